@@ -1,0 +1,1 @@
+"""How the shipped model is built from public corpora. Start at `recipes.build`."""

@@ -1,0 +1,146 @@
+"""GUM, OntoGUM, LitBank, TNE and GAP as training examples."""
+
+import csv
+import gzip
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from recipes.source import Source, split_evenly
+from relatum._analysis.words import Words
+from relatum._corpus import AnnotatedText, Fact
+from relatum._document import Span
+from relatum._formats.conll2012 import read_conll2012
+from relatum._formats.conllu import read_conllu
+from relatum._formats.gap import read_gap
+from relatum._relations.candidates import ARGUMENT_TYPES
+from relatum._training.examples import Coreference, Example, LabelledPair, labelled_pairs
+
+_GUM_RELATIONS = Path(__file__).parent / "data" / "gum-relations"
+_LITBANK_TYPES = {
+    "PER": "person",
+    "ORG": "organization",
+    "VEH": "object",
+    **dict.fromkeys(("FAC", "GPE", "LOC"), "place"),
+}
+_TNE_ARTICLE_IN_GUM_DEV = "iodine"
+
+
+def gum(data: Path) -> Source:
+    """The training documents whose licence allows shipped weights, under both schemes."""
+    with (data / "coref/gum/documents.tsv").open(encoding="utf-8") as table:
+        names = sorted(
+            row["doc"]
+            for row in csv.DictReader(table, delimiter="\t")
+            if row["split"] == "train" and row["shipped_weights"] in ("yes", "share-alike")
+        )
+    relations = _gum_relation_labels()
+    examples = []
+    for name in names:
+        (text,) = read_conllu(data / f"coref/gum/train/{name}.conllu")
+        (onto,) = read_conllu(data / f"coref/ontogum/train/conllu/{name}.conllu")
+        if len(onto.words) != len(text.words):
+            raise ValueError(f"GUM and OntoGUM differ in the words of {name}")
+        examples.append(
+            Example(
+                words=_plain_words(text),
+                sentences=text.sentences,
+                syntax=text.syntax,
+                coreference=(Coreference("gum", text.chains), Coreference("ontonotes", onto.chains)),
+                types=text.types,
+                pairs=tuple(_gum_pairs(text, relations[name])),
+            )
+        )
+    train, held_out = split_evenly(examples, one_in=9)
+    return Source(train, 1, held_out)
+
+
+def litbank_files(data: Path, split: str) -> list[Path]:
+    ids = (data / f"coref/litbank/tenfold_splits/0/{split}.ids").read_text(encoding="utf-8").split()
+    return [data / f"coref/litbank/all/coref-conll/{Path(name).stem}.conll" for name in sorted(ids)]
+
+
+def litbank(data: Path) -> Source:
+    examples = []
+    for path in litbank_files(data, "train"):
+        (text,) = read_conll2012(path)
+        types = {}
+        for line in (path.parents[1] / f"coref-tsv/{path.stem}.ann").read_text(encoding="utf-8").splitlines():
+            if line.startswith("MENTION"):
+                _, _, first_sentence, first, last_sentence, last, _, kind, _ = line.split("\t")
+                start = text.sentences[int(first_sentence)].start + int(first)
+                types[Span(start, text.sentences[int(last_sentence)].start + int(last) + 1)] = _LITBANK_TYPES[kind]
+        examples.append(
+            Example(
+                words=_plain_words(text),
+                sentences=text.sentences,
+                coreference=(Coreference("litbank", text.chains),),
+                types=types,
+            )
+        )
+    train, held_out = split_evenly(examples, one_in=13)
+    return Source(train, 0.5, held_out)
+
+
+def tne(data: Path) -> Source:
+    """Both published parts. TNE marks base noun phrases, so only their heads are trusted."""
+    examples = []
+    for path in sorted((data / "coref/tne").glob("*/*.jsonl.gz")):
+        with gzip.open(path, "rt", encoding="utf-8") as lines:
+            for record in map(json.loads, lines):
+                if _TNE_ARTICLE_IN_GUM_DEV not in record["metadata"]["url"].lower():
+                    spans = {phrase["id"]: Span(phrase["first_char"], phrase["last_char"]) for phrase in record["nps"]}
+                    chains = [[spans[member] for member in chain["members"]] for chain in record["coref"]]
+                    examples.append(_partly_labelled(record["text"], chains))
+    return Source(examples, 2)
+
+
+def gap(data: Path) -> Source:
+    examples = []
+    for item in read_gap(data / "coref/gap/development/gap-development.tsv"):
+        chains = [[item.pronoun, *(span for span, is_antecedent in item.candidates if is_antecedent)]]
+        chains += [[span] for span, is_antecedent in item.candidates if not is_antecedent]
+        examples.append(_partly_labelled(item.text, chains))
+    return Source(examples, 6)
+
+
+def _plain_words(text: AnnotatedText) -> tuple[str, ...]:
+    return Words.from_sentences(text.words, text.sentences).forms
+
+
+def _partly_labelled(text: str, chains: list[list[Span]]) -> Example:
+    words = Words.from_text(text)
+    openings = [
+        index
+        for index, form in enumerate(words.forms)
+        if words.breaks[index] or (words.forms[index - 1] in (".", "!", "?") and form[0].isupper())
+    ]
+    return Example(
+        words=words.forms,
+        sentences=tuple(Span(*bounds) for bounds in pairwise([*openings, len(words)])),
+        sentences_labelled=False,
+        coreference=(
+            Coreference("gum", tuple(tuple(map(words.covering, chain)) for chain in chains), exhaustive=False),
+        ),
+    )
+
+
+def _gum_relation_labels() -> defaultdict[str, dict[int, list[list[str]]]]:
+    """Per document and labelled sentence: [label, head's id, tail's id] for each relation."""
+    labels: defaultdict[str, dict[int, list[list[str]]]] = defaultdict(dict)
+    for path in sorted(_GUM_RELATIONS.glob("*.tsv")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            sentence_id, facts = line.split("\t")
+            name, _, number = sentence_id.rpartition("-")
+            labels[name][int(number) - 1] = [fact.split() for fact in facts.split(";") if fact != "-"]
+    return labels
+
+
+def _gum_pairs(text: AnnotatedText, labels: dict[int, list[list[str]]]) -> Iterator[LabelledPair]:
+    index = text.chain_ids.index
+    chains = [(entity, chain) for entity, chain in enumerate(text.chains) if text.types[chain[0]] in ARGUMENT_TYPES]
+    for sentence, rows in labels.items():
+        facts = [Fact(index(head), label, index(tail)) for label, head, tail in rows]
+        yield from labelled_pairs(text.sentences[sentence], chains, facts)

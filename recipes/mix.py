@@ -1,0 +1,51 @@
+"""All the training data, and the labels that it has."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from recipes import coreference_corpora, relation_corpora
+from recipes.source import Source
+from recipes.written_passages import ENTITY_TYPES, written
+from relatum._analysis.labels import Labels
+from relatum._training.examples import Example
+
+
+@dataclass(frozen=True)
+class Mix:
+    sources: Mapping[str, Source]
+
+    @classmethod
+    def read(cls, data: Path) -> Self:
+        excluded = relation_corpora.test_sentences(data)
+        return cls(
+            {
+                "gum": coreference_corpora.gum(data),
+                "litbank": coreference_corpora.litbank(data),
+                "tne": coreference_corpora.tne(data),
+                "gap": coreference_corpora.gap(data),
+                "re-docred": relation_corpora.re_docred(data, excluded),
+                "knowledgenet": relation_corpora.knowledgenet(data, excluded),
+                "fewrel": relation_corpora.fewrel(data, excluded),
+                "written": written(data),
+            }
+        )
+
+    def draw(self, random: np.random.Generator) -> list[Example]:
+        return [example for source in self.sources.values() for example in source.draw(random)]
+
+    def labels(self) -> Labels:
+        examples = [example for source in self.sources.values() for example in source.examples]
+        trees = [example.syntax for example in examples if example.syntax]
+        return Labels(
+            schemes=tuple(dict.fromkeys(layer.scheme for example in examples for layer in example.coreference)),
+            tags=tuple(sorted({tag for tree in trees for tag in tree.tags})),
+            dependencies=tuple(sorted({label for tree in trees for label in tree.dependencies})),
+            entity_types=tuple(ENTITY_TYPES.values()),
+            relations=tuple(
+                sorted({label for example in examples for pair in example.pairs for label, _ in pair.labels})
+            ),
+        )

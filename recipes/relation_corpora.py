@@ -1,0 +1,201 @@
+"""Re-DocRED, KnowledgeNet and FewRel as training examples, with their labels mapped to ACE's."""
+
+import json
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from recipes.source import Source, split_by_name
+from relatum._analysis.labels import Directed, directed
+from relatum._analysis.words import Words
+from relatum._document import Span
+from relatum._formats.docred import read_docred
+from relatum._training.examples import Example, LabelledPair, labelled_pairs
+
+_KNOWLEDGENET_TEST_FOLD = "4"
+_FEWREL_PER_RELATION = 400
+_FEWREL_PER_NON_RELATION = 100
+
+
+def _mapping(rows: dict[str, str]) -> dict[str, Directed]:
+    """Source labels are separated by commas. A leading "~" means that the source's object is our head."""
+    return {
+        name.removeprefix("~"): directed(label, reversed=name.startswith("~"))
+        for label, names in rows.items()
+        for name in names.split(", ")
+    }
+
+
+_KNOWLEDGENET = _mapping(
+    {
+        "ORG-AFF.employment": "EMPLOYEE_OR_MEMBER_OF, ~CEO",
+        "ORG-AFF.founder": "~FOUNDED_BY",
+        "ORG-AFF.student": "EDUCATED_AT",
+        "ORG-AFF.membership": "POLITICAL_AFFILIATION",
+        "GEN-AFF.resident": "NATIONALITY, PLACE_OF_RESIDENCE, PLACE_OF_BIRTH",
+        "GEN-AFF.location": "HEADQUARTERS",
+        "PART-WHOLE.subsidiary": "SUBSIDIARY_OF",
+        "PER-SOC.family": "SPOUSE, CHILD_OF",
+    }
+)
+# KnowledgeNet does not tell employees from members and players, so each of the three is right.
+_EMPLOYEE_OR_MEMBER = frozenset(
+    directed(f"ORG-AFF.{subtype}", reversed=False) for subtype in ("employment", "membership", "sports")
+)
+_FEWREL = _mapping(
+    {
+        "ORG-AFF.employment": "military branch, ~head of government",
+        "ORG-AFF.membership": "member of political party, member of, league",
+        "GEN-AFF.resident": "country of citizenship, residence, religion",
+        "GEN-AFF.location": "headquarters location, location of formation",
+        "PART-WHOLE.geographical": "located in the administrative territorial entity, located on terrain feature, "
+        "mountain range, ~contains administrative territorial entity",
+        "PART-WHOLE.subsidiary": "~subsidiary",
+        "PER-SOC.family": "father, mother, spouse, child, sibling",
+        "PHYS.located": "work location",
+        "PHYS.near": "located in or next to body of water, mouth of the watercourse, tributary, crosses, "
+        "place served by transport hub",
+        "ART.owner": "~manufacturer, ~operator, ~architect, ~occupant",
+    }
+)
+_FEWREL_NON_RELATIONS = frozenset(
+    "after a work by, characters, composer, director, distributor, followed by, follows, genre, main subject, "  # noqa: SIM905
+    "nominated for, notable work, original network, participant, participating team, performer, platform, "
+    "publisher, record label, said to be the same as, screenwriter, successful candidate, winner".split(", ")
+)
+
+
+class _Instance(NamedTuple):
+    relation: str
+    words: Sequence[str]
+    subject: Span
+    object: Span
+
+
+def test_sentences(data: Path) -> frozenset[str]:
+    """The fingerprints of the sentences that relations are scored on, which training must not see."""
+    docred = (
+        "".join(text.words[start:end])
+        for text in read_docred(data / "relations/re-docred/test_revised.json")
+        for start, end in text.sentences
+    )
+    knowledgenet = (cells[9] for cells in _knowledgenet_rows(data) if cells[0] == _KNOWLEDGENET_TEST_FOLD)
+    return frozenset(_fingerprint([sentence]) for sentence in (*docred, *knowledgenet))
+
+
+def re_docred(data: Path, excluded: frozenset[str]) -> Source:
+    """The dev split. Its labels are close to exhaustive, so an unlabelled pair is a negative."""
+    named = []
+    for text in read_docred(data / "relations/re-docred/dev_revised.json"):
+        chains = [
+            (entity, chain)
+            for entity, chain in enumerate(text.chains)
+            if text.types.get(chain[0]) not in ("time", "number")
+        ]
+        pairs = (
+            pair
+            for sentence in text.sentences
+            if _fingerprint(text.words[sentence.start : sentence.end]) not in excluded
+            for pair in labelled_pairs(sentence, chains, text.facts or ())
+        )
+        example = Example(
+            words=Words.from_sentences(text.words, text.sentences).forms,
+            sentences=text.sentences,
+            types=text.types,
+            names=tuple(span for _, chain in chains for span in chain),
+            pairs=tuple(pairs),
+        )
+        named.append((text.id, example))
+    return _source(named, per_step=2, hold_out_one_in=6)
+
+
+def knowledgenet(data: Path, excluded: frozenset[str]) -> Source:
+    """Folds 1 to 3. Only positives: a passage was checked for one property at a time."""
+    passages: defaultdict[tuple[str, str], defaultdict[tuple[Span, Span], set[Directed]]]
+    passages = defaultdict(lambda: defaultdict(set))
+    for _, document, start, _, *offsets, relation, passage in _knowledgenet_rows(data):
+        if relation in _KNOWLEDGENET and "-" not in offsets and _fingerprint([passage]) not in excluded:
+            local = [int(offset) - int(start) for offset in offsets]
+            labels = _EMPLOYEE_OR_MEMBER if relation == "EMPLOYEE_OR_MEMBER_OF" else {_KNOWLEDGENET[relation]}
+            passages[document, passage][Span(*local[:2]), Span(*local[2:])] |= labels
+    named = []
+    for (document, passage), facts in passages.items():
+        words = Words.from_text(passage)
+        pairs = (
+            LabelledPair(words.covering(one), words.covering(other), frozenset(labels))
+            for (one, other), labels in facts.items()
+        )
+        named.append((document, _sentence(words.forms, pairs)))
+    return _source(named, per_step=6, hold_out_one_in=12)
+
+
+def fewrel(data: Path, excluded: frozenset[str]) -> Source:
+    """FewRel's validation split and the samples of its training split, each instance once."""
+    by_relation: defaultdict[str, dict[str, Example]] = defaultdict(dict)
+    for relation, tokens, subject, obj in _fewrel_instances(data / "relations"):
+        mapped = relation in _FEWREL
+        limit = _FEWREL_PER_RELATION if mapped else _FEWREL_PER_NON_RELATION * (relation in _FEWREL_NON_RELATIONS)
+        fingerprint, kept = _fingerprint(tokens), by_relation[relation]
+        if len(kept) < limit and fingerprint not in kept and fingerprint not in excluded:
+            # Some tokens are white space, which our own tokenizer never gives.
+            position = [0]
+            for token in tokens:
+                position.append(position[-1] + bool(token.strip()))
+            spans = [Span(position[start], position[end]) for start, end in (subject, obj)]
+            words = Words.from_sentences([token for token in tokens if token.strip()], ()).forms
+            if all(start < end for start, end in spans):
+                labels = frozenset([_FEWREL[relation]] if mapped else [])
+                kept[fingerprint] = _sentence(words, [LabelledPair(spans[0], spans[1], labels)])
+    named = [item for kept in by_relation.values() for item in kept.items()]
+    return _source(named, per_step=12, hold_out_one_in=20)
+
+
+def _source(named: list[tuple[str, Example]], per_step: float, hold_out_one_in: int) -> Source:
+    train, held_out = split_by_name(named, lambda item: item[0], hold_out_one_in)
+    return Source([example for _, example in train], per_step, [example for _, example in held_out])
+
+
+def _sentence(words: tuple[str, ...], pairs: Iterable[LabelledPair]) -> Example:
+    return Example(words=words, sentences=(Span(0, len(words)),), sentences_labelled=False, pairs=tuple(pairs))
+
+
+def _fingerprint(words: Iterable[str]) -> str:
+    """Equal for copies of a sentence that differ in case, punctuation or word breaks."""
+    return "".join(filter(str.isalnum, "".join(words).lower()))
+
+
+def _knowledgenet_rows(data: Path) -> Iterator[list[str]]:
+    with zipfile.ZipFile(data / "relations/knowledgenet/human_readable-v10-notest.zip") as archive:
+        page = archive.read("human_readable-v10-notest.html").decode()
+    for line in page.split("\n"):
+        if line.startswith("<tr><td"):
+            *cells, passage = re.findall(r"<td[^>]*>(.*?)</td>", line)
+            yield [*cells, re.sub(r"</?(?:p|span|a)(?: [^>]*)?>", "", passage).removeprefix(" ")]
+
+
+def _fewrel_instances(folder: Path) -> Iterator[_Instance]:
+    """The cased sources come first, so that a lower-cased copy is the one that is dropped."""
+
+    def span(indices: Sequence[int | str]) -> Span:
+        return Span(int(indices[0]), int(indices[-1]) + 1)
+
+    def lines(pattern: str) -> Iterator[str]:
+        for path in sorted(folder.glob(pattern)):
+            yield from filter(None, path.read_text(encoding="utf-8").split("\n"))
+
+    names = json.loads((folder / "fewrel/pid2name.json").read_bytes())
+    for wikidata, rows in json.loads((folder / "fewrel/val_wiki.json").read_bytes()).items():
+        for row in rows:
+            yield _Instance(names[wikidata][0], row["tokens"], span(row["h"][2][0]), span(row["t"][2][0]))
+    for row in map(json.loads, lines("wiki80/**/*.txt")):
+        yield _Instance(row["relation"], row["token"], Span(*row["h"]["pos"]), Span(*row["t"]["pos"]))
+    relations = list(lines("fewrel-cfrl/relation_name.txt"))
+    for line in lines("fewrel-cfrl/CFRL*/*.txt"):
+        number, _, sentence, subject, subject_at, obj, object_at, *_ = line.split("\t")
+        words, spans = sentence.split(" "), (span(subject_at.split()), span(object_at.split()))
+        # Removing odd white space has shifted the positions in a few rows.
+        if [_fingerprint(words[start:end]) for start, end in spans] == [_fingerprint([subject]), _fingerprint([obj])]:
+            yield _Instance(relations[int(number) - 1].strip(), words, *spans)

@@ -1,0 +1,1 @@
+"""From words to sentences, syntax, mentions and the encoder's evidence about them."""

@@ -1,0 +1,168 @@
+"""Everything that the papers' models need to know about a text."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import log_softmax, softmax
+
+from relatum._analysis.antecedents import NO_CANDIDATE, PairDescriber, PairFeatures
+from relatum._analysis.heads import Heads
+from relatum._analysis.labels import Labels
+from relatum._analysis.lexemes import Lexemes, LexemeTable
+from relatum._analysis.names import Wording, WordingReader
+from relatum._analysis.phrases import Phrases, text_order
+from relatum._analysis.reader import Reader
+from relatum._analysis.syntax import Parse
+from relatum._analysis.words import Words
+from relatum._arrays import Bools, Floats, Ints, Strings
+from relatum._document import Span
+
+_BLOCK = 128
+"""Mentions or pairs that are scored at a time, which bounds the memory of intermediate arrays."""
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """A text's mentions in text order, one row each."""
+
+    phrases: Phrases
+    wordings: tuple[Wording, ...]
+    probabilities: Floats
+    """That the phrase is a mention at all."""
+    vectors: Floats
+    types: Floats
+    """Probabilities of `Labels.entity_types`; likewise of `Gender` and `Number` below."""
+    genders: Floats
+    numbers: Floats
+    pronouns: Ints
+    gender_cues: Ints
+
+    def __len__(self) -> int:
+        return len(self.phrases)
+
+    @cached_property
+    def forms(self) -> Strings:
+        return np.array([wording.form for wording in self.wordings], dtype=str)
+
+    @cached_property
+    def is_name(self) -> Bools:
+        is_name: Bools = self.forms == "name"
+        return is_name
+
+
+class Links(NamedTuple):
+    """Candidate antecedents as a flat list of pairs, ordered by `later` and then nearest first."""
+
+    later: Ints
+    earlier: Ints
+    log_probabilities: Floats
+    """The encoder's own log P(earlier | later)."""
+    new_log_probabilities: Floats
+    """Per mention: the encoder's log P(no antecedent)."""
+    features: PairFeatures
+    bounds: Ints
+    """Mention `i` has the pairs from `bounds[i]` to `bounds[i + 1]`."""
+
+
+class PairEvidence(NamedTuple):
+    vectors: Floats
+    log_probabilities: Floats
+    """Of `Labels.relation_classes`."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    words: Words
+    parse: Parse
+    lexemes: Lexemes
+    mentions: Mentions
+    labels: Labels
+    _scheme: int
+    _vectors: Floats
+    _heads: Heads
+
+    @cached_property
+    def links(self) -> Links:
+        mentions, heads = self.mentions, self._heads
+        describer = PairDescriber(mentions.phrases, self.parse, self.lexemes)
+        candidates = describer.candidates(*heads.coarse_vectors(mentions.vectors), Span(0, len(mentions)))
+        real = candidates != NO_CANDIDATE
+        later, earlier = np.nonzero(real)[0], candidates[real]
+        bounds = np.concatenate([[0], real.sum(axis=1).cumsum()])
+
+        scores = np.full((len(mentions), 1 + candidates.shape[1]), -np.inf, dtype=np.float32)
+        scores[:, 0] = heads.new_scores(mentions.vectors)[:, self._scheme]
+        features = np.empty((len(PairFeatures._fields), len(later)), dtype=np.int8)
+        for block in _blocks(len(mentions)):
+            pairs = slice(bounds[block.start], bounds[block.stop])
+            features[:, pairs] = described = describer.features(later[pairs], earlier[pairs])
+            involved, local = np.unique(np.concatenate([later[pairs], earlier[pairs]]), return_inverse=True)
+            scored = heads.link_scores(mentions.vectors[involved], *local.reshape(2, -1), described)
+            scores[block, 1:][real[block]] = scored[:, self._scheme]
+        normal = log_softmax(scores, axis=1) if len(mentions) else scores
+        return Links(later, earlier, normal[:, 1:][real], normal[:, 0], PairFeatures(*features), bounds)
+
+    def pair_evidence(self, firsts: Ints, seconds: Ints) -> PairEvidence:
+        """The encoder's view of pairs of mentions. Each pair shares a sentence, with its heads in order."""
+        first_heads, second_heads = self.mentions.phrases.heads[[firsts, seconds]]
+        vectors = np.empty((len(firsts), self._heads.relation_width), dtype=np.float32)
+        for block in _blocks(len(firsts)):
+            start = self.parse.sentence_around(first_heads[block].min()).start
+            words = slice(start, self.parse.sentence_around(second_heads[block].max()).end)
+            vectors[block] = self._heads.relation_vectors(
+                self._vectors[words].astype(np.float32),
+                first_heads[block] - start,
+                second_heads[block] - start,
+                self.parse.opens_sentence[words],
+            )
+        scores = self._heads.relation_scores(vectors)
+        return PairEvidence(vectors, log_softmax(scores, axis=1) if len(scores) else scores)
+
+
+@dataclass(frozen=True)
+class Analyser:
+    reader: Reader
+    lexemes: LexemeTable
+
+    def analyse(
+        self, words: Words, scheme: str, least_probability: float, given: Iterable[Span] | None = None
+    ) -> Analysis:
+        """Analyse with the mentions that are `given`, or else those of at least `least_probability`."""
+        heads, labels = self.reader.heads, self.reader.labels
+        scheme_index = labels.schemes.index(scheme)
+        vectors, parse, name_tags, detected = self.reader.read(words, scheme_index, least_probability)
+        lexemes = self.lexemes.look_up(words.forms)
+        probabilities = detected if given is None else dict.fromkeys(given, 1.0)
+        spans = sorted(probabilities, key=text_order)
+        phrases = Phrases.with_heads(spans, parse, lexemes)
+
+        mention_vectors = np.empty((len(spans), heads.mention_width), dtype=np.float32)
+        for block in _blocks(len(spans)):
+            some = Phrases(phrases.starts[block], phrases.ends[block], phrases.heads[block])
+            mention_vectors[block] = heads.mention_vectors(vectors, some, parse, lexemes)
+        types, genders, numbers = (
+            softmax(scores, axis=1) if spans else scores for scores in heads.attribute_scores(mention_vectors)
+        )
+        wording = WordingReader(words.forms, parse, name_tags, lexemes.pronouns).wording
+        mentions = Mentions(
+            phrases=phrases,
+            wordings=tuple(
+                wording(span, head, person=labels.entity_types[kind] == "person")
+                for span, head, kind in zip(spans, phrases.heads.tolist(), types.argmax(axis=1), strict=True)
+            ),
+            probabilities=np.array([probabilities[span] for span in spans]),
+            vectors=mention_vectors,
+            types=types,
+            genders=genders,
+            numbers=numbers,
+            pronouns=phrases.pronouns(lexemes),
+            gender_cues=phrases.gender_cues(parse, lexemes),
+        )
+        return Analysis(words, parse, lexemes, mentions, labels, scheme_index, vectors, heads)
+
+
+def _blocks(count: int) -> Iterator[slice]:
+    return (slice(start, min(start + _BLOCK, count)) for start in range(0, count, _BLOCK))

@@ -1,0 +1,162 @@
+"""Which earlier mentions to consider as antecedents, and what the words say about each pair."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from relatum._analysis.agreement import GenderCue, Pronoun
+from relatum._analysis.lexemes import ACRONYM_BASE, MAX_ACRONYM_LETTERS, Lexemes
+from relatum._analysis.phrases import BUCKETS, Phrases, bucket
+from relatum._analysis.syntax import Parse
+from relatum._arrays import Bools, Floats, Ints
+from relatum._document import Span
+
+CANDIDATES = 50
+NO_CANDIDATE = -1
+
+_NEAREST = 20
+_POOL = 512
+"""How far back, in mentions, the bilinear score looks. Matching words are found at any distance."""
+_MATCHES = 3
+_BLOCK = 256
+_CONTENT_WORDS = 6
+
+
+class Overlap(IntEnum):
+    """How a mention's content words compare with its candidate's."""
+
+    NONE = 0
+    SOME = 1
+    FEWER = 2
+    MORE = 3
+    SAME = 4
+
+
+class PairFeatures(NamedTuple):
+    """Categorical features of (mention, candidate) pairs, as arrays of one shape."""
+
+    mention_distance: Ints
+    word_distance: Ints
+    sentence_distance: Ints
+    same_text: Ints
+    same_head: Ints
+    overlap: Ints
+    acronym: Ints
+    nested: Ints
+    attachment: Ints
+    quotes_between: Ints
+    pronouns: Ints
+    gender_cues: Ints
+
+    def rows(self) -> Ints:
+        """The features as rows of one embedding table, along a new last axis."""
+        return np.stack(self, axis=-1) + np.cumsum([0, *PAIR_FEATURE_SIZES[:-1]])
+
+
+PAIR_FEATURE_SIZES = (
+    *(BUCKETS, BUCKETS, BUCKETS),
+    *(2, 2, len(Overlap), 2, 2, 4, 4),
+    *(len(Pronoun) ** 2, len(GenderCue) ** 2),
+)
+
+
+class PairDescriber:
+    """Compares mentions, which must be in text order."""
+
+    def __init__(self, phrases: Phrases, parse: Parse, lexemes: Lexemes) -> None:
+        self._phrases = phrases
+        words, real = phrases.words()
+        self._texts = (lexemes.keys[words] * real).sum(axis=1)
+        self._head_keys = lexemes.keys[phrases.heads]
+        self._matches = np.hstack([_earlier_equals(self._texts), _earlier_equals(self._head_keys)])
+        self._pronouns = phrases.pronouns(lexemes)
+        self._cues = phrases.gender_cues(parse, lexemes)
+        self._sentences = parse.sentence_of[phrases.starts]
+        self._governors = parse.governors[phrases.heads]
+        self._quotes_before = lexemes.quotes.cumsum()[phrases.heads]
+
+        content = lexemes.content_keys[words] * real
+        first_content = np.argsort(content == 0, axis=1, kind="stable")[:, :_CONTENT_WORDS]
+        self._content = np.take_along_axis(content, first_content, axis=1)
+        # Few pairs share a word, and a bit per word rules most of the others out at once.
+        self._signatures = np.bitwise_or.reduce((self._content != 0) << (self._content % 63), axis=1)
+
+        initials = lexemes.initials[words] * real
+        places = (initials != 0).cumsum(axis=1) - 1
+        self._initials = (initials * ACRONYM_BASE ** places.clip(0, MAX_ACRONYM_LETTERS)).sum(axis=1)
+        self._acronyms = lexemes.acronyms[phrases.heads]
+
+    def candidates(self, queries: Floats, keys: Floats, among: Span) -> Ints:
+        """For each mention `among` these, CANDIDATES earlier ones, nearest first, padded with NO_CANDIDATE.
+
+        The nearest mentions and the latest with the same words or head come first in the choice.
+        The bilinear score `queries[i] @ keys[j]` fills the remaining places.
+        """
+        chosen = np.full((among.end - among.start, CANDIDATES), NO_CANDIDATE)
+        for start in range(among.start, among.end, _BLOCK):
+            block = np.arange(start, min(start + _BLOCK, among.end))
+            matches = np.where(self._matches[block] >= among.start, self._matches[block], block[:, None])
+            pool = np.union1d(np.arange(max(among.start, start - _POOL), block[-1] + 1), matches)
+            distance = block[:, None] - pool
+            priority = np.where(distance <= _POOL, queries[block] @ keys[pool].T, -np.inf)
+            np.put_along_axis(priority, np.searchsorted(pool, matches), np.inf, axis=1)
+            priority[distance <= _NEAREST] = np.inf
+            priority[distance <= 0] = -np.inf
+            count = min(CANDIDATES, len(pool))
+            best = np.argpartition(-priority, count - 1, axis=1)[:, :count]
+            usable = np.take_along_axis(priority, best, axis=1) > -np.inf
+            chosen[block - among.start, :count] = -np.sort(-np.where(usable, pool[best], NO_CANDIDATE), axis=1)
+        return chosen
+
+    def features(self, later: Ints, earlier: Ints) -> PairFeatures:
+        """Describe pairs of mention indices, given as two flat arrays."""
+        phrases = self._phrases
+        return PairFeatures(
+            mention_distance=bucket(later - earlier),
+            word_distance=bucket(abs(phrases.heads[later] - phrases.heads[earlier]) // 2),
+            sentence_distance=bucket(self._sentences[later] - self._sentences[earlier]),
+            same_text=1 * (self._texts[later] == self._texts[earlier]),
+            same_head=1 * (self._head_keys[later] == self._head_keys[earlier]),
+            overlap=self._overlap(later, earlier),
+            acronym=1 * (self._abbreviates(later, earlier) | self._abbreviates(earlier, later)),
+            nested=1 * (phrases.ends[later] <= phrases.ends[earlier]),
+            attachment=np.select(
+                [
+                    self._governors[later] == phrases.heads[earlier],
+                    self._governors[earlier] == phrases.heads[later],
+                    (self._governors[later] == self._governors[earlier]) & (self._governors[later] >= 0),
+                ],
+                [1, 2, 3],
+            ),
+            quotes_between=np.minimum(abs(self._quotes_before[later] - self._quotes_before[earlier]), 3),
+            pronouns=self._pronouns[later] * len(Pronoun) + self._pronouns[earlier],
+            gender_cues=self._cues[later] * len(GenderCue) + self._cues[earlier],
+        )
+
+    def _abbreviates(self, short: Ints, full: Ints) -> Bools:
+        abbreviates: Bools = (self._acronyms[short] != 0) & (self._acronyms[short] == self._initials[full])
+        return abbreviates
+
+    def _overlap(self, later: Ints, earlier: Ints) -> Ints:
+        possible = np.flatnonzero(self._signatures[later] & self._signatures[earlier])
+        ours, theirs = self._content[later[possible]], self._content[earlier[possible]]
+        equal = (ours[:, :, None] == theirs[:, None, :]) & (ours != 0)[:, :, None]
+        fewer = (equal.any(axis=2) | (ours == 0)).all(axis=1)
+        more = (equal.any(axis=1) | (theirs == 0)).all(axis=1)
+        overlap = np.full(len(later), Overlap.NONE.value)
+        overlap[possible] = np.select(
+            [fewer & more, fewer, more, equal.any(axis=(1, 2))],
+            [Overlap.SAME, Overlap.FEWER, Overlap.MORE, Overlap.SOME],
+        )
+        return overlap
+
+
+def _earlier_equals(values: Ints) -> Ints:
+    """(values, _MATCHES) indices of the latest earlier equal values, padded with NO_CANDIDATE."""
+    order = np.argsort(values, kind="stable")
+    equals = np.full((len(values), _MATCHES), NO_CANDIDATE)
+    for back in range(1, _MATCHES + 1):
+        later, earlier = order[back:], order[:-back]
+        equals[later, back - 1] = np.where(values[later] == values[earlier], earlier, NO_CANDIDATE)
+    return equals

@@ -1,0 +1,42 @@
+"""The label sets of the encoder's heads."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from relatum._corpus import is_symmetric
+
+
+class NameTag(IntEnum):
+    OUTSIDE = 0
+    BEGINS = 1
+    CONTINUES = 2
+
+
+class Directed(NamedTuple):
+    """A relation label for two mentions in text order. If `reversed`, the later one is the head."""
+
+    label: str
+    reversed: bool
+
+
+NO_RELATION = Directed("NO-REL", reversed=False)
+
+
+def directed(label: str, *, reversed: bool) -> Directed:
+    return Directed(label, reversed and not is_symmetric(label))
+
+
+@dataclass(frozen=True)
+class Labels:
+    schemes: tuple[str, ...]
+    tags: tuple[str, ...]
+    dependencies: tuple[str, ...]
+    entity_types: tuple[str, ...]
+    relations: tuple[str, ...]
+
+    @cached_property
+    def relation_classes(self) -> tuple[Directed, ...]:
+        both_ways = (directed(label, reversed=way) for label in self.relations for way in (False, True))
+        return (NO_RELATION, *dict.fromkeys(both_ways))

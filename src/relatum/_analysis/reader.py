@@ -1,0 +1,91 @@
+"""One pass of the encoder over a text: its sentences, their syntax, and the spans that look like mentions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from relatum._analysis.encoder import Encoder
+from relatum._analysis.heads import Heads
+from relatum._analysis.labels import Labels
+from relatum._analysis.phrases import all_spans, without_crossings
+from relatum._analysis.pieces import WordPieces
+from relatum._analysis.syntax import Parse, best_tree
+from relatum._analysis.words import Words
+from relatum._arrays import Bools, Floats, Ints
+from relatum._corpus import ROOT
+from relatum._document import Span
+
+
+class Reading(NamedTuple):
+    vectors: Floats
+    """(words, width), in half precision: a long text's memory is mostly these."""
+    parse: Parse
+    name_tags: Ints
+    spans: dict[Span, float]
+    """Likely mentions with their probabilities. They may nest but do not cross."""
+
+
+@dataclass(frozen=True)
+class Reader:
+    pieces: WordPieces
+    encoder: Encoder
+    heads: Heads
+    labels: Labels
+    window_pieces: int
+
+    def read(self, words: Words, scheme: int, least_probability: float) -> Reading:
+        vectors = np.empty((len(words), self.heads.width), dtype=np.float16)
+        opens_sentence = np.empty(len(words), dtype=bool)
+        tags, name_tags, governors, dependencies = np.empty((4, len(words)), dtype=np.int64)
+        spans: dict[Span, float] = {}
+        for start, encoded, opens in self._windows(words):
+            inside = slice(start, start + len(encoded))
+            bounds = np.append(np.flatnonzero(opens), len(encoded))
+            scores = self.heads.word_scores(encoded)
+            tree = self._trees(encoded, bounds)
+            vectors[inside], opens_sentence[inside] = encoded, opens
+            tags[inside], name_tags[inside] = scores.tags.argmax(axis=1), scores.name_tags.argmax(axis=1)
+            governors[inside] = np.where(tree == ROOT, ROOT, tree + start)
+            dependencies[inside] = self.heads.dependency_scores(encoded, tree).argmax(axis=1)
+
+            starts, ends = all_spans(bounds)
+            probabilities = expit(self.heads.span_scores(encoded, starts, ends)[:, scheme])
+            likely = probabilities >= least_probability
+            spans |= without_crossings(starts[likely] + start, ends[likely] + start, probabilities[likely])
+        parse = Parse(
+            opens_sentence, np.array(self.labels.tags)[tags], governors, np.array(self.labels.dependencies)[dependencies]
+        )
+        return Reading(vectors, parse, name_tags, spans)
+
+    def _windows(self, words: Words) -> Iterator[tuple[int, Floats, Bools]]:
+        """Runs of whole sentences: the first word's index, the vectors, and which words open a sentence.
+
+        The sentence that a window cuts short is read again in the next. Only one that takes more than
+        two thirds of a window can be split, which bounds the work done twice.
+        """
+        pieces = self.pieces.split(words.forms)
+        start = 0
+        while start < len(words):
+            end = pieces.fitting(start, self.window_pieces)
+            vectors = self.encoder(pieces.window(Span(start, end)))
+            opens = words.breaks[start:end].copy()
+            if not words.segmented:
+                opens |= self.heads.word_scores(vectors).opens_sentence > 0
+            opens[0] = True
+            last_opening = int(np.flatnonzero(opens)[-1])
+            complete = end == len(words) or words.breaks[end]
+            kept = len(opens) if complete or 3 * last_opening < len(opens) else last_opening
+            yield start, vectors[:kept], opens[:kept]
+            start += kept
+
+    def _trees(self, vectors: Floats, bounds: Ints) -> Ints:
+        dependents, governors = self.heads.arc_vectors(vectors)
+        trees = []
+        for start, end in pairwise(bounds.tolist()):
+            tree = best_tree(dependents[start:end] @ governors[start:end].T)
+            trees.append(np.where(tree == ROOT, ROOT, tree + start))
+        return np.concatenate(trees)

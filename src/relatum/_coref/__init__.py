@@ -1,0 +1,1 @@
+"""Coreference: which mentions refer to the same entity."""

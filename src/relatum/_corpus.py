@@ -1,0 +1,77 @@
+"""Labelled text, as corpus readers give it. Spans here count words, not characters."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from relatum._document import Span
+
+ROOT = -1
+"""The governor of a sentence's root word."""
+
+SYMMETRIC_RELATIONS = frozenset({"PER-SOC", "PHYS.near"})
+
+Chain = tuple[Span, ...]
+"""The mentions of one entity."""
+
+
+class Syntax(NamedTuple):
+    """Per word: its Penn Treebank tag, its governor's index in the document, and their UD relation."""
+
+    tags: tuple[str, ...]
+    governors: tuple[int, ...]
+    dependencies: tuple[str, ...]
+
+
+class Fact(NamedTuple):
+    """A relation between two entities, given by index. A label reads `TYPE.subtype`."""
+
+    head: int
+    label: str
+    tail: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnnotatedText:
+    """One document of a corpus. A layer that the corpus does not label is None or empty."""
+
+    id: str
+    words: tuple[str, ...]
+    sentences: tuple[Span, ...]
+    chains: tuple[Chain, ...]
+    chain_ids: tuple[str, ...] = ()
+    """The file's own name for each chain."""
+    spaces: tuple[str, ...] | None = None
+    """What follows each word in the original text."""
+    syntax: Syntax | None = None
+    types: Mapping[Span, str] = field(default_factory=dict)
+    heads: Mapping[Span, int] = field(default_factory=dict)
+    facts: tuple[Fact, ...] | None = None
+
+    def head_of(self, mention: Span) -> int | None:
+        """The head word that the corpus gives, else the mention's word nearest the root, if there is a tree."""
+        if mention in self.heads or self.syntax is None:
+            return self.heads.get(mention)
+        governors = self.syntax.governors
+
+        def depth(word: int) -> int:
+            steps = 0
+            while word != ROOT and steps < len(governors):  # the bound stops at a cycle
+                word, steps = governors[word], steps + 1
+            return steps
+
+        return min(range(*mention), key=depth)
+
+
+def consecutive_spans(lengths: Iterable[int]) -> tuple[Span, ...]:
+    """Spans of these lengths, laid end to end from zero."""
+    return tuple(Span(*bounds) for bounds in pairwise(accumulate(lengths, initial=0)))
+
+
+def relation_type(label: str) -> str:
+    return label.partition(".")[0]
+
+
+def is_symmetric(label: str) -> bool:
+    return label in SYMMETRIC_RELATIONS or relation_type(label) in SYMMETRIC_RELATIONS

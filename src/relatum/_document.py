@@ -1,0 +1,92 @@
+"""The result of reading a text. Offsets count code points and are half-open."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+SCHEMA_VERSION = 1
+
+Form = Literal["name", "nominal", "pronoun"]
+
+
+class Span(NamedTuple):
+    """The range `start <= i < end`."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Mention:
+    """A phrase that refers to an entity: `text` is `document.text[start:end]`."""
+
+    start: int
+    end: int
+    head: Span
+    text: str
+    form: Form
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entity:
+    """Something that the text refers to. `id` is its index in `Document.entities`."""
+
+    id: int
+    name: str
+    type: str
+    mentions: tuple[Mention, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Evidence:
+    """A sentence that states a relation, and the two mentions in it."""
+
+    head: Span
+    tail: Span
+    sentence: Span
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Relation:
+    """An edge from the entity with id `head` to the entity with id `tail`."""
+
+    head: int
+    tail: int
+    type: str
+    subtype: str
+    confidence: float
+    evidence: tuple[Evidence, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Document:
+    """A text with its entities, in order of first mention, and the relations between them."""
+
+    id: str | int | None
+    text: str
+    entities: tuple[Entity, ...]
+    relations: tuple[Relation, ...]
+    _resolved: str = field(repr=False)
+
+    def resolved_text(self) -> str:
+        """The text with third-person pronouns replaced by the names of their entities."""
+        return self._resolved
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record that `relatum extract --format jsonl` writes, in JSON's own types."""
+        return {
+            "schema": SCHEMA_VERSION,
+            "id": self.id,
+            "text": self.text,
+            "entities": [_plain(entity) for entity in self.entities],
+            "relations": [_plain(relation) for relation in self.relations],
+            "resolved": self._resolved,
+        }
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, Mention | Entity | Evidence | Relation):
+        return {name: _plain(getattr(value, name)) for name in value.__dataclass_fields__}
+    return value

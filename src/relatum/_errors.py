@@ -1,0 +1,17 @@
+"""The errors that relatum raises on purpose. Each message is one line that names the cause."""
+
+
+class RelatumError(Exception):
+    """Base class of the errors below."""
+
+
+class InputError(RelatumError, ValueError):
+    """A text or corpus cannot be read or processed."""
+
+
+class ModelError(RelatumError):
+    """A model is missing, damaged or of an unknown format."""
+
+
+class OptionError(RelatumError, ValueError):
+    """An option has a value that is not allowed."""

@@ -1,0 +1,73 @@
+"""CoNLL-2012: a word a line, with coreference brackets in the last column."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from relatum._corpus import AnnotatedText, consecutive_spans
+from relatum._errors import InputError
+from relatum._formats.brackets import OpenMentions, parse_brackets
+from relatum._formats.lines import numbered_lines
+
+_BEGIN = re.compile(r"#\s*begin document\s*(?:\((?P<name>.*)\))?;?\s*(?:part\s+(?P<part>\d+))?")
+_END = re.compile(r"#\s*end document")
+
+
+def read_conll2012(path: Path) -> Iterator[AnnotatedText]:
+    """Each part of each document. A document without a name takes the file's."""
+    document: _Document | None = None
+    for number, line in numbered_lines(path):
+        try:
+            if begin := _BEGIN.match(line):
+                if document:
+                    raise ValueError("a document begins before the last one has ended")
+                name, part = begin["name"] or path.stem, int(begin["part"] or 0)
+                document = _Document(f"{name}#{part}" if part else name)
+            elif not document:
+                if line.strip() and not line.startswith("#"):
+                    raise ValueError("expected '#begin document'")
+            elif _END.match(line):
+                yield document.finish()
+                document = None
+            elif not line.startswith("#"):
+                document.add_line(line)
+        except ValueError as error:
+            raise InputError(f"{path}:{number}: {error}") from error
+    if document:
+        raise InputError(f"{path}: the file ends without '#end document'")
+
+
+class _Document:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._words: list[str] = []
+        self._sentence_lengths = [0]
+        self._mentions = OpenMentions()
+
+    def add_line(self, line: str) -> None:
+        columns = line.split()
+        if not columns:
+            self._sentence_lengths.append(0)
+            return
+        if len(columns) < 2:
+            raise ValueError("expected a word and its coreference column")
+        index = len(self._words)
+        # Shortened files keep only the word, just before the brackets.
+        self._words.append(columns[3] if len(columns) > 4 else columns[-2])
+        self._sentence_lengths[-1] += 1
+        # LitBank leaves the last column empty, so the "_" before it is what remains.
+        for entity, opens, closes in parse_brackets("" if columns[-1] in ("-", "_") else columns[-1]):
+            chain = self._mentions.chains.setdefault(entity, [])
+            if opens:
+                self._mentions.open(entity, index, entity)
+            if closes:
+                chain.append(self._mentions.close(entity, index + 1)[0])
+
+    def finish(self) -> AnnotatedText:
+        return AnnotatedText(
+            id=self._name,
+            words=tuple(self._words),
+            sentences=consecutive_spans(filter(None, self._sentence_lengths)),
+            chains=self._mentions.finish(),
+            chain_ids=tuple(self._mentions.chains),
+        )

@@ -1,0 +1,159 @@
+"""CoNLL-U with CorefUD's `Entity=` brackets."""
+
+import logging
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from relatum._corpus import ROOT, AnnotatedText, Syntax, consecutive_spans
+from relatum._document import Span
+from relatum._errors import InputError
+from relatum._formats.brackets import OpenMentions, parse_brackets
+from relatum._formats.lines import numbered_lines
+
+logger = logging.getLogger(__name__)
+
+_COMMENT = re.compile(r"#\s*(?P<key>newdoc|newpar|global\.Entity)(?:\s+id)?\s*(?:=\s*(?P<value>.*?))?\s*")
+_ENTITY_ID = re.compile(r"(?P<entity>.+?)(?:\[(?P<part>\d+)/(?P<parts>\d+)\])?")
+_DEFAULT_FIELDS = ("eid", "etype", "head", "other")
+
+
+def read_conllu(path: Path) -> Iterator[AnnotatedText]:
+    """Each document of a file.
+
+    A discontinuous mention is reduced to the part with its head, and a mention of empty nodes alone
+    is left out. A warning counts both.
+    """
+    fields = _DEFAULT_FIELDS
+    document = _Document(path.stem)
+    changes: Counter[str] = Counter()
+    number = 0
+    try:
+        for number, line in numbered_lines(path):  # noqa: B007 (the error message needs the number)
+            if not line.strip():
+                document.end_sentence()
+            elif not line.startswith("#"):
+                document.add_row(line.split("\t"), fields, changes)
+            elif comment := _COMMENT.fullmatch(line):
+                if comment["key"] == "newdoc":
+                    yield from document.finish()
+                    document = _Document(comment["value"] or path.stem)
+                elif comment["key"] == "newpar":
+                    document.end_paragraph()
+                elif comment["value"]:
+                    fields = tuple(comment["value"].split("-"))
+        yield from document.finish()
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"{path}:{number}: {error}") from error
+    for change, count in changes.items():
+        logger.warning("%s: %s: %d", path, change, count)
+
+
+class _Document:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._words: list[str] = []
+        self._spaces: list[str] = []
+        self._tags: list[str] = []
+        self._governors: list[int | None] = []
+        self._dependencies: list[str] = []
+        self._sentence_lengths: list[int] = []
+        self._sentence_start = 0
+        self._token_spaces: dict[int, str] = {}
+        """The spacing of the words of multiword tokens, which their own rows do not give."""
+        self._mentions = OpenMentions()
+        self._parts: defaultdict[str, list[Span]] = defaultdict(list)
+        self._types: dict[Span, str] = {}
+        self._heads: dict[Span, int] = {}
+
+    def add_row(self, columns: list[str], fields: tuple[str, ...], changes: Counter[str]) -> None:
+        if len(columns) != 10:
+            raise ValueError(f"expected 10 tab-separated columns, found {len(columns)}")
+        row_id, word, _, _, tag, _, governor, dependency, _, misc = columns
+        notes = dict(note.partition("=")[::2] for note in misc.split("|"))
+        space = "" if notes.get("SpaceAfter") == "No" else " "
+        index = len(self._words)
+        if token := re.fullmatch(r"(\d{1,4})-(\d{1,4})", row_id):
+            last = index + int(token[2]) - int(token[1])
+            self._token_spaces |= dict.fromkeys(range(index, last), "") | {last: space}
+            return
+        if not re.fullmatch(r"\d+\.\d+", row_id):  # an empty node is no word
+            if row_id != str(index - self._sentence_start + 1):
+                raise ValueError(f"expected word {index - self._sentence_start + 1}, found {row_id!r}")
+            self._words.append(word)
+            self._spaces.append(self._token_spaces.pop(index, space))
+            self._tags.append(tag)
+            self._governors.append(self._governor(governor))
+            self._dependencies.append(dependency)
+        for content, opens, closes in parse_brackets(notes.get("Entity", "")):
+            key = content.partition("-")[0]
+            if opens:
+                self._mentions.open(key, index, content)
+            if closes:
+                span, opening = self._mentions.close(key, len(self._words))
+                self._add_mention(key, span, dict(zip(fields, opening.split("-"), strict=False)), changes)
+
+    def end_sentence(self) -> None:
+        if len(self._words) > self._sentence_start:
+            if any((governor or 0) >= len(self._words) for governor in self._governors[self._sentence_start :]):
+                raise ValueError("a word's HEAD lies outside the sentence that ends here")
+            self._sentence_lengths.append(len(self._words) - self._sentence_start)
+            self._sentence_start = len(self._words)
+
+    def end_paragraph(self) -> None:
+        if self._spaces:
+            self._spaces[-1] = "\n\n"
+
+    def finish(self) -> Iterator[AnnotatedText]:
+        self.end_sentence()
+        if self._parts:
+            raise ValueError(f"a discontinuous mention of entity {next(iter(self._parts))} lacks its last part")
+        governors = tuple(governor for governor in self._governors if governor is not None)
+        parsed = len(governors) == len(self._words)
+        if self._words:
+            yield AnnotatedText(
+                id=self._name,
+                words=tuple(self._words),
+                sentences=consecutive_spans(self._sentence_lengths),
+                chains=self._mentions.finish(),
+                chain_ids=tuple(self._mentions.chains),
+                spaces=tuple(self._spaces),
+                syntax=Syntax(tuple(self._tags), governors, tuple(self._dependencies)) if parsed else None,
+                types=self._types,
+                heads=self._heads,
+            )
+
+    def _governor(self, cell: str) -> int | None:
+        if cell == "_":
+            return None
+        if not cell.isdecimal():
+            raise ValueError(f"HEAD must be a number or '_', not {cell!r}")
+        return self._sentence_start + int(cell) - 1 if int(cell) else ROOT
+
+    def _add_mention(self, key: str, span: Span, values: dict[str, str], changes: Counter[str]) -> None:
+        parsed = _ENTITY_ID.fullmatch(key)
+        if not parsed:
+            raise ValueError("a mention has no entity id")
+        entity, parts = parsed["entity"], [span]
+        if parsed["parts"]:
+            self._parts[entity].append(span)
+            if parsed["part"] != parsed["parts"]:
+                return
+            parts = self._parts.pop(entity)
+            changes["discontinuous mentions reduced to the part with their head"] += 1
+        words = [word for part in parts for word in range(*part)]
+        if not words:
+            changes["mentions of empty nodes left out"] += 1
+            return
+        position = int(values["head"]) if values.get("head", "").isdecimal() else None
+        # The position also counts empty nodes, so it can lie past the last word.
+        head = words[min(position or 1, len(words)) - 1]
+        mention = next(part for part in parts if part.start <= head < part.end)
+        self._mentions.chains.setdefault(entity, []).append(mention)
+        if position:
+            self._heads[mention] = head
+        if values.get("etype"):
+            self._types[mention] = values["etype"]

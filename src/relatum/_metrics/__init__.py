@@ -1,0 +1,1 @@
+"""Scores for coreference, pronouns and relations."""

@@ -1,0 +1,1 @@
+"""Relations between mentions that share a sentence."""

@@ -1,0 +1,1 @@
+ARGUMENT_TYPES = frozenset({"person", "organization", "place", "object"})

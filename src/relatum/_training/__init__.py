@@ -1,0 +1,1 @@
+"""Fitting the models. Nothing that runs at inference imports this package."""

@@ -1,0 +1,102 @@
+"""Training the encoder and all its heads together."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from relatum._analysis.lexemes import LexemeTable
+from relatum._analysis.pieces import WordPieces
+from relatum._errors import OptionError
+from relatum._files import replacing
+from relatum._training.batch import Batch
+from relatum._training.examples import Example
+from relatum._training.losses import Objective
+from relatum._training.network import Network, TrainableHeads
+
+logger = logging.getLogger(__name__)
+
+Sampler = Callable[[np.random.Generator], list[Example]]
+"""Draws the examples of one step."""
+
+
+@dataclass(frozen=True)
+class Schedule:
+    steps: int
+    encoder_rate: float = 2e-4
+    head_rate: float = 1.2e-3
+    warm_up_steps: int = 100
+    weight_decay: float = 0.05
+    head_dropout: float = 0.15
+    masked_share: float = 0.05
+    loss_weights: Mapping[str, float] = field(
+        default_factory=lambda: {"link": 2.0, "coarse": 0.3, "gender": 0.3, "number": 0.3, "sentence": 2.0}
+    )
+    """A loss that is not named here has weight 1."""
+    seed: int = 0
+
+    def rate_factor(self, step: int) -> float:
+        return min((step + 1) / self.warm_up_steps, 1 - step / self.steps)
+
+
+def train_encoder(
+    network: Network,
+    sample: Sampler,
+    pieces: WordPieces,
+    lexemes: LexemeTable,
+    schedule: Schedule,
+    checkpoint: Path,
+    checkpoint_every: int = 50,
+) -> None:
+    """Train `network` in place, on a GPU if there is one, carrying on from `checkpoint` if it exists."""
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    network.to(device).train()
+    optimiser = torch.optim.AdamW(
+        [{"params": network.bert.parameters()}, {"params": [*network.heads, network.cases.weight]}],
+        weight_decay=schedule.weight_decay,
+        fused=True,
+    )
+    heads = TrainableHeads(network.head_weights(), schedule.head_dropout)
+    recent: defaultdict[str, list[torch.Tensor]] = defaultdict(list)
+    for step in range(_resume(checkpoint, network, optimiser, schedule), schedule.steps):
+        # Each step has its own seed, so a resumed run is the run that was interrupted.
+        random = np.random.default_rng([schedule.seed, step])
+        torch.manual_seed(random.integers(2**63))
+        batch = Batch.of(sample(random), pieces, lexemes, schedule.masked_share, random)
+        with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
+            words = network(batch.windows)
+        losses = Objective(heads, network.labels, batch, words.float()).losses()
+
+        optimiser.zero_grad()
+        total = torch.stack([schedule.loss_weights.get(name, 1) * loss for name, loss in losses.items()]).sum()
+        torch.autograd.backward(total)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+        for group, rate in zip(optimiser.param_groups, (schedule.encoder_rate, schedule.head_rate), strict=True):
+            group["lr"] = rate * schedule.rate_factor(step)
+        optimiser.step()
+
+        for name, loss in losses.items():
+            recent[name].append(loss.detach())
+        if (step + 1) % checkpoint_every == 0 or step + 1 == schedule.steps:
+            means = ", ".join(f"{name} {torch.stack(values).mean():.3f}" for name, values in recent.items())
+            logger.info("step %d of %d: %s", step + 1, schedule.steps, means)
+            recent.clear()
+            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
+            with replacing(checkpoint) as stream:
+                torch.save({**state, "step": step + 1, "schedule": asdict(schedule)}, stream)
+    network.eval()
+
+
+def _resume(checkpoint: Path, network: Network, optimiser: torch.optim.Optimizer, schedule: Schedule) -> int:
+    if not checkpoint.exists():
+        return 0
+    state = torch.load(checkpoint, map_location="cpu", weights_only=True)
+    if state["schedule"] != asdict(schedule):
+        raise OptionError(f"{checkpoint} was trained with other settings; restore them, or delete it to start again")
+    network.load_state_dict(state["network"])
+    optimiser.load_state_dict(state["optimiser"])
+    return int(state["step"])

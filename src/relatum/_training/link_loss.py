@@ -1,0 +1,113 @@
+"""The antecedent loss: eq. 6 of Rennie (2005) with an expert for "new entity"."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from relatum._analysis.antecedents import CANDIDATES, NO_CANDIDATE, PairDescriber, PairFeatures
+from relatum._analysis.labels import Labels
+from relatum._analysis.lexemes import Lexemes
+from relatum._analysis.phrases import Phrases, text_order
+from relatum._analysis.syntax import Parse
+from relatum._arrays import Bools, Floats, Ints
+from relatum._corpus import consecutive_spans
+from relatum._document import Span
+from relatum._training.batch import Batch, shifted
+from relatum._training.examples import Coreference
+from relatum._training.network import TrainableHeads
+
+_FALSE_MENTION = -1
+_UNLABELLED = -2
+
+
+class Detections(NamedTuple):
+    """Spans with their (spans, schemes) logits, which are -inf where the detector is not confident."""
+
+    starts: Ints
+    ends: Ints
+    logits: Floats
+
+    def best(self, extent: Span, scheme: int) -> list[Span]:
+        """The likeliest spans of one example, best first, and not many more than a text really has."""
+        logits = self.logits[:, scheme]
+        inside = np.flatnonzero((self.starts >= extent.start) & (self.ends <= extent.end) & (logits > -np.inf))
+        ranked = inside[np.argsort(-logits[inside])][: 2 + (extent.end - extent.start) // 2]
+        return list(map(Span, self.starts[ranked].tolist(), self.ends[ranked].tolist()))
+
+
+def marginal_loss(scores: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
+    """Per row, the negative log of the softmax's total over the right answers."""
+    return scores.logsumexp(1) - scores.masked_fill(~right, -torch.inf).logsumexp(1)
+
+
+def link_losses(
+    heads: TrainableHeads, labels: Labels, batch: Batch, words: torch.Tensor, parse: Parse, detections: Detections
+) -> dict[str, torch.Tensor]:
+    # A group is one example under one scheme. All groups are scored together.
+    groups = []
+    for example, extent in batch:
+        for layer in example.coreference:
+            scheme = labels.schemes.index(layer.scheme)
+            detected = detections.best(extent, scheme)
+            groups.append((scheme, _entities(layer, extent.start, detected, parse, batch.lexemes)))
+    sizes = [len(entities) for _, entities in groups]
+    if not sum(sizes):
+        return {}
+    phrases = Phrases.with_heads((span for _, entities in groups for span in entities), parse, batch.lexemes)
+    entity = np.array([entity for _, entities in groups for entity in entities.values()])
+    group = np.repeat(np.arange(len(groups)), sizes)
+    schemes = np.repeat([scheme for scheme, _ in groups], sizes)
+    labelled = entity != _UNLABELLED
+
+    mentions = heads.mention_vectors(words, phrases, parse, batch.lexemes)
+    queries, keys = heads.coarse_vectors(mentions)
+    describer = PairDescriber(phrases, parse, batch.lexemes)
+    candidates = np.full((len(phrases), CANDIDATES), NO_CANDIDATE)
+    query_values, key_values = torch.stack([queries, keys]).detach().cpu().numpy()
+    for start, end in consecutive_spans(sizes):
+        candidates[start:end] = describer.candidates(query_values, key_values, Span(start, end))
+
+    earlier_labelled = np.tri(len(phrases), k=-1, dtype=bool) & (group[:, None] == group) & labelled
+    corefers = earlier_labelled & (entity[:, None] == entity) & (entity >= 0)
+    is_new = ~corefers.any(axis=1)
+    coarse = _with_new(heads, queries.new_zeros(len(queries)), queries @ keys.T, earlier_labelled)
+    coarse_loss = marginal_loss(coarse, heads.tensor(np.column_stack([is_new, corefers])))
+
+    usable = (candidates != NO_CANDIDATE) & labelled[candidates] & labelled[:, None]
+    later, earlier = np.nonzero(usable)[0], candidates[usable]
+    features: PairFeatures = describer.features(later, earlier)
+    pair_scores = _column(heads, heads.link_scores(mentions, later, earlier, features), schemes[later])
+    links = pair_scores.new_zeros(usable.shape).masked_scatter(heads.tensor(usable), pair_scores)
+    fine = _with_new(heads, _column(heads, heads.new_scores(mentions), schemes), links, usable)
+    right = np.column_stack([is_new, np.take_along_axis(corefers, candidates, axis=1) & usable])
+    # A mention whose antecedents were all pruned has nothing to teach the fine scores.
+    teaches = np.flatnonzero(labelled & right.any(axis=1))
+    return {
+        "coarse": heads.take(coarse_loss, np.flatnonzero(labelled)).mean(),
+        "link": marginal_loss(heads.take(fine, teaches), heads.tensor(right[teaches])).mean(),
+    }
+
+
+def _entities(
+    layer: Coreference, offset: int, detected: list[Span], parse: Parse, lexemes: Lexemes
+) -> dict[Span, int]:
+    """The gold and the detected mentions in text order, each with its entity."""
+    gold = {span: entity for entity, chain in enumerate(layer.chains) for span in shifted(chain, offset)}
+    if layer.exhaustive:
+        entities = dict.fromkeys(detected, _FALSE_MENTION) | gold
+    else:
+        heads = Phrases.with_heads([*gold, *detected], parse, lexemes).heads.tolist()
+        by_head = dict(zip(reversed(heads[len(gold) :]), reversed(detected), strict=True))
+        entities = dict.fromkeys(detected, _UNLABELLED)
+        for (span, entity), head in zip(gold.items(), heads, strict=False):
+            entities[span if span in entities else by_head.get(head, span)] = entity
+    return {span: entities[span] for span in sorted(entities, key=text_order)}
+
+
+def _column(heads: TrainableHeads, scores: torch.Tensor, columns: Ints) -> torch.Tensor:
+    return scores.gather(1, heads.tensor(columns[:, None]))[:, 0]
+
+
+def _with_new(heads: TrainableHeads, new: torch.Tensor, links: torch.Tensor, usable: Bools) -> torch.Tensor:
+    return torch.cat([new[:, None], links.masked_fill(heads.tensor(~usable), -torch.inf)], dim=1)
