@@ -53,8 +53,7 @@ def gum(data: Path) -> Source:
                 pairs=tuple(_gum_pairs(text, relations[name])),
             )
         )
-    train, held_out = split_evenly(examples, one_in=9)
-    return Source(train, 1, held_out)
+    return Source(*split_evenly(examples, one_in=9))
 
 
 def litbank_files(data: Path, split: str) -> list[Path]:
@@ -71,7 +70,9 @@ def litbank(data: Path) -> Source:
             if line.startswith("MENTION"):
                 _, _, first_sentence, first, last_sentence, last, _, kind, _ = line.split("\t")
                 start = text.sentences[int(first_sentence)].start + int(first)
-                types[Span(start, text.sentences[int(last_sentence)].start + int(last) + 1)] = _LITBANK_TYPES[kind]
+                types[Span(start, text.sentences[int(last_sentence)].start + int(last) + 1)] = _LITBANK_TYPES[
+                    kind
+                ]
         examples.append(
             Example(
                 words=_plain_words(text),
@@ -80,8 +81,7 @@ def litbank(data: Path) -> Source:
                 types=types,
             )
         )
-    train, held_out = split_evenly(examples, one_in=13)
-    return Source(train, 0.5, held_out)
+    return Source(*split_evenly(examples, one_in=13))
 
 
 def tne(data: Path) -> Source:
@@ -91,10 +91,13 @@ def tne(data: Path) -> Source:
         with gzip.open(path, "rt", encoding="utf-8") as lines:
             for record in map(json.loads, lines):
                 if _TNE_ARTICLE_IN_GUM_DEV not in record["metadata"]["url"].lower():
-                    spans = {phrase["id"]: Span(phrase["first_char"], phrase["last_char"]) for phrase in record["nps"]}
+                    spans = {
+                        phrase["id"]: Span(phrase["first_char"], phrase["last_char"])
+                        for phrase in record["nps"]
+                    }
                     chains = [[spans[member] for member in chain["members"]] for chain in record["coref"]]
                     examples.append(_partly_labelled(record["text"], chains))
-    return Source(examples, 2)
+    return Source(examples)
 
 
 def gap(data: Path) -> Source:
@@ -103,7 +106,7 @@ def gap(data: Path) -> Source:
         chains = [[item.pronoun, *(span for span, is_antecedent in item.candidates if is_antecedent)]]
         chains += [[span] for span, is_antecedent in item.candidates if not is_antecedent]
         examples.append(_partly_labelled(item.text, chains))
-    return Source(examples, 6)
+    return Source(examples)
 
 
 def _plain_words(text: AnnotatedText) -> tuple[str, ...]:
@@ -122,7 +125,9 @@ def _partly_labelled(text: str, chains: list[list[Span]]) -> Example:
         sentences=tuple(Span(*bounds) for bounds in pairwise([*openings, len(words)])),
         sentences_labelled=False,
         coreference=(
-            Coreference("gum", tuple(tuple(map(words.covering, chain)) for chain in chains), exhaustive=False),
+            Coreference(
+                "gum", tuple(tuple(map(words.covering, chain)) for chain in chains), exhaustive=False
+            ),
         ),
     )
 
@@ -140,7 +145,9 @@ def _gum_relation_labels() -> defaultdict[str, dict[int, list[list[str]]]]:
 
 def _gum_pairs(text: AnnotatedText, labels: dict[int, list[list[str]]]) -> Iterator[LabelledPair]:
     index = text.chain_ids.index
-    chains = [(entity, chain) for entity, chain in enumerate(text.chains) if text.types[chain[0]] in ARGUMENT_TYPES]
+    chains = [
+        (entity, chain) for entity, chain in enumerate(text.chains) if text.types[chain[0]] in ARGUMENT_TYPES
+    ]
     for sentence, rows in labels.items():
         facts = [Fact(index(head), label, index(tail)) for label, head, tail in rows]
         yield from labelled_pairs(text.sentences[sentence], chains, facts)

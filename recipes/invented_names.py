@@ -1,47 +1,19 @@
 """Random names for the slots of the written passages, so that a model cannot remember who was where."""
 
+import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
-_WORDS = {
-    "surname": "Smith Jones Brown Taylor Wilson Davis Miller Clark Young King Green Baker Hill Cook Wood Bell Ward "
-    "Garcia Martinez Lopez Silva Rossi Müller Schmidt Dubois Novak Kowalski Ivanov Petrov Nielsen Murphy O'Brien Cohen "
-    "Khan Ali Hassan Patel Singh Sharma Chen Wang Li Kim Park Nguyen Tanaka Sato Okafor Mensah Diallo Scott Kelly Lee",
-    "surname ending": "son sen man berg ley ton ford well ini ez ov ski escu oglu ard ett ian ura stein by",
-    "city": "London Paris Berlin Madrid Rome Vienna Prague Warsaw Dublin Oslo Athens Zurich Milan Munich Lyon Leeds "
-    "Glasgow Boston Chicago Denver Seattle Austin Atlanta Miami Phoenix Toronto Montreal Sydney Auckland Tokyo Osaka "
-    "Seoul Beijing Mumbai Delhi Dubai Cairo Lagos Nairobi Lima Bogotá Los_Angeles San_Diego New_Orleans Cape_Town "
-    "Hong_Kong Buenos_Aires San_Francisco Mexico_City Tel_Aviv St._Louis",
-    "city ending": "ton ville burg field ford port bury wick mouth dale stad polis",
-    "region": "Texas Ohio California Oregon Florida Ontario Quebec Bavaria Tuscany Catalonia Yorkshire Kent Normandy "
-    "Queensland Kerala Sichuan New_Jersey North_Carolina British_Columbia New_South_Wales",
-    "region kind": "County Province District Valley",
-    "country": "France Germany Spain Italy Poland Sweden Finland Ireland Greece Portugal Austria Ukraine Turkey Egypt "
-    "Kenya Ghana Nigeria Morocco India China Japan Vietnam Indonesia Australia Canada Mexico Brazil Chile Argentina "
-    "England Scotland Russia Iran New_Zealand South_Africa South_Korea Costa_Rica",
-    "company": "Google Microsoft Apple Amazon Siemens Toyota Boeing Nokia IBM Intel Pfizer Airbus Samsung Walmart "
-    "Netflix Unilever Barclays Ford Sony Shell Oracle Nestlé Acme",
-    "company kind": "Inc. Inc Corp. Corp Ltd Ltd. LLC Group Motors Systems Holdings Industries Foods Energy Labs Media "
-    "Capital Partners Software Steel Technologies Bank Airways Pharmaceuticals Consulting Corporation Company",
-    "scope": "National International European Federal Royal American Regional Northern World Central Pacific",
-    "field": "Health Science Transport Wildlife Energy Housing Trade Space Arts Water Aviation Heritage Marine Labour",
-    "body": "Agency Council Society Institute Association Commission Foundation Authority Federation Board",
-    "school": "Harvard Stanford MIT Yale Oxford Princeton Caltech UCLA",
-    "school kind": "University College Academy High_School Polytechnic",
-    "team kind": "United Rovers City FC Athletic Wanderers",
-    "party": "Labour Green Liberal Democratic Conservative Reform Socialist Unity Progress National Republican",
-    "river": "Thames Danube Rhine Nile Seine Hudson Volga Mekong",
-    "building kind": "Tower Hall Stadium Hospital Station Bridge Hotel Museum Castle Library Airport House",
-    "model": "X 200 GT Mk_II 5 Pro S3 900",
-}
-_LISTS = {kind: [word.replace("_", " ") for word in words.split()] for kind, words in _WORDS.items()}
+_PARTS = Path(__file__).parent / "data" / "name-parts.toml"
 
 
 class NameInventor:
     def __init__(self, births: Mapping[str, Counter[str]], random: np.random.Generator) -> None:
         self._random = random
+        self._parts = tomllib.loads(_PARTS.read_text(encoding="utf-8"))
         self._given: dict[str, tuple[list[str], Sequence[float]]] = {}
         for kind, sex, other in (("man", "M", "F"), ("woman", "F", "M")):
             names = [name for name, count in births[sex].items() if count > 2 * births[other][name]]
@@ -74,7 +46,9 @@ class NameInventor:
             "city": town,
             "region": either(pick("region"), f"{stem} {pick('region kind')}"),
             "country": pick("country"),
-            "school": either(pick("school"), f"{town} {pick('school kind')}", f"{stem} {pick('school kind')}"),
+            "school": either(
+                pick("school"), f"{town} {pick('school kind')}", f"{stem} {pick('school kind')}"
+            ),
             "team": f"{town} {pick('team kind')}",
             "party": f"{pick('party')} Party",
             "river": either(pick("river"), f"{stem} River", f"River {stem}"),
@@ -97,7 +71,7 @@ class NameInventor:
         return self._either(letters, letters.title())
 
     def _pick(self, kind: str) -> str:
-        return self._either(*_LISTS[kind])
+        return self._either(*self._parts[kind])
 
     def _either(self, *choices: str) -> str:
         return choices[self._random.integers(len(choices))]

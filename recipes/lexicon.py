@@ -29,10 +29,16 @@ def gender_lexicon(data: Path) -> GenderLexicon:
 
     def names(sex: str) -> frozenset[str]:
         return frozenset(
-            name.lower() for name, count in counts[sex].items() if count >= max(_LEAST_BIRTHS, _LEAST_SHARE * total[name])
+            name.lower()
+            for name, count in counts[sex].items()
+            if count >= max(_LEAST_BIRTHS, _LEAST_SHARE * total[name])
         )
 
     def nouns(gender: str) -> frozenset[str]:
-        return frozenset(word for word, genders in senses.items() if 2 * genders[gender] > genders.total() and word.isalpha())
+        return frozenset(
+            word
+            for word, genders in senses.items()
+            if 2 * genders[gender] > genders.total() and word.isalpha()
+        )
 
     return GenderLexicon(names("M"), names("F"), nouns("m"), nouns("f"))

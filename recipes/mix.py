@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from recipes import coreference_corpora, relation_corpora
+from recipes import coreference_corpora, relation_corpora, settings
 from recipes.source import Source
 from recipes.written_passages import ENTITY_TYPES, written
 from relatum._analysis.labels import Labels
@@ -20,7 +20,7 @@ class Mix:
 
     @classmethod
     def read(cls, data: Path) -> Self:
-        excluded = relation_corpora.test_sentences(data)
+        excluded = relation_corpora.scored_sentences(data)
         return cls(
             {
                 "gum": coreference_corpora.gum(data),
@@ -35,13 +35,23 @@ class Mix:
         )
 
     def draw(self, random: np.random.Generator) -> list[Example]:
-        return [example for source in self.sources.values() for example in source.draw(random)]
+        """The examples of one training step."""
+        drawn: list[Example] = []
+        for name, source in self.sources.items():
+            count = int(settings.EXAMPLES_PER_STEP[name] + random.random())
+            drawn += (source.examples[index] for index in random.integers(len(source.examples), size=count))
+        return drawn
+
+    def held_out(self) -> list[Example]:
+        return [example for source in self.sources.values() for example in source.held_out]
 
     def labels(self) -> Labels:
         examples = [example for source in self.sources.values() for example in source.examples]
         trees = [example.syntax for example in examples if example.syntax]
         return Labels(
-            schemes=tuple(dict.fromkeys(layer.scheme for example in examples for layer in example.coreference)),
+            schemes=tuple(
+                dict.fromkeys(layer.scheme for example in examples for layer in example.coreference)
+            ),
             tags=tuple(sorted({tag for tree in trees for tag in tree.tags})),
             dependencies=tuple(sorted({label for tree in trees for label in tree.dependencies})),
             entity_types=tuple(ENTITY_TYPES.values()),

@@ -51,8 +51,8 @@ _FEWREL = _mapping(
         "ORG-AFF.membership": "member of political party, member of, league",
         "GEN-AFF.resident": "country of citizenship, residence, religion",
         "GEN-AFF.location": "headquarters location, location of formation",
-        "PART-WHOLE.geographical": "located in the administrative territorial entity, located on terrain feature, "
-        "mountain range, ~contains administrative territorial entity",
+        "PART-WHOLE.geographical": "located in the administrative territorial entity, "
+        "located on terrain feature, mountain range, ~contains administrative territorial entity",
         "PART-WHOLE.subsidiary": "~subsidiary",
         "PER-SOC.family": "father, mother, spouse, child, sibling",
         "PHYS.located": "work location",
@@ -62,9 +62,10 @@ _FEWREL = _mapping(
     }
 )
 _FEWREL_NON_RELATIONS = frozenset(
-    "after a work by, characters, composer, director, distributor, followed by, follows, genre, main subject, "  # noqa: SIM905
-    "nominated for, notable work, original network, participant, participating team, performer, platform, "
-    "publisher, record label, said to be the same as, screenwriter, successful candidate, winner".split(", ")
+    "after a work by, characters, composer, director, distributor, followed by, follows, genre, "
+    "main subject, nominated for, notable work, original network, participant, participating team, "
+    "performer, platform, publisher, record label, said to be the same as, screenwriter, "
+    "successful candidate, winner".split(", ")
 )
 
 
@@ -75,7 +76,7 @@ class _Instance(NamedTuple):
     object: Span
 
 
-def test_sentences(data: Path) -> frozenset[str]:
+def scored_sentences(data: Path) -> frozenset[str]:
     """The fingerprints of the sentences that relations are scored on, which training must not see."""
     docred = (
         "".join(text.words[start:end])
@@ -83,7 +84,7 @@ def test_sentences(data: Path) -> frozenset[str]:
         for start, end in text.sentences
     )
     knowledgenet = (cells[9] for cells in _knowledgenet_rows(data) if cells[0] == _KNOWLEDGENET_TEST_FOLD)
-    return frozenset(_fingerprint([sentence]) for sentence in (*docred, *knowledgenet))
+    return frozenset(fingerprint([sentence]) for sentence in (*docred, *knowledgenet))
 
 
 def re_docred(data: Path, excluded: frozenset[str]) -> Source:
@@ -98,7 +99,7 @@ def re_docred(data: Path, excluded: frozenset[str]) -> Source:
         pairs = (
             pair
             for sentence in text.sentences
-            if _fingerprint(text.words[sentence.start : sentence.end]) not in excluded
+            if fingerprint(text.words[sentence.start : sentence.end]) not in excluded
             for pair in labelled_pairs(sentence, chains, text.facts or ())
         )
         example = Example(
@@ -109,7 +110,7 @@ def re_docred(data: Path, excluded: frozenset[str]) -> Source:
             pairs=tuple(pairs),
         )
         named.append((text.id, example))
-    return _source(named, per_step=2, hold_out_one_in=6)
+    return _source(named, hold_out_one_in=6)
 
 
 def knowledgenet(data: Path, excluded: frozenset[str]) -> Source:
@@ -117,7 +118,7 @@ def knowledgenet(data: Path, excluded: frozenset[str]) -> Source:
     passages: defaultdict[tuple[str, str], defaultdict[tuple[Span, Span], set[Directed]]]
     passages = defaultdict(lambda: defaultdict(set))
     for _, document, start, _, *offsets, relation, passage in _knowledgenet_rows(data):
-        if relation in _KNOWLEDGENET and "-" not in offsets and _fingerprint([passage]) not in excluded:
+        if relation in _KNOWLEDGENET and "-" not in offsets and fingerprint([passage]) not in excluded:
             local = [int(offset) - int(start) for offset in offsets]
             labels = _EMPLOYEE_OR_MEMBER if relation == "EMPLOYEE_OR_MEMBER_OF" else {_KNOWLEDGENET[relation]}
             passages[document, passage][Span(*local[:2]), Span(*local[2:])] |= labels
@@ -129,7 +130,7 @@ def knowledgenet(data: Path, excluded: frozenset[str]) -> Source:
             for (one, other), labels in facts.items()
         )
         named.append((document, _sentence(words.forms, pairs)))
-    return _source(named, per_step=6, hold_out_one_in=12)
+    return _source(named, hold_out_one_in=12)
 
 
 def fewrel(data: Path, excluded: frozenset[str]) -> Source:
@@ -137,9 +138,11 @@ def fewrel(data: Path, excluded: frozenset[str]) -> Source:
     by_relation: defaultdict[str, dict[str, Example]] = defaultdict(dict)
     for relation, tokens, subject, obj in _fewrel_instances(data / "relations"):
         mapped = relation in _FEWREL
-        limit = _FEWREL_PER_RELATION if mapped else _FEWREL_PER_NON_RELATION * (relation in _FEWREL_NON_RELATIONS)
-        fingerprint, kept = _fingerprint(tokens), by_relation[relation]
-        if len(kept) < limit and fingerprint not in kept and fingerprint not in excluded:
+        limit = (
+            _FEWREL_PER_RELATION if mapped else _FEWREL_PER_NON_RELATION * (relation in _FEWREL_NON_RELATIONS)
+        )
+        key, kept = fingerprint(tokens), by_relation[relation]
+        if len(kept) < limit and key not in kept and key not in excluded:
             # Some tokens are white space, which our own tokenizer never gives.
             position = [0]
             for token in tokens:
@@ -148,21 +151,23 @@ def fewrel(data: Path, excluded: frozenset[str]) -> Source:
             words = Words.from_sentences([token for token in tokens if token.strip()], ()).forms
             if all(start < end for start, end in spans):
                 labels = frozenset([_FEWREL[relation]] if mapped else [])
-                kept[fingerprint] = _sentence(words, [LabelledPair(spans[0], spans[1], labels)])
+                kept[key] = _sentence(words, [LabelledPair(spans[0], spans[1], labels)])
     named = [item for kept in by_relation.values() for item in kept.items()]
-    return _source(named, per_step=12, hold_out_one_in=20)
+    return _source(named, hold_out_one_in=20)
 
 
-def _source(named: list[tuple[str, Example]], per_step: float, hold_out_one_in: int) -> Source:
+def _source(named: list[tuple[str, Example]], hold_out_one_in: int) -> Source:
     train, held_out = split_by_name(named, lambda item: item[0], hold_out_one_in)
-    return Source([example for _, example in train], per_step, [example for _, example in held_out])
+    return Source([example for _, example in train], [example for _, example in held_out])
 
 
 def _sentence(words: tuple[str, ...], pairs: Iterable[LabelledPair]) -> Example:
-    return Example(words=words, sentences=(Span(0, len(words)),), sentences_labelled=False, pairs=tuple(pairs))
+    return Example(
+        words=words, sentences=(Span(0, len(words)),), sentences_labelled=False, pairs=tuple(pairs)
+    )
 
 
-def _fingerprint(words: Iterable[str]) -> str:
+def fingerprint(words: Iterable[str]) -> str:
     """Equal for copies of a sentence that differ in case, punctuation or word breaks."""
     return "".join(filter(str.isalnum, "".join(words).lower()))
 
@@ -197,5 +202,8 @@ def _fewrel_instances(folder: Path) -> Iterator[_Instance]:
         number, _, sentence, subject, subject_at, obj, object_at, *_ = line.split("\t")
         words, spans = sentence.split(" "), (span(subject_at.split()), span(object_at.split()))
         # Removing odd white space has shifted the positions in a few rows.
-        if [_fingerprint(words[start:end]) for start, end in spans] == [_fingerprint([subject]), _fingerprint([obj])]:
+        if [fingerprint(words[start:end]) for start, end in spans] == [
+            fingerprint([subject]),
+            fingerprint([obj]),
+        ]:
             yield _Instance(relations[int(number) - 1].strip(), words, *spans)

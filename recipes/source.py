@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-import numpy as np
-
 from relatum._training.examples import Example
 
 T = TypeVar("T")
@@ -15,14 +13,8 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Source:
     examples: Sequence[Example]
-    per_step: float
-    """How many of `examples` a training step draws, on average."""
     held_out: Sequence[Example] = ()
     """Kept from the encoder, which is overconfident on its own training text, to fit what stacks on it."""
-
-    def draw(self, random: np.random.Generator) -> list[Example]:
-        count = int(self.per_step + random.random())
-        return [self.examples[index] for index in random.integers(len(self.examples), size=count)]
 
 
 def split_by_name(items: Sequence[T], name: Callable[[T], str], one_in: int) -> tuple[list[T], list[T]]:

@@ -35,18 +35,20 @@ _MARKUP = re.compile(
 _FILLINGS, _HELD_OUT_FILLINGS = 24, 3
 
 
-def written(data: Path) -> Source:
-    templates = [
+def templates() -> list[str]:
+    return [
         line
         for path in sorted(_FOLDER.glob("*.txt"))
         for line in path.read_text(encoding="utf-8").splitlines()
         if line.strip() and not line.startswith("#")
     ]
+
+
+def written(data: Path) -> Source:
     inventor = NameInventor(births(data), np.random.default_rng(0))
-    train, held_out = split_by_name(templates, str, one_in=8)
+    train, held_out = split_by_name(templates(), str, one_in=8)
     return Source(
         [fill(template, inventor) for template in train for _ in range(_FILLINGS)],
-        12,
         [fill(template, inventor) for template in held_out for _ in range(_HELD_OUT_FILLINGS)],
     )
 
@@ -69,7 +71,11 @@ def fill(template: str, inventor: NameInventor) -> Example:
             name = slots.setdefault(mark["slot"], inventor.invent(mark["kind"]))[mark["variant"] or ""]
             if mark["kind"] != "year":
                 # "{woman1.first} {man1.last}" is one name.
-                start = names.pop().start if names and text[names[-1].end :] == " " and mark["variant"] == "last" else len(text)
+                start = (
+                    names.pop().start
+                    if names and text[names[-1].end :] == " " and mark["variant"] == "last"
+                    else len(text)
+                )
                 names.append(Span(start, len(text) + len(name)))
             text += name
         elif mark["other"] != "." or not names or names[-1].end != len(text) or not text.endswith("."):
@@ -77,10 +83,19 @@ def fill(template: str, inventor: NameInventor) -> Example:
 
     words = Words.from_text(text)
     chains = {entity: tuple(map(words.covering, spans)) for entity, spans in mentions.items()}
-    sentences = tuple(words.covering(Span(*bounds)) for bounds in zip(openings, [*openings[1:], len(text)], strict=True))
+    sentences = tuple(
+        words.covering(Span(*bounds)) for bounds in zip(openings, [*openings[1:], len(text)], strict=True)
+    )
     index = list(chains).index
-    facts = [Fact(index(head), label, index(tail)) for label, head, tail in map(str.split, filter(None, relations.split(";")))]
-    arguments = [(index(entity), chain) for entity, chain in chains.items() if ENTITY_TYPES[entity[0]] in ARGUMENT_TYPES]
+    facts = [
+        Fact(index(head), label, index(tail))
+        for label, head, tail in map(str.split, filter(None, relations.split(";")))
+    ]
+    arguments = [
+        (index(entity), chain)
+        for entity, chain in chains.items()
+        if ENTITY_TYPES[entity[0]] in ARGUMENT_TYPES
+    ]
     return Example(
         words=words.forms,
         sentences=sentences,

@@ -1,0 +1,25 @@
+"""Who is who in English text, and how they are related.
+
+The names below are the whole public interface. Modules that start with an underscore may change.
+"""
+
+from relatum._document import Document, Entity, Evidence, Mention, Relation, Span
+from relatum._errors import InputError, ModelError, OptionError, RelatumError
+from relatum._pipeline import Pipeline, load
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Document",
+    "Entity",
+    "Evidence",
+    "InputError",
+    "Mention",
+    "ModelError",
+    "OptionError",
+    "Pipeline",
+    "Relation",
+    "RelatumError",
+    "Span",
+    "load",
+]

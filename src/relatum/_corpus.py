@@ -50,7 +50,7 @@ class AnnotatedText:
     facts: tuple[Fact, ...] | None = None
 
     def head_of(self, mention: Span) -> int | None:
-        """The head word that the corpus gives, else the mention's word nearest the root, if there is a tree."""
+        """The head word that the corpus gives, else the word nearest the root, if there is a tree."""
         if mention in self.heads or self.syntax is None:
             return self.heads.get(mention)
         governors = self.syntax.governors

@@ -15,3 +15,9 @@ class ModelError(RelatumError):
 
 class OptionError(RelatumError, ValueError):
     """An option has a value that is not allowed."""
+
+
+def too_long(limit: int) -> InputError:
+    return InputError(
+        f"the text is over the limit of {limit:,} characters; split it, or raise --max-characters"
+    )

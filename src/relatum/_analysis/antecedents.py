@@ -106,7 +106,9 @@ class PairDescriber:
             count = min(CANDIDATES, len(pool))
             best = np.argpartition(-priority, count - 1, axis=1)[:, :count]
             usable = np.take_along_axis(priority, best, axis=1) > -np.inf
-            chosen[block - among.start, :count] = -np.sort(-np.where(usable, pool[best], NO_CANDIDATE), axis=1)
+            chosen[block - among.start, :count] = -np.sort(
+                -np.where(usable, pool[best], NO_CANDIDATE), axis=1
+            )
         return chosen
 
     def features(self, later: Ints, earlier: Ints) -> PairFeatures:

@@ -138,7 +138,8 @@ class Heads:
         spans = (
             self._project("span.start", hidden, starts)
             + self._project("span.end", hidden, ends - 1)
-            + self._project("span.start_factor", hidden, starts) * self._project("span.end_factor", hidden, ends - 1)
+            + self._project("span.start_factor", hidden, starts)
+            * self._project("span.end_factor", hidden, ends - 1)
             + self._embed("span.width", bucket(ends - starts))
         )
         return self._linear("span", self.activate(spans))

@@ -46,7 +46,9 @@ class WordingReader:
                 return Wording("name", Span(first.start, last.end), coordinated=True)
             return Wording("nominal", self._description(span, conjuncts[-1]), coordinated=True)
         if name:
-            return Wording("name", *self._without_titles(name, span, head)) if person else Wording("name", name)
+            return (
+                Wording("name", *self._without_titles(name, span, head)) if person else Wording("name", name)
+            )
         if self._tags[head] in _PRONOUN_TAGS or self._pronouns[head]:
             return Wording("pronoun", Span(head, head + 1))
         return Wording("nominal", self._description(span, head))
@@ -86,7 +88,9 @@ class WordingReader:
     def _description(self, span: Span, head: int) -> Span:
         """Up to the head, and on through its modifiers if they are short and hold no clause or aside."""
         end = head + 1
-        while end < span.end and self._tags[end] not in _PARENTHETICAL_TAGS and not self._in_clause(end, head):
+        while (
+            end < span.end and self._tags[end] not in _PARENTHETICAL_TAGS and not self._in_clause(end, head)
+        ):
             end += 1
         if end - span.start > _MAX_DESCRIPTION_WORDS:
             end = head + 1

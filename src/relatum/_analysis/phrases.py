@@ -57,7 +57,9 @@ class Phrases:
 
         # "The city of Leeds" is Leeds, but "the state of the Union" and "a city of hills" are not names.
         after_of = np.minimum(heads + 2, ends - 1)
-        introduces = (lexemes.place_nouns[heads] == 1) & (lexemes.ofs[after_of - 1] == 1) & (after_of > heads + 1)
+        introduces = (
+            (lexemes.place_nouns[heads] == 1) & (lexemes.ofs[after_of - 1] == 1) & (after_of > heads + 1)
+        )
         names = real & (governors == heads[:, None]) & parse.proper[words] & (words >= after_of[:, None])
         moves = introduces & parse.proper[after_of] & names.any(axis=1)
         return cls(starts, ends, np.where(moves, starts + names.argmax(axis=1), heads))

@@ -57,7 +57,10 @@ class Reader:
             likely = probabilities >= least_probability
             spans |= without_crossings(starts[likely] + start, ends[likely] + start, probabilities[likely])
         parse = Parse(
-            opens_sentence, np.array(self.labels.tags)[tags], governors, np.array(self.labels.dependencies)[dependencies]
+            opens_sentence,
+            np.array(self.labels.tags)[tags],
+            governors,
+            np.array(self.labels.dependencies)[dependencies],
         )
         return Reading(vectors, parse, name_tags, spans)
 

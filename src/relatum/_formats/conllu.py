@@ -98,7 +98,9 @@ class _Document:
 
     def end_sentence(self) -> None:
         if len(self._words) > self._sentence_start:
-            if any((governor or 0) >= len(self._words) for governor in self._governors[self._sentence_start :]):
+            if any(
+                (governor or 0) >= len(self._words) for governor in self._governors[self._sentence_start :]
+            ):
                 raise ValueError("a word's HEAD lies outside the sentence that ends here")
             self._sentence_lengths.append(len(self._words) - self._sentence_start)
             self._sentence_start = len(self._words)
@@ -110,7 +112,9 @@ class _Document:
     def finish(self) -> Iterator[AnnotatedText]:
         self.end_sentence()
         if self._parts:
-            raise ValueError(f"a discontinuous mention of entity {next(iter(self._parts))} lacks its last part")
+            raise ValueError(
+                f"a discontinuous mention of entity {next(iter(self._parts))} lacks its last part"
+            )
         governors = tuple(governor for governor in self._governors if governor is not None)
         parsed = len(governors) == len(self._words)
         if self._words:

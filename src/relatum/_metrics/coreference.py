@@ -32,18 +32,19 @@ class _Table(NamedTuple):
             for mention in chain:
                 if mention in entity_of:
                     shared[entity, entity_of[mention]] += 1
-        return cls(shared, *(np.array([len(chain) for chain in side], dtype=float) for side in (key, response)))
+        return cls(
+            shared, *(np.array([len(chain) for chain in side], dtype=float) for side in (key, response))
+        )
 
 
 class CoreferenceScorer:
-    """Accumulates the scores of documents. `singletons=False` drops one-mention entities from both sides."""
+    """Accumulates the scores of documents. No mention may occur twice on one side: see `distinct_chains`."""
 
-    def __init__(self, *, singletons: bool = True) -> None:
-        self._singletons = singletons
+    def __init__(self) -> None:
         self._totals: defaultdict[str, Counts] = defaultdict(Counts)
 
-    def add(self, key: Iterable[Iterable[M]], response: Iterable[Iterable[M]]) -> None:
-        table = _Table.of(*(distinct_chains(side, singletons=self._singletons) for side in (key, response)))
+    def add(self, key: Iterable[Sequence[M]], response: Iterable[Sequence[M]]) -> None:
+        table = _Table.of(list(key), list(response))
         for name, metric in _METRICS.items():
             self._totals[name] += metric(table)
 
@@ -86,7 +87,8 @@ def match_heads(key: Mapping[Span, int], response: Mapping[Span, int]) -> dict[S
     for keys, responses in by_head.values():
         if keys and responses:
             cover = [
-                [(min(k.end, r.end) - max(k.start, r.start)) / (k.end - k.start) for r in responses] for k in keys
+                [(min(k.end, r.end) - max(k.start, r.start)) / (k.end - k.start) for r in responses]
+                for k in keys
             ]
             for row, column in zip(*linear_sum_assignment(cover, maximize=True), strict=True):
                 matched[responses[column]] = keys[row]

@@ -42,7 +42,9 @@ class Batch:
         extents = consecutive_spans(len(example.words) for example in examples)
         words: list[str] = []
         for example in examples:
-            words += map(str.lower, example.words) if random.random() < _LOWER_CASED_EXAMPLES else example.words
+            words += (
+                map(str.lower, example.words) if random.random() < _LOWER_CASED_EXAMPLES else example.words
+            )
         opens_sentence = np.zeros(len(words), dtype=bool)
         for example, extent in zip(examples, extents, strict=True):
             opens_sentence[[extent.start + sentence.start for sentence in example.sentences]] = True
@@ -59,7 +61,9 @@ def shifted(spans: Iterable[Span], offset: int) -> list[Span]:
     return [Span(start + offset, end + offset) for start, end in spans]
 
 
-def _cut(pieces: Pieces, extent: Span, opens_sentence: Bools, random: np.random.Generator) -> Iterator[Window]:
+def _cut(
+    pieces: Pieces, extent: Span, opens_sentence: Bools, random: np.random.Generator
+) -> Iterator[Window]:
     start = extent.start
     while start < extent.end:
         end = min(pieces.fitting(start, int(random.integers(*_WINDOW_PIECES))), extent.end)

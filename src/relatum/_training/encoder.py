@@ -72,10 +72,14 @@ def train_encoder(
         losses = Objective(heads, network.labels, batch, words.float()).losses()
 
         optimiser.zero_grad()
-        total = torch.stack([schedule.loss_weights.get(name, 1) * loss for name, loss in losses.items()]).sum()
+        total = torch.stack(
+            [schedule.loss_weights.get(name, 1) * loss for name, loss in losses.items()]
+        ).sum()
         torch.autograd.backward(total)
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        for group, rate in zip(optimiser.param_groups, (schedule.encoder_rate, schedule.head_rate), strict=True):
+        for group, rate in zip(
+            optimiser.param_groups, (schedule.encoder_rate, schedule.head_rate), strict=True
+        ):
             group["lr"] = rate * schedule.rate_factor(step)
         optimiser.step()
 
@@ -96,7 +100,9 @@ def _resume(checkpoint: Path, network: Network, optimiser: torch.optim.Optimizer
         return 0
     state = torch.load(checkpoint, map_location="cpu", weights_only=True)
     if state["schedule"] != asdict(schedule):
-        raise OptionError(f"{checkpoint} was trained with other settings; restore them, or delete it to start again")
+        raise OptionError(
+            f"{checkpoint} was trained with other settings; restore them, or delete it to start again"
+        )
     network.load_state_dict(state["network"])
     optimiser.load_state_dict(state["optimiser"])
     return int(state["step"])

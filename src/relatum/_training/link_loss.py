@@ -31,7 +31,9 @@ class Detections(NamedTuple):
     def best(self, extent: Span, scheme: int) -> list[Span]:
         """The likeliest spans of one example, best first, and not many more than a text really has."""
         logits = self.logits[:, scheme]
-        inside = np.flatnonzero((self.starts >= extent.start) & (self.ends <= extent.end) & (logits > -np.inf))
+        inside = np.flatnonzero(
+            (self.starts >= extent.start) & (self.ends <= extent.end) & (logits > -np.inf)
+        )
         ranked = inside[np.argsort(-logits[inside])][: 2 + (extent.end - extent.start) // 2]
         return list(map(Span, self.starts[ranked].tolist(), self.ends[ranked].tolist()))
 
@@ -42,7 +44,12 @@ def marginal_loss(scores: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
 
 
 def link_losses(
-    heads: TrainableHeads, labels: Labels, batch: Batch, words: torch.Tensor, parse: Parse, detections: Detections
+    heads: TrainableHeads,
+    labels: Labels,
+    batch: Batch,
+    words: torch.Tensor,
+    parse: Parse,
+    detections: Detections,
 ) -> dict[str, torch.Tensor]:
     # A group is one example under one scheme. All groups are scored together.
     groups = []

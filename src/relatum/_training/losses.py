@@ -1,4 +1,4 @@
-"""The losses of the heads that read words, spans and relation pairs. What a corpus does not label is masked."""
+"""The losses of all the heads. What a corpus does not label is masked."""
 
 from collections.abc import Iterator
 
@@ -114,7 +114,7 @@ class Objective:
         return loss / max(gold_count, 1), Detections(starts[confident], ends[confident], logits)
 
     def _attributes(self) -> Losses:
-        """Types are labelled. Gender follows a chain's pronouns, else the type or the lexicon; number, the tags."""
+        """Gender follows a chain's pronouns, else the type or the lexicon. Number follows the tags."""
         lexemes = self._batch.lexemes
         spans: list[Span] = []
         rows: list[tuple[int, int, bool]] = []
@@ -129,7 +129,9 @@ class Objective:
                 if kind in self._labels.entity_types:
                     spans.append(Span(start + span.start, start + span.end))
                     by_type = _UNLABELLED if kind in ("person", "animal") else Gender.NEUTER
-                    rows.append((self._labels.entity_types.index(kind), genders.get(span, by_type), kind == "person"))
+                    rows.append(
+                        (self._labels.entity_types.index(kind), genders.get(span, by_type), kind == "person")
+                    )
             if example.syntax:
                 plural[start:end] = [tag in ("NNS", "NNPS") for tag in example.syntax.tags]
         if not spans:
@@ -139,7 +141,9 @@ class Objective:
         cues = phrases.gender_cues(self._parse, lexemes)
         for cue, gender in _CUE_GENDERS.items():
             genders_known[(genders_known == _UNLABELLED) & (is_person == 1) & (cues == cue)] = gender
-        scores = self._heads.attribute_scores(self._heads.mention_vectors(self._words, phrases, self._parse, lexemes))
+        scores = self._heads.attribute_scores(
+            self._heads.mention_vectors(self._words, phrases, self._parse, lexemes)
+        )
         yield "type", self._classify(scores.types, types)
         yield "gender", self._classify(scores.genders, genders_known)
         yield "number", self._classify(scores.numbers, self._numbers(phrases, plural))

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
-from transformers import BertModel
+from transformers import AttentionInterface, BertModel
 
 from relatum._analysis.heads import Heads, weight_shapes
 from relatum._analysis.labels import Labels
@@ -14,8 +14,7 @@ from relatum._analysis.pieces import LETTER_CASES, Window
 from relatum._arrays import Bools, Floats, Ints
 from relatum._training.quantise import quantise_rows
 
-_GPU_LENGTH_GROUPS = (96,)
-_CPU_LENGTH_GROUPS = tuple(range(24, 512, 24))
+_WINDOWED_ATTENTION = "relatum_windows"
 
 
 class TrainableHeads(Heads):
@@ -35,7 +34,7 @@ class TrainableHeads(Heads):
         return rows.index_select(0, self.tensor(indices.ravel())).reshape(*indices.shape, *rows.shape[1:])
 
     def activate(self, values: torch.Tensor) -> torch.Tensor:
-        return functional.dropout(values.relu(), self._dropout)
+        return _drop(values.relu(), self._dropout)
 
     def softmax(self, scores: torch.Tensor, axis: int) -> torch.Tensor:
         return scores.softmax(axis)
@@ -50,6 +49,10 @@ class Network(nn.Module):
     def __init__(self, bert: BertModel, labels: Labels) -> None:
         super().__init__()
         self.bert, self.labels = bert, labels
+        bert.set_attn_implementation(_WINDOWED_ATTENTION)
+        for name, module in list(bert.named_modules()):
+            if isinstance(module, nn.Dropout):
+                bert.set_submodule(name, _Dropout(module.p))
         self.cases = nn.Embedding(LETTER_CASES, bert.config.hidden_size)
         nn.init.zeros_(self.cases.weight)
         shapes = weight_shapes(labels, bert.config.hidden_size)
@@ -63,8 +66,7 @@ class Network(nn.Module):
 
     @classmethod
     def from_pretrained(cls, name: str, labels: Labels) -> "Network":
-        # Attention dropout takes a third of the training time on a CPU.
-        return cls(BertModel.from_pretrained(name, add_pooling_layer=False, attention_probs_dropout_prob=0), labels)
+        return cls(BertModel.from_pretrained(name, add_pooling_layer=False), labels)
 
     def head_weights(self) -> dict[str, nn.Parameter]:
         return dict(zip(self._head_names, self.heads, strict=True))
@@ -73,33 +75,75 @@ class Network(nn.Module):
         return {name: weight.detach().cpu().numpy() for name, weight in self.head_weights().items()}
 
     def forward(self, windows: Sequence[Window]) -> torch.Tensor:
-        """The vectors of all the windows' words, in order, as (words, width)."""
-        # Windows of like length run together. Padding is dear on a CPU, and extra passes on a GPU.
-        lengths = np.array([len(window.ids) for window in windows])
-        groups = np.digitize(lengths, _GPU_LENGTH_GROUPS if self.cases.weight.is_cuda else _CPU_LENGTH_GROUPS)
-        vectors = torch.cat(
-            [self._encode([windows[i] for i in np.flatnonzero(groups == group)]) for group in np.unique(groups)]
+        """The vectors of all the windows' words, in order, as (words, width).
+
+        The windows run end to end as one sequence, so nothing is padded. Attention keeps them apart.
+        """
+        lengths = [len(window.ids) for window in windows]
+        starts = np.cumsum([0, *lengths])
+        ids, cases, positions, words = (
+            torch.from_numpy(np.concatenate(parts)).to(self.cases.weight.device)[None]
+            for parts in (
+                [window.ids for window in windows],
+                [window.cases for window in windows],
+                [np.arange(length) for length in lengths],
+                [start + window.first_pieces for start, window in zip(starts, windows, strict=False)],
+            )
         )
-        word_groups = np.repeat(groups, [len(window.first_pieces) for window in windows])
-        rows = np.argsort(np.argsort(word_groups, kind="stable"))
-        return vectors.index_select(0, torch.from_numpy(rows).to(vectors.device))
+        pieces: torch.Tensor = self.bert(
+            inputs_embeds=self.bert.embeddings.word_embeddings(ids) + self.cases(cases),
+            position_ids=positions,
+            token_type_ids=torch.zeros_like(ids),
+            window_lengths=lengths,
+            window_numbers=(positions[0] == 0).cumsum(0),
+        ).last_hidden_state
+        return pieces[0].index_select(0, words[0])
 
     @torch.no_grad()
     def encode(self, window: Window) -> Floats:
         """An `Encoder` in full precision."""
-        return self._encode([window]).cpu().numpy()
+        return self.forward([window]).cpu().numpy()
 
-    def _encode(self, windows: Sequence[Window]) -> torch.Tensor:
-        length = max(len(window.ids) for window in windows)
-        inputs = np.zeros((3, len(windows), length), dtype=np.int64)
-        for row, window in enumerate(windows):
-            inputs[:, row, : len(window.ids)] = window.ids, window.cases, np.ones_like(window.ids)
-        device = self.cases.weight.device
-        ids, cases, mask = torch.from_numpy(inputs).to(device)
-        embedded = self.bert.embeddings.word_embeddings(ids) + self.cases(cases)
-        pieces: torch.Tensor = self.bert(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
-        words = np.concatenate([row * length + window.first_pieces for row, window in enumerate(windows)])
-        return pieces.flatten(0, 1).index_select(0, torch.from_numpy(words).to(device))
+
+def _attend_within_windows(
+    _layer: nn.Module,
+    query: torch.Tensor,
+    key: torch.Tensor,
+    value: torch.Tensor,
+    _mask: None,
+    *,
+    window_lengths: list[int],
+    window_numbers: torch.Tensor,
+    **_: object,
+) -> tuple[torch.Tensor, None]:
+    """Attention over (1, heads, pieces, width), without dropout, which would take a third of a CPU's time."""
+    if query.is_cuda:  # where one large call costs less than many small ones
+        attended = functional.scaled_dot_product_attention(
+            query, key, value, window_numbers[:, None] == window_numbers
+        )
+        return attended.transpose(1, 2), None
+    windows = zip(*(part.split(window_lengths, dim=2) for part in (query, key, value)), strict=True)
+    return torch.cat(
+        [functional.scaled_dot_product_attention(*parts).transpose(1, 2) for parts in windows], dim=1
+    ), None
+
+
+AttentionInterface.register(_WINDOWED_ATTENTION, _attend_within_windows)
+
+
+class _Dropout(nn.Dropout):
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        return _drop(input, self.p) if self.training else input
+
+
+def _drop(values: torch.Tensor, share: float) -> torch.Tensor:
+    """Dropout from one random byte a value. PyTorch's draws a whole number for each, on a single core."""
+    if values.is_cuda:
+        return functional.dropout(values, share)
+    draws = torch.empty(-(-values.numel() // 8), dtype=torch.int64).random_(-(2**63), None)
+    dropped = round(256 * share)
+    kept = draws.view(torch.uint8)[: values.numel()].view(values.shape) >= dropped
+    return values * (kept * (256 / (256 - dropped)))
 
 
 def _initial_weight(name: str, shape: tuple[int, ...]) -> nn.Parameter:

@@ -1,0 +1,3 @@
+from relatum._cli.app import main
+
+main()

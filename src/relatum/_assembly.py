@@ -1,0 +1,85 @@
+"""From the models' decisions, which count words and mentions, to a `Document`, which counts characters."""
+
+from collections.abc import Sequence
+
+from relatum._analysis.analysis import Analysis
+from relatum._coref.hybrid import Resolution
+from relatum._document import Document, Entity, Evidence, Mention, Relation, Span
+from relatum._naming import character_span, entity_name
+from relatum._relations.extractor import Edge, Statement
+from relatum._rewrite import resolve_pronouns
+
+_DIGITS = 3
+
+
+def assemble(
+    document_id: str | int | None,
+    analysis: Analysis,
+    resolution: Resolution,
+    edges: Sequence[Edge],
+    min_confidence: float,
+) -> Document:
+    """Pronouns below `min_confidence` are listed with their entities but not replaced."""
+    names = [entity_name(analysis, entity) for entity in resolution.entities]
+    entities = tuple(
+        Entity(
+            id=index,
+            name=name.text,
+            type=analysis.labels.entity_types[analysis.mentions.types[entity].sum(axis=0).argmax()],
+            mentions=tuple(
+                _mention(analysis, mention, resolution.confidences[mention]) for mention in entity
+            ),
+        )
+        for index, (entity, name) in enumerate(zip(resolution.entities, names, strict=True))
+    )
+    confident = (
+        (mention, name)
+        for entity, name in zip(resolution.entities, names, strict=True)
+        for mention in entity
+        if resolution.confidences[mention] >= min_confidence
+    )
+    return Document(
+        id=document_id,
+        text=analysis.words.text,
+        entities=entities,
+        relations=tuple(_relation(analysis, edge) for edge in edges),
+        _resolved=resolve_pronouns(analysis, confident),
+    )
+
+
+def _extent(analysis: Analysis, mention: int) -> Span:
+    return character_span(analysis, analysis.mentions.phrases.span(mention))
+
+
+def _mention(analysis: Analysis, index: int, confidence: float) -> Mention:
+    start, end = _extent(analysis, index)
+    head = int(analysis.mentions.phrases.heads[index])
+    return Mention(
+        start=start,
+        end=end,
+        head=character_span(analysis, Span(head, head + 1)),
+        text=analysis.words.text[start:end],
+        form=analysis.mentions.wordings[index].form,
+        confidence=round(float(confidence), _DIGITS),
+    )
+
+
+def _relation(analysis: Analysis, edge: Edge) -> Relation:
+    kind, _, subtype = edge.label.partition(".")
+    return Relation(
+        head=edge.head,
+        tail=edge.tail,
+        type=kind,
+        subtype=subtype,
+        confidence=round(edge.confidence, _DIGITS),
+        evidence=tuple(_evidence(analysis, statement) for statement in edge.statements),
+    )
+
+
+def _evidence(analysis: Analysis, statement: Statement) -> Evidence:
+    sentence = analysis.parse.sentence_around(analysis.mentions.phrases.heads[statement.head])
+    return Evidence(
+        head=_extent(analysis, statement.head),
+        tail=_extent(analysis, statement.tail),
+        sentence=analysis.words.characters(sentence),
+    )

@@ -1,0 +1,82 @@
+"""Rennie's (2005) hybrid model: partition the names, then give the other mentions antecedents."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from relatum._analysis.analysis import Analysis
+from relatum._arrays import Floats, Ints
+from relatum._coref.antecedent_features import link_features, new_features, stated_genders
+from relatum._coref.linear import Weights, linear_scores
+from relatum._coref.mixture import NOT_A_NAME, Mixture, decode
+from relatum._coref.name_features import NO_NODE, NameGraph
+from relatum._coref.partition import APART, sparse_partition
+
+
+class Thresholds(NamedTuple):
+    """The probability that a phrase needs to be a mention: with others in an entity, and alone."""
+
+    linked: float
+    alone: float | None
+    """None for a scheme that does not mark entities with one mention."""
+
+
+class Resolution(NamedTuple):
+    entities: list[list[int]]
+    """Each entity's mentions, in text order."""
+    confidences: Floats
+    """Per mention: the probability that it is a mention, and of the entity that it was put in."""
+
+
+@dataclass(frozen=True)
+class HybridModel:
+    name_weights: Weights
+    antecedent_weights: Weights
+    thresholds: Mapping[str, Thresholds]
+    """By scheme."""
+
+    def resolve(self, analysis: Analysis, alone: float | None, beam: int = 1) -> Resolution:
+        mentions = analysis.mentions
+        labelling = decode(self.mixture(analysis), self.first_names(analysis), stated_genders(mentions), beam)
+        return Resolution(
+            group_mentions(labelling.labels, mentions.probabilities, alone),
+            (mentions.probabilities * labelling.probabilities).clip(0, 1),
+        )
+
+    def first_names(self, analysis: Analysis) -> Ints:
+        """For each name, the first mention of its cluster; NOT_A_NAME for other mentions."""
+        graph = NameGraph(analysis)
+
+        def score(earlier: Ints, later: Ints) -> Floats:
+            scores = linear_scores(self.name_weights, graph.features(earlier, later), len(earlier))
+            return np.where(graph.incompatible(earlier, later), APART, scores)
+
+        clusters = sparse_partition(graph.size, *graph.plausible_pairs(), score)
+        _, first_nodes, cluster_of = np.unique(clusters, return_index=True, return_inverse=True)
+        first_names = np.full(len(graph.node_of), NOT_A_NAME)
+        names = graph.node_of != NO_NODE
+        first_names[names] = graph.first_mentions[first_nodes[cluster_of[graph.node_of[names]]]]
+        return first_names
+
+    def mixture(self, analysis: Analysis) -> Mixture:
+        links = analysis.links
+        return Mixture(
+            links.bounds,
+            links.earlier,
+            linear_scores(self.antecedent_weights, link_features(analysis), len(links.earlier)),
+            linear_scores(self.antecedent_weights, new_features(analysis), len(analysis.mentions)),
+        )
+
+
+def group_mentions(labels: Ints, probabilities: Floats, alone: float | None) -> list[list[int]]:
+    """The mentions of each label. One that stands alone is kept only with a probability of `alone`."""
+    groups: dict[int, list[int]] = {}
+    for mention, label in enumerate(labels.tolist()):
+        groups.setdefault(label, []).append(mention)
+    return [
+        group
+        for group in groups.values()
+        if len(group) > 1 or (alone is not None and probabilities[group[0]] >= alone)
+    ]

@@ -1,0 +1,122 @@
+"""The antecedent mixture: eq. 6 of Rennie (2005), with an expert for "new entity".
+
+    P(y_i = e | earlier labels) = Σ_{j<i, y_j = e} exp s(i, j) / (exp s(i, new) + Σ_{j<i} exp s(i, j))
+
+An entity's label is the index of its first mention, so `y_i = i` opens one.
+"""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from heapq import nlargest
+from math import log
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from relatum._arrays import Bools, Floats, Ints
+
+UNSTATED = -1
+NOT_A_NAME = -1
+
+_SMALLEST = 1e-300
+
+
+class Mixture(NamedTuple):
+    """Mention `i` has the candidates `earlier[bounds[i]:bounds[i + 1]]`, scored alike in `link_scores`."""
+
+    bounds: Ints
+    earlier: Ints
+    link_scores: Floats
+    new_scores: Floats
+
+    def entity_probabilities(self, mention: int, labels: Ints) -> dict[int, float]:
+        pairs = slice(self.bounds[mention], self.bounds[mention + 1])
+        scores = np.append(self.new_scores[mention], self.link_scores[pairs])
+        weights = np.exp(scores - scores.max())
+        totals: defaultdict[int, float] = defaultdict(float)
+        entities = [mention, *labels[self.earlier[pairs]].tolist()]
+        for entity, probability in zip(entities, (weights / weights.sum()).tolist(), strict=True):
+            totals[entity] += probability
+        return totals
+
+    def best_antecedents(self) -> Ints:
+        """The labels from linking each mention to its single best candidate, as mention-ranking models do."""
+        labels = np.arange(len(self.new_scores))
+        for mention, new_score in enumerate(self.new_scores):
+            pairs = slice(self.bounds[mention], self.bounds[mention + 1])
+            if self.link_scores[pairs].max(initial=-np.inf) > new_score:
+                labels[mention] = labels[self.earlier[pairs][self.link_scores[pairs].argmax()]]
+        return labels
+
+
+@dataclass
+class Labelling:
+    """The labels of the mentions so far. `named` and `genders` are indexed by label."""
+
+    labels: Ints
+    probabilities: Floats
+    named: Bools
+    genders: Ints
+    log_probability: float = 0.0
+
+    def copy(self) -> Self:
+        arrays = (self.labels, self.probabilities, self.named, self.genders)
+        labels, probabilities, named, genders = (array.copy() for array in arrays)
+        return replace(self, labels=labels, probabilities=probabilities, named=named, genders=genders)
+
+
+def decode(mixture: Mixture, first_names: Ints, genders: Ints, beam: int = 1) -> Labelling:
+    """Label the mentions from left to right, given the partition of the names.
+
+    `first_names[i]` is the first mention of `i`'s name cluster, or NOT_A_NAME. `genders[i]` is the gender
+    that mention `i` states, or UNSTATED; no entity gets two. Greedy choices are best for each factor but
+    not for their product, which a wider `beam` approaches.
+    """
+    size = len(first_names)
+    # A cluster's gender binds from its first mention, though "Mr Powell" may come later than "Powell".
+    genders = genders.copy()
+    stating = (first_names != NOT_A_NAME) & (genders != UNSTATED)
+    genders[first_names[stating]] = genders[stating]
+
+    hypotheses = [Labelling(np.arange(size), np.ones(size), np.zeros(size, bool), np.full(size, UNSTATED))]
+    for mention, (first_name, gender) in enumerate(zip(first_names.tolist(), genders.tolist(), strict=True)):
+        extensions = (
+            (hypothesis.log_probability + log_factor, parent, label, probability)
+            for parent, hypothesis in enumerate(hypotheses)
+            for label, probability, log_factor in _choices(mixture, hypothesis, mention, first_name, gender)
+        )
+        best = nlargest(beam, extensions, key=lambda extension: extension[0])
+        children = Counter(parent for _, parent, _, _ in best)
+        parents, hypotheses = hypotheses, []
+        for log_probability, parent, label, probability in best:
+            children[parent] -= 1
+            child = parents[parent].copy() if children[parent] else parents[parent]  # the last one inherits
+            child.log_probability = log_probability
+            child.labels[mention], child.probabilities[mention] = label, probability
+            child.named[label] |= first_name != NOT_A_NAME
+            if gender != UNSTATED:
+                child.genders[label] = gender
+            hypotheses.append(child)
+    return hypotheses[0]
+
+
+def _choices(
+    mixture: Mixture, so_far: Labelling, mention: int, first_name: int, gender: int
+) -> list[tuple[int, float, float]]:
+    """The labels that a mention may take, each with its probability and its log factor in the joint."""
+    probabilities = mixture.entity_probabilities(mention, so_far.labels)
+    if first_name not in (NOT_A_NAME, mention):
+        label = int(so_far.labels[first_name])
+        return [(label, probabilities.get(label, 0.0), 0.0)]  # the partition has decided
+    allowed = {
+        label: probability
+        for label, probability in probabilities.items()
+        if (gender == UNSTATED or so_far.genders[label] in (UNSTATED, gender))
+        and not (first_name == mention and so_far.named[label])
+    }
+    if first_name == mention:
+        # A name may adopt an entity that has none. Evidence for the others is evidence against adopting.
+        adoptions = [(label, p, log(p + _SMALLEST)) for label, p in allowed.items() if label != mention]
+        rest = max(1 - sum(probability for _, probability, _ in adoptions), _SMALLEST)
+        return [(mention, allowed[mention], log(rest)), *adoptions]
+    return [(label, probability, log(probability + _SMALLEST)) for label, probability in allowed.items()]

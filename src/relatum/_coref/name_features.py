@@ -1,0 +1,150 @@
+"""The nodes of the name partition, and the features of their pairs."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from itertools import combinations
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from relatum._analysis.analysis import Analysis
+from relatum._arrays import Bools, Floats, Ints
+from relatum._coref.antecedent_features import clash, stated_genders
+from relatum._coref.linear import Features
+from relatum._coref.mixture import UNSTATED, Mixture
+
+NO_NODE = -1
+
+_MARGIN_LIMIT = 8.0
+_COMMON_WORD = 40
+"""A word in more distinct names than this ("of", "University") does not make them worth comparing."""
+
+
+class NameGraph:
+    """Identical names form one node, so that cost follows the number of distinct names.
+
+    Nodes are numbered by first mention. With `every_mention`, each other mention is a node too.
+    """
+
+    def __init__(self, analysis: Analysis, *, every_mention: bool = False) -> None:
+        mentions, links = analysis.mentions, analysis.links
+        keys, genders = analysis.lexemes.keys.tolist(), stated_genders(mentions)
+        words = [tuple(filter(None, keys[slice(*wording.core)])) for wording in mentions.wordings]
+        nodes: dict[Hashable, int] = {}
+        self.node_of = np.full(len(mentions), NO_NODE)
+        for index, wording in enumerate(mentions.wordings):
+            if wording.form == "name":
+                # "Mr Bennet" is not "Mrs Bennet", nor Washington the man Washington the place.
+                identity = (words[index], wording.titles, mentions.types[index].argmax())
+                self.node_of[index] = nodes.setdefault(identity, len(nodes))
+            elif every_mention:
+                self.node_of[index] = nodes.setdefault(index, len(nodes))
+
+        members = np.flatnonzero(self.node_of != NO_NODE)
+        self.size = len(nodes)
+        self.first_mentions = members[np.unique(self.node_of[members], return_index=True)[1]]
+        self._words = [words[index] for index in self.first_mentions]
+        self._genders = genders[self.first_mentions]
+        self._coordinated = np.array(
+            [mentions.wordings[index].coordinated for index in self.first_mentions], bool
+        )
+
+        counts = np.bincount(self.node_of[members], minlength=self.size)
+        shares = 1 / counts[self.node_of[members]]
+        averaging = csr_array((shares, (self.node_of[members], members)), shape=(self.size, len(mentions)))
+        self._types, self._gender_odds = averaging @ mentions.types, averaging @ mentions.genders
+        self._person = self._types.argmax(axis=1) == analysis.labels.entity_types.index("person")
+
+        # How much of two nodes the encoder would link by itself, directly or through other mentions.
+        encoder = Mixture(links.bounds, links.earlier, links.log_probabilities, links.new_log_probabilities)
+        chain_of = encoder.best_antecedents()[members]
+        chains = csr_array((shares, (self.node_of[members], chain_of)), shape=averaging.shape)
+        self._chained = _PairTable(self.size, *_entries(chains @ chains.T), default=0)
+
+        ends = self.node_of[links.earlier], self.node_of[links.later]
+        joins = (ends[0] != NO_NODE) & (ends[1] != NO_NODE)
+
+        def strongest(values: Floats, default: float) -> _PairTable:
+            return _PairTable(self.size, ends[0][joins], ends[1][joins], values[joins], default)
+
+        margins = links.log_probabilities - links.new_log_probabilities[links.later]
+        self._margins = strongest(margins.clip(-_MARGIN_LIMIT, _MARGIN_LIMIT) / _MARGIN_LIMIT, default=-1)
+        self._probabilities = strongest(np.exp(links.log_probabilities), default=0)
+        self._acronyms = strongest(links.features.acronym.astype(float), default=0)
+        self._nested = strongest(links.features.nested.astype(float), default=0)
+
+    def plausible_pairs(self) -> tuple[Ints, Ints]:
+        """The (earlier, later) nodes that have a word in common or any evidence from the encoder."""
+        with_word: defaultdict[int, list[int]] = defaultdict(list)
+        for node, words in enumerate(self._words):
+            for word in set(words):
+                with_word[word].append(node)
+        sharing = [
+            earlier * self.size + later
+            for nodes in with_word.values()
+            if len(nodes) <= _COMMON_WORD
+            for earlier, later in combinations(nodes, 2)
+        ]
+        codes = np.concatenate(
+            [np.array(sharing, dtype=np.int64), self._margins.raised(), self._chained.raised()]
+        )
+        return np.divmod(np.unique(codes), max(self.size, 1))
+
+    def incompatible(self, earlier: Ints, later: Ints) -> Bools:
+        one, other = self._genders[earlier], self._genders[later]
+        incompatible: Bools = (one != UNSTATED) & (other != UNSTATED) & (one != other)
+        return incompatible
+
+    def features(self, earlier: Ints, later: Ints) -> Features:
+        yield "bias", np.ones(len(earlier))
+        yield "link margin", self._margins.look_up(earlier, later)
+        yield "link probability", self._probabilities.look_up(earlier, later)
+        yield "chained", self._chained.look_up(earlier, later)
+        yield "acronym", self._acronyms.look_up(earlier, later)
+        yield "nested", self._nested.look_up(earlier, later)
+        yield "type clash", clash(self._types, earlier, later)
+        yield "gender clash", clash(self._gender_odds, earlier, later)
+        yield "one coordinated", self._coordinated[earlier] != self._coordinated[later]
+        people = self._person[earlier] & self._person[later]
+        same, contained, overlapping = (
+            np.array(list(self._compare_words(earlier, later)), bool).reshape(-1, 3).T
+        )
+        yield "same words", same
+        yield "person, part of the name", contained & people
+        yield "person, different full names", overlapping & people
+        yield "thing, part of the name", contained & ~people
+        yield "thing, different full names", overlapping & ~people
+
+    def _compare_words(self, earlier: Ints, later: Ints) -> Iterator[tuple[bool, bool, bool]]:
+        for one, other in zip(earlier.tolist(), later.tolist(), strict=True):
+            ours, theirs = set(self._words[one]), set(self._words[other])
+            common = bool(ours & theirs)
+            nested = ours <= theirs or theirs <= ours
+            yield common and ours == theirs, common and nested and ours != theirs, common and not nested
+
+
+class _PairTable:
+    """The largest value given for each unordered pair of distinct nodes, or a default."""
+
+    def __init__(self, size: int, one: Ints, other: Ints, values: Floats, default: float) -> None:
+        self._size, self._default = size, default
+        kept = (one != other) & (values > default)
+        codes = np.minimum(one, other)[kept].astype(np.int64) * size + np.maximum(one, other)[kept]
+        # A last code above all others keeps every search in range.
+        self._codes, position = np.unique(np.append(codes, size * size), return_inverse=True)
+        self._values = np.full(len(self._codes), float(default))
+        np.maximum.at(self._values, position[:-1], values[kept])
+
+    def raised(self) -> Ints:
+        """`earlier * size + later` for the pairs that are above the default."""
+        return self._codes[:-1]
+
+    def look_up(self, earlier: Ints, later: Ints) -> Floats:
+        codes = earlier * self._size + later
+        position = np.searchsorted(self._codes, codes)
+        return np.where(self._codes[position] == codes, self._values[position], self._default)
+
+
+def _entries(matrix: csr_array) -> tuple[Ints, Ints, Floats]:
+    entries = matrix.tocoo()
+    return entries.row, entries.col, entries.data

@@ -1,0 +1,84 @@
+"""Our own results: JSON Lines, one `Document.to_dict()` a line."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from relatum._document import SCHEMA_VERSION, Document, Entity, Evidence, Mention, Relation, Span
+from relatum._errors import InputError
+from relatum._formats.lines import numbered_lines
+
+# Valid inside a JSON string, but some line readers split at the first three, and UTF-8 cannot hold the rest.
+_NEEDS_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+
+
+def json_line(record: dict[str, Any]) -> str:
+    return (
+        _NEEDS_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(record, ensure_ascii=False))
+        + "\n"
+    )
+
+
+def read_results(path: Path) -> Iterator[Document]:
+    for number, line in numbered_lines(path):
+        if line.strip():
+            try:
+                yield _document(json.loads(line))
+            except (LookupError, RecursionError, TypeError) as error:
+                raise InputError(f"{path}:{number}: not a record of `relatum extract` ({error!r})") from error
+            except ValueError as error:
+                raise InputError(f"{path}:{number}: {error}") from error
+
+
+def _document(record: dict[str, Any]) -> Document:
+    if record["schema"] != SCHEMA_VERSION:
+        raise ValueError(f"the record has schema {record['schema']!r}, not {SCHEMA_VERSION}; upgrade relatum")
+    text = record["text"]
+    entities = tuple(
+        Entity(
+            id=entity["id"],
+            name=entity["name"],
+            type=entity["type"],
+            mentions=tuple(_mention(mention, text) for mention in entity["mentions"]),
+        )
+        for entity in record["entities"]
+    )
+    ids = {entity.id for entity in entities}
+    if len(ids) != len(entities):
+        raise ValueError("two entities have the same id")
+    relations = tuple(_relation(relation, ids) for relation in record["relations"])
+    return Document(
+        id=record["id"], text=text, entities=entities, relations=relations, _resolved=record["resolved"]
+    )
+
+
+def _mention(record: dict[str, Any], text: str) -> Mention:
+    start, end, head = record["start"], record["end"], Span(*record["head"])
+    if not 0 <= start <= head.start < head.end <= end <= len(text) or text[start:end] != record["text"]:
+        raise ValueError(f"the offsets of the mention {record['text']!r} do not fit the text")
+    return Mention(
+        start=start,
+        end=end,
+        head=head,
+        text=record["text"],
+        form=record["form"],
+        confidence=record["confidence"],
+    )
+
+
+def _relation(record: dict[str, Any], entity_ids: set[int]) -> Relation:
+    if not {record["head"], record["tail"]} <= entity_ids:
+        raise ValueError("a relation names an entity that the record does not have")
+    return Relation(
+        head=record["head"],
+        tail=record["tail"],
+        type=record["type"],
+        subtype=record["subtype"],
+        confidence=record["confidence"],
+        evidence=tuple(
+            Evidence(head=Span(*item["head"]), tail=Span(*item["tail"]), sentence=Span(*item["sentence"]))
+            for item in record["evidence"]
+        ),
+    )

@@ -1,0 +1,204 @@
+"""The model folder. `docs/architecture.md` describes its files."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import safetensors.numpy
+
+from relatum._analysis.agreement import GenderLexicon
+from relatum._analysis.analysis import Analyser
+from relatum._analysis.encoder import OnnxEncoder
+from relatum._analysis.heads import Heads
+from relatum._analysis.labels import Directed, Labels
+from relatum._analysis.lexemes import LexemeTable
+from relatum._analysis.pieces import WordPieces
+from relatum._analysis.reader import Reader
+from relatum._arrays import Floats
+from relatum._coref.hybrid import HybridModel, Thresholds
+from relatum._errors import ModelError
+from relatum._files import replacing_folder
+from relatum._relations.extractor import RelationModel
+from relatum._relations.medlda import MedLda
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent / "models"
+MANIFEST = "manifest.json"
+CARD = "MODEL_CARD.md"
+
+_MEDLDA_ARRAYS = ("alpha", "beta", "means", "eta")
+
+
+@dataclass(frozen=True)
+class EncoderParts:
+    """The encoder with all that was trained together with it."""
+
+    graph: bytes
+    heads: Mapping[str, Floats]
+    tokenizer: str
+    genders: GenderLexicon
+    labels: Labels
+    window_pieces: int
+
+    def analyser(self, threads: int) -> Analyser:
+        try:
+            encoder, pieces = OnnxEncoder(self.graph, threads), WordPieces(self.tokenizer)
+        except Exception as error:  # neither library has a narrower base class
+            raise ModelError(
+                f"the model's encoder cannot be started: {' '.join(str(error).split())}"
+            ) from error
+        # Heads are stored in half precision, so rounding here makes a model equal to its saved self.
+        heads = Heads(
+            {name: weight.astype(np.float16).astype(np.float32) for name, weight in self.heads.items()}
+        )
+        return Analyser(
+            Reader(pieces, encoder, heads, self.labels, self.window_pieces), LexemeTable(self.genders)
+        )
+
+
+@dataclass(frozen=True)
+class Model:
+    encoder: EncoderParts
+    coreference: HybridModel
+    relations: RelationModel
+    about: Mapping[str, Any]
+    """The licence, the training data and the training settings."""
+
+    @classmethod
+    def load(cls, source: str | Path) -> Self:
+        """A shipped model by name, or the model in a folder."""
+        folder = _locate(source)
+        try:
+            manifest, files = _read_checked(folder)
+            parts = {
+                name: json.loads(files[f"{name}.json"]) for name in ("heads", "coreference", "relations")
+            }
+            for name, part in parts.items():
+                if part.pop("encoder") != manifest["files"]["encoder.onnx"]:
+                    raise ModelError(
+                        f"{folder}: {name}.json was fitted on another encoder; fit it again on this one"
+                    )
+            return cls(
+                _read_encoder(files, **parts["heads"]),
+                _read_coreference(**parts["coreference"]),
+                _read_relations(files, **parts["relations"]),
+                manifest["about"],
+            )
+        except OSError as error:
+            raise ModelError(f"cannot read the model: {error.filename}: {error.strerror}") from error
+        except (AttributeError, LookupError, TypeError, ValueError, safetensors.SafetensorError) as error:
+            raise ModelError(
+                f"{folder}: the model is damaged ({error!r}); restore or reinstall it"
+            ) from error
+
+    def save(self, folder: Path, card: str) -> None:
+        """Write the folder, or leave it as it was."""
+        if (
+            folder.exists()
+            and not (folder / MANIFEST).exists()
+            and (folder.is_file() or any(folder.iterdir()))
+        ):
+            raise ModelError(f"{folder} exists and is not a model, so it will not be replaced")
+        files = self._files()
+        checksums = {name: _checksum(content) for name, content in files.items()}
+        manifest = _json({"format": FORMAT, "about": self.about, "files": checksums}, indent=1)
+        with replacing_folder(folder) as draft:
+            for name, content in (files | {MANIFEST: manifest, CARD: card.encode()}).items():
+                (draft / name).write_bytes(content)
+
+    def _files(self) -> dict[str, bytes]:
+        encoder, relations = self.encoder, self.relations
+        fitted_on = {"encoder": _checksum(encoder.graph)}
+        medlda = asdict(relations.medlda)
+        medlda_arrays = {name: medlda.pop(name) for name in _MEDLDA_ARRAYS}
+        return {
+            "encoder.onnx": encoder.graph,
+            "tokenizer.json": encoder.tokenizer.encode(),
+            "genders.json": _json({name: sorted(words) for name, words in asdict(encoder.genders).items()}),
+            "heads.safetensors": _tensors(encoder.heads, np.float16),
+            "heads.json": _json(
+                fitted_on | {"labels": asdict(encoder.labels), "window_pieces": encoder.window_pieces}
+            ),
+            "coreference.json": _json(fitted_on | asdict(self.coreference), indent=1),
+            "relations.safetensors": _tensors(medlda_arrays, np.float64),
+            "relations.json": _json(fitted_on | asdict(relations) | {"medlda": medlda}),
+        }
+
+
+def _locate(source: str | Path) -> Path:
+    names = sorted(manifest.parent.name for manifest in SHIPPED.glob(f"*/{MANIFEST}"))
+    folder = SHIPPED / source if source in names else Path(source)
+    if not (folder / MANIFEST).is_file():
+        raise ModelError(
+            f"no model at {str(source)!r}: give a folder with a {MANIFEST}, or a name ({', '.join(names)})"
+        )
+    return folder
+
+
+def _read_checked(folder: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+    except ValueError as error:
+        raise ModelError(
+            f"{folder / MANIFEST} is damaged: it is not JSON; restore or reinstall the model"
+        ) from error
+    if manifest["format"] != FORMAT:
+        raise ModelError(f"{folder} has model format {manifest['format']!r}, not {FORMAT}; upgrade relatum")
+    files = {}
+    for name, checksum in manifest["files"].items():
+        files[name] = (folder / Path(name).name).read_bytes()
+        if _checksum(files[name]) != checksum:
+            raise ModelError(
+                f"{folder / name} is damaged: its checksum is wrong; restore or reinstall the model"
+            )
+    return manifest, files
+
+
+def _read_encoder(
+    files: Mapping[str, bytes], labels: dict[str, list[str]], window_pieces: int
+) -> EncoderParts:
+    return EncoderParts(
+        graph=files["encoder.onnx"],
+        heads=safetensors.numpy.load(files["heads.safetensors"]),
+        tokenizer=files["tokenizer.json"].decode(),
+        genders=GenderLexicon(
+            **{name: frozenset(words) for name, words in json.loads(files["genders.json"]).items()}
+        ),
+        labels=Labels(**{name: tuple(values) for name, values in labels.items()}),
+        window_pieces=window_pieces,
+    )
+
+
+def _read_coreference(thresholds: dict[str, list[float]], **weights: dict[str, float]) -> HybridModel:
+    return HybridModel(
+        **weights, thresholds={scheme: Thresholds(*pair) for scheme, pair in thresholds.items()}
+    )
+
+
+def _read_relations(
+    files: Mapping[str, bytes],
+    medlda: dict[str, Any],
+    features: list[str],
+    classes: list[Any],
+    **settings: Any,
+) -> RelationModel:
+    topics = MedLda(**(medlda | safetensors.numpy.load(files["relations.safetensors"])))
+    return RelationModel(topics, tuple(features), tuple(Directed(*label) for label in classes), **settings)
+
+
+def _tensors(arrays: Mapping[str, Floats], dtype: type[np.floating]) -> bytes:
+    return safetensors.numpy.save(
+        {name: np.ascontiguousarray(array, dtype) for name, array in arrays.items()}
+    )
+
+
+def _json(value: object, indent: int | None = None) -> bytes:
+    return f"{json.dumps(value, ensure_ascii=False, indent=indent)}\n".encode()
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,71 @@
+"""The Python interface."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from relatum._document import Document
+from relatum._engine import Engine
+from relatum._model import Model
+from relatum._options import DEFAULT_MODEL, Options
+
+
+class Pipeline:
+    """Reads English text. Make one with `relatum.load`."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def __call__(self, text: str, *, id: str | int | None = None) -> Document:
+        """The entities and relations of one text. `id` is passed through to the document.
+
+        Raises:
+            InputError: The text is longer than `max_characters`, or is not valid Unicode.
+        """
+        return self._engine.read_text(text, id)
+
+    def pipe(self, texts: Iterable[str]) -> Iterator[Document]:
+        """One document for each text, lazily and in order."""
+        if isinstance(texts, str):
+            raise TypeError("pipe takes several texts; call the pipeline itself for one")
+        return map(self, texts)
+
+
+def load(
+    model: str | os.PathLike[str] = DEFAULT_MODEL,
+    *,
+    scheme: str = Options.scheme,
+    pronouns: str = Options.pronouns,
+    relations: str = Options.relations,
+    min_confidence: float | None = None,
+    beam: int = Options.beam,
+    threads: int | None = None,
+    max_characters: int = Options.max_characters,
+) -> Pipeline:
+    """Load a model. Nothing is downloaded.
+
+    Args:
+        model: The name of a shipped model, or a model folder.
+        scheme: Whose conventions decide what a mention is: "gum", "ontonotes" or "litbank".
+        pronouns: The pronoun resolver: "mixture".
+        relations: The relation model: "medlda", or "none" to skip relations.
+        min_confidence: Leave out relations, and do not replace pronouns, below this probability.
+            By default the model's own threshold applies to relations, and none to pronouns.
+        beam: How many labellings the antecedent search keeps. 1 is greedy.
+        threads: The encoder's threads. By default, one per core up to four.
+        max_characters: Refuse a longer text.
+
+    Raises:
+        ModelError: The model is missing or damaged.
+        OptionError: An option's value is not allowed.
+    """
+    options = Options(
+        scheme=scheme,
+        pronouns=pronouns,
+        relations=relations,
+        min_confidence=min_confidence,
+        beam=beam,
+        threads=threads,
+        max_characters=max_characters,
+    )
+    return Pipeline(Engine(Model.load(model if isinstance(model, str) else Path(model)), options))

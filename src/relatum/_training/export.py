@@ -1,0 +1,146 @@
+"""The encoder as an int8 ONNX graph, and back again.
+
+The graph is laid out here instead of traced. That way it uses onnxruntime's fused operators, and its
+weights keep their PyTorch names, so training can start again from a shipped model.
+"""
+
+import json
+from collections.abc import Mapping
+
+import numpy as np
+import onnx
+import torch
+from onnx import TensorProto, helper, numpy_helper
+from transformers import BertConfig, BertModel
+
+from relatum._analysis.labels import Labels
+from relatum._arrays import Floats, Ints
+from relatum._training.network import Network
+from relatum._training.quantise import quantise_rows
+
+_FUSED = "com.microsoft"
+_MATRIX_LIMIT = 63
+"""Seven bits. With eight, sums of products saturate on x86 processors that lack VNNI."""
+_WORDS = "embeddings.word_embeddings.weight"
+_ARCHITECTURE = (
+    "vocab_size",
+    "hidden_size",
+    "num_hidden_layers",
+    "num_attention_heads",
+    "intermediate_size",
+    "max_position_embeddings",
+    "type_vocab_size",
+    "layer_norm_eps",
+)
+
+
+def export_encoder(network: Network) -> bytes:
+    """A graph from `ids` and `cases`, both (1, pieces), to (1, pieces, width) vectors."""
+    config = network.bert.config
+    if config.hidden_act != "gelu":
+        raise ValueError(f"cannot export an encoder with the activation {config.hidden_act!r}")
+    weights = {name: value.cpu().numpy() for name, value in network.bert.state_dict().items()}
+    graph = _Graph(weights | {"cases": network.cases.weight.detach().cpu().numpy()}, config.layer_norm_eps)
+    hidden = graph.embeddings()
+    for layer in range(config.num_hidden_layers):
+        hidden = graph.layer(f"encoder.layer.{layer}", hidden, config.num_attention_heads)
+    model = helper.make_model(
+        helper.make_graph(
+            graph.nodes,
+            "encoder",
+            [
+                helper.make_tensor_value_info(name, TensorProto.INT64, [1, "pieces"])
+                for name in ("ids", "cases")
+            ],
+            [helper.make_tensor_value_info(hidden, TensorProto.FLOAT, [1, "pieces", config.hidden_size])],
+            graph.constants,
+        ),
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
+        ir_version=8,
+    )
+    helper.set_model_props(model, {"bert": json.dumps({key: getattr(config, key) for key in _ARCHITECTURE})})
+    return bytes(model.SerializeToString())
+
+
+def import_network(graph: bytes, heads: Mapping[str, Floats], labels: Labels) -> Network:
+    """The trainable network that an exported encoder and its heads describe."""
+    model = onnx.load_from_string(graph)
+    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+
+    def restored(name: str) -> torch.Tensor:
+        values = stored[f"bert.{name}"] * stored.get(f"scales.{name}", np.float32(1))
+        return torch.tensor(values.T if f"scales.{name}" in stored and name != _WORDS else values)
+
+    config = BertConfig(**json.loads(model.metadata_props[0].value))
+    bert = BertModel(config, add_pooling_layer=False)
+    bert.load_state_dict({name: restored(name) for name in bert.state_dict()})
+    network = Network(bert, labels)
+    with torch.no_grad():
+        network.cases.weight.copy_(restored("cases"))
+        for name, weight in network.head_weights().items():
+            weight.copy_(torch.tensor(heads[name]))
+    return network.eval()
+
+
+class _Graph:
+    """Each method adds nodes and returns the name of their output."""
+
+    def __init__(self, weights: Mapping[str, Floats], epsilon: float) -> None:
+        self._weights, self._epsilon = weights, epsilon
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def embeddings(self) -> str:
+        integers, scales = quantise_rows(self._weights[_WORDS], limit=127)
+        rows = self._node("Gather", self._constant(f"bert.{_WORDS}", integers), "ids")
+        row_scales = self._node("Gather", self._constant(f"scales.{_WORDS}", scales[:, None]), "ids")
+        zero = self._constant("zero", np.array([0]))
+        positions = self._weight("embeddings.position_embeddings.weight")
+        total = self._node("Mul", self._node("Cast", rows, to=TensorProto.FLOAT), row_scales)
+        for term in (
+            self._node("Gather", self._weight("cases"), "cases"),
+            self._node("Gather", self._weight("embeddings.token_type_embeddings.weight"), zero),
+            self._node("Slice", positions, zero, self._node("Shape", "ids", start=1)),
+        ):
+            total = self._node("Add", total, term)
+        return self._node("LayerNormalization", total, *self._norm("embeddings"), epsilon=self._epsilon)
+
+    def layer(self, name: str, hidden: str, heads: int) -> str:
+        projections = (
+            self._linear(f"{name}.attention.self.{part}", hidden) for part in ("query", "key", "value")
+        )
+        attended = self._node("MultiHeadAttention", *projections, domain=_FUSED, num_heads=heads)
+        hidden = self._residual(f"{name}.attention.output", attended, hidden)
+        expanded = self._node("Gelu", self._linear(f"{name}.intermediate.dense", hidden), domain=_FUSED)
+        return self._residual(f"{name}.output", expanded, hidden)
+
+    def _residual(self, name: str, update: str, hidden: str) -> str:
+        inputs = (self._linear(f"{name}.dense", update), hidden, *self._norm(name))
+        return self._node("SkipLayerNormalization", *inputs, domain=_FUSED, epsilon=self._epsilon)
+
+    def _linear(self, name: str, inputs: str) -> str:
+        integers, scales = quantise_rows(self._weights[f"{name}.weight"], _MATRIX_LIMIT)
+        matrix = (
+            self._constant(f"bert.{name}.weight", integers.T),
+            self._constant(f"scales.{name}.weight", scales),
+        )
+        return self._node(
+            "DynamicQuantizeMatMul", inputs, *matrix, "", self._weight(f"{name}.bias"), domain=_FUSED
+        )
+
+    def _norm(self, name: str) -> tuple[str, str]:
+        return self._weight(f"{name}.LayerNorm.weight"), self._weight(f"{name}.LayerNorm.bias")
+
+    def _weight(self, name: str) -> str:
+        return self._constant(f"bert.{name}", self._weights[name])
+
+    def _constant(self, name: str, values: Floats | Ints) -> str:
+        self.constants.append(numpy_helper.from_array(values, name))
+        return name
+
+    def _node(self, operator: str, *inputs: str, domain: str = "", **attributes: float) -> str:
+        output = f"{operator}_{len(self.nodes)}"
+        node = helper.make_node(operator, inputs, [output], domain=domain)
+        node.attribute.extend(helper.make_attribute(*attribute) for attribute in attributes.items())
+        self.nodes.append(node)
+        return output

@@ -1,0 +1,91 @@
+"""Tables for a terminal."""
+
+import unicodedata
+from collections.abc import Iterator
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Column, Table
+from rich.text import Text
+
+from relatum._document import Document, Entity
+from relatum._metrics.report import Report
+
+_MENTIONS_SHOWN = 6
+_DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def printable(text: str) -> str:
+    """One line, with anything that a terminal would obey written out as an escape."""
+    return "".join(
+        ascii(character)[1:-1]
+        if unicodedata.category(character) in ("Cc", "Cs") or character in _DIRECTION_MARKS
+        else character
+        for character in " ".join(text.split())
+    )
+
+
+def document_tables(document: Document) -> Iterator[RenderableType]:
+    """The entities that are named, mentioned again or related, and the relations."""
+    yield _plain(str(document.id), style="bold")
+    related = {entity for relation in document.relations for entity in (relation.head, relation.tail)}
+    notable = [
+        entity
+        for entity in document.entities
+        if len(entity.mentions) > 1 or entity.mentions[0].form == "name" or entity.id in related
+    ]
+    if notable:
+        entities = _table("Entity", "Type", "Count", "Mentions")
+        for entity in sorted(notable, key=lambda entity: -len(entity.mentions)):
+            entities.add_row(
+                *map(_plain, (entity.name, entity.type, str(len(entity.mentions)), _wordings(entity)))
+            )
+        yield entities
+    if others := len(document.entities) - len(notable):
+        yield _plain(f"Unnamed entities with one mention: {others}. --format jsonl lists them.", style="dim")
+    elif not notable:
+        yield "No entities."
+
+    if document.relations:
+        relations = _table("Head", "Relation", "Tail", "Confidence")
+        for relation in document.relations:
+            head, tail = (document.entities[entity].name for entity in (relation.head, relation.tail))
+            label = f"{relation.type} ({relation.subtype})"
+            relations.add_row(*map(_plain, (head, label, tail, f"{relation.confidence:.2f}")))
+        yield relations
+    else:
+        yield "No relations."
+
+
+def report_tables(report: Report) -> Iterator[RenderableType]:
+    settings = f", {report.match} match, {'with' if report.singletons else 'without'} singletons"
+    yield f"Documents: {report.documents}{settings if report.coreference else ''}"
+    for section, scores in report.sections().items():
+        table = _table(section, "Precision", "Recall", "F1")
+        for name, score in scores.items():
+            table.add_row(
+                _plain(name), *(f"{100 * value:.1f}" for value in (score.precision, score.recall, score.f1))
+            )
+        yield table
+    if report.gap and (bias := report.gap.bias()) is not None:
+        yield f"Feminine over masculine F1: {bias:.2f}"
+
+
+def _wordings(entity: Entity) -> str:
+    distinct = list(dict.fromkeys(mention.text for mention in entity.mentions))
+    hidden = len(distinct) - _MENTIONS_SHOWN
+    return "; ".join(distinct[:_MENTIONS_SHOWN]) + (f"; and {hidden} more" if hidden > 0 else "")
+
+
+def _table(*headers: str) -> Table:
+    numeric = ("Count", "Confidence", "Precision", "Recall", "F1")
+    columns = (
+        Column(header, justify="right" if header in numeric else "left", overflow="fold")
+        for header in headers
+    )
+    return Table(*columns, box=box.SIMPLE_HEAD)
+
+
+def _plain(text: str, style: str = "") -> Text:
+    """Rich reads markup in a str but not in a Text."""
+    return Text(printable(text), style=style)

@@ -1,0 +1,38 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import relatum
+
+settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def nlp():
+    return relatum.load()
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(os.environ.get("RELATUM_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("needs the public corpora: set RELATUM_DATA to their folder (see docs/training.md)")
+    return folder
+
+
+@pytest.fixture
+def run(capsys):
+    """Run the command line in this process, and return its status, output and errors."""
+    from relatum._cli.app import main
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as exit_info:
+            main([str(argument) for argument in arguments])
+        return exit_info.value.code, *capsys.readouterr()
+
+    return run

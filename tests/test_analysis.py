@@ -1,0 +1,117 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from relatum import Span
+from relatum._analysis.agreement import GenderLexicon
+from relatum._analysis.antecedents import CANDIDATES, NO_CANDIDATE, Overlap, PairDescriber
+from relatum._analysis.lexemes import LexemeTable
+from relatum._analysis.phrases import MAX_WIDTH, Phrases, all_spans, without_crossings
+from relatum._analysis.pieces import MAX_WORD_PIECES, WordPieces
+from relatum._analysis.syntax import Parse, best_tree
+from relatum._analysis.words import Words
+from relatum._corpus import ROOT, consecutive_spans
+from relatum._model import Model
+
+
+@given(st.text(st.sampled_from("ab.,'’\"- \t\r\n\xa0\u2028\u200b\u0301\x1f\x85😀É")))
+def test_words_cover_all_that_is_visible(text):
+    words = Words.from_text(text)
+    found = [text[start:end] for start, end in zip(words.starts, words.ends, strict=True)]
+    assert "".join(found) == "".join(text.replace("\u200b", "").split())
+    assert all(found)
+
+
+def test_typography_and_wrapping_do_not_change_the_words():
+    assert (
+        Words.from_text("“She’s\r\nhere,”\xa0he  said.").forms
+        == Words.from_text('"She\'s here," he said.').forms
+    )
+
+
+@pytest.mark.parametrize(
+    ("gap", "breaks"), [("\n\n", True), ("\r\n \r\n", True), ("\r\n", False), ("\n", False)]
+)
+def test_only_a_blank_line_forces_a_sentence_break(gap, breaks):
+    assert Words.from_text(f"Title{gap}Body").breaks.tolist() == [True, breaks]
+
+
+def test_every_word_has_pieces_and_none_is_special():
+    pieces = WordPieces(Model.load("en").encoder.tokenizer).split(["\u200d", "[SEP]", "a.b" * 50])
+    assert np.diff(pieces.offsets).tolist() == [1, 3, MAX_WORD_PIECES]
+    assert pieces.closing not in pieces.ids
+
+
+def is_tree(governors):
+    reached = list(range(len(governors)))
+    for _ in governors:
+        reached = [word if word == ROOT else governors[word] for word in reached]
+    return set(reached) == {ROOT}
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_best_tree_matches_brute_force(seed):
+    scores = np.random.default_rng(seed).normal(size=(5, 5)) - 2 * np.eye(5)
+
+    def total(governors):
+        return sum(
+            scores[word, word if governor == ROOT else governor] for word, governor in enumerate(governors)
+        )
+
+    assert tuple(best_tree(scores)) == max(filter(is_tree, product(range(-1, 5), repeat=5)), key=total)
+
+
+def test_spans_stay_inside_sentences():
+    expected = [
+        (start, end)
+        for first, last in ((0, 3), (3, 80))
+        for start in range(first, last)
+        for end in range(start + 1, min(last, start + MAX_WIDTH) + 1)
+    ]
+    assert list(zip(*all_spans(np.array([0, 3, 80])), strict=True)) == expected
+
+
+def test_spans_may_nest_but_not_cross():
+    kept = without_crossings(np.array([0, 2, 1]), np.array([3, 5, 2]), np.array([0.9, 0.8, 0.4]))
+    assert list(kept) == [Span(0, 3), Span(1, 2)]
+
+
+def describer(texts):
+    """For a list of phrases, each a sentence that is headed by its last word."""
+    words = " ".join(texts).split()
+    starts, ends = np.array(consecutive_spans(len(text.split()) for text in texts)).T
+    size = len(words)
+    parse = Parse(
+        np.isin(np.arange(size), starts), np.full(size, "NN"), np.full(size, ROOT), np.full(size, "root")
+    )
+    lexemes = LexemeTable(GenderLexicon(*[frozenset()] * 4)).look_up(words)
+    return PairDescriber(Phrases(starts, ends, ends - 1), parse, lexemes)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "same_text", "overlap", "acronym"),
+    [
+        ("A red van", "the red van 's", 1, Overlap.SAME, 0),
+        ("a red van", "the van", 0, Overlap.FEWER, 0),
+        ("Ruiz", "Ana Ruiz", 0, Overlap.MORE, 0),
+        ("Ana Ruiz", "Pablo Ruiz", 0, Overlap.SOME, 0),
+        ("the Office of Rail Safety", "the O.R.S.", 0, Overlap.NONE, 1),
+        ("the Office of Rail Safety", "OSR", 0, Overlap.NONE, 0),
+    ],
+)
+def test_pair_features(earlier, later, same_text, overlap, acronym):
+    features = describer([earlier, later]).features(np.array([1]), np.array([0]))
+    assert (features.same_text[0], features.overlap[0], features.acronym[0]) == (same_text, overlap, acronym)
+
+
+def test_candidates_are_the_nearest_the_matching_and_the_best_scored():
+    texts = ["the harbour", *(f"thing{number}" for number in range(1, 999)), "this harbour"]
+    keys = np.random.default_rng(0).normal(size=(1000, 1))
+    keys[700] = 10
+    candidates = describer(texts).candidates(np.ones((1000, 1)), keys, Span(0, 1000))
+    assert {0, 700, *range(979, 999)} < set(candidates[999])
+    assert len(set(candidates[999])) == CANDIDATES
+    assert candidates[2].tolist() == [1, 0] + [NO_CANDIDATE] * (CANDIDATES - 2)

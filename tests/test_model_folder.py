@@ -1,0 +1,83 @@
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import relatum
+from relatum._model import CARD, MANIFEST, SHIPPED, Model
+
+TEXT = "Nora Quist runs Baltic Steel. She lives in Riga."
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(SHIPPED / "en", tmp_path / "model")
+
+
+def edit_json(path, change):
+    content = json.loads(path.read_bytes())
+    change(content)
+    path.write_text(json.dumps(content))
+
+
+def contents(folder):
+    return {path.name: hashlib.sha256(path.read_bytes()).digest() for path in folder.iterdir()}
+
+
+def test_the_shipped_model_is_small_and_credited():
+    assert sum(path.stat().st_size for path in (SHIPPED / "en").iterdir()) < 50e6
+    assert Model.load("en").about["licence"] == "CC-BY-SA-4.0"
+
+
+def test_saving_gives_the_same_model(nlp, tmp_path):
+    Model.load("en").save(tmp_path / "copy", (SHIPPED / "en" / CARD).read_text(encoding="utf-8"))
+    assert contents(tmp_path / "copy") == contents(SHIPPED / "en")
+    assert relatum.load(tmp_path / "copy")(TEXT) == nlp(TEXT)
+
+
+def test_a_failed_save_leaves_the_old_folder(folder, monkeypatch):
+    def full_disk(*_):
+        raise OSError("No space left on device")
+
+    model, before = Model.load(folder), contents(folder)
+    monkeypatch.setattr(Path, "write_bytes", full_disk)
+    with pytest.raises(OSError, match="No space"):
+        model.save(folder, "card")
+    assert contents(folder) == before
+    assert list(folder.parent.iterdir()) == [folder]
+
+
+def test_saving_does_not_replace_other_files(tmp_path):
+    (tmp_path / "thesis.txt").write_text("precious")
+    with pytest.raises(relatum.ModelError, match="not a model"):
+        Model.load("en").save(tmp_path, "card")
+
+
+@pytest.mark.parametrize("name", ["encoder.onnx", "heads.safetensors", "relations.json", MANIFEST])
+def test_a_cut_file_is_named(folder, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:100])
+    with pytest.raises(relatum.ModelError, match=f"{name} is damaged"):
+        relatum.load(folder)
+
+
+def test_a_missing_file_is_named(folder):
+    (folder / "tokenizer.json").unlink()
+    with pytest.raises(relatum.ModelError, match=r"tokenizer\.json: No such file"):
+        relatum.load(folder)
+
+
+def test_a_later_format_asks_for_an_upgrade(folder):
+    edit_json(folder / MANIFEST, lambda manifest: manifest.update(format=2))
+    with pytest.raises(relatum.ModelError, match="upgrade relatum"):
+        relatum.load(folder)
+
+
+@pytest.mark.parametrize("part", ["heads.json", "coreference.json", "relations.json"])
+def test_a_part_from_another_encoder_is_refused(folder, part):
+    edit_json(folder / part, lambda content: content.update(encoder="0" * 64))
+    checksum = hashlib.sha256((folder / part).read_bytes()).hexdigest()
+    edit_json(folder / MANIFEST, lambda manifest: manifest["files"].update({part: checksum}))
+    with pytest.raises(relatum.ModelError, match="another encoder"):
+        relatum.load(folder)

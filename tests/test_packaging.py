@@ -1,0 +1,38 @@
+"""The package as users get it: installed away from the checkout, without the extras."""
+
+import json
+import subprocess
+import sys
+import venv
+
+import pytest
+
+from tests.conftest import ROOT
+
+pytestmark = pytest.mark.packaging
+
+
+@pytest.fixture(scope="module")
+def scripts(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("environment")
+    venv.create(folder, with_pip=True)
+    return folder / ("Scripts" if sys.platform == "win32" else "bin")
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_copy_runs_alone(scripts, tmp_path, source):
+    def call(*command, **options):
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, cwd=tmp_path, **options).stdout
+
+    requirement = f"git+{ROOT.as_uri()}"
+    if source == "wheel":
+        call(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
+        (requirement,) = tmp_path.glob("*.whl")
+    call(scripts / "pip", "uninstall", "--yes", "relatum")
+    call(scripts / "pip", "install", "--no-compile", requirement)
+    assert b"torch" not in call(scripts / "pip", "freeze", "--exclude", "relatum")
+
+    text = b"Liz is here. She works at Xyz."
+    record = json.loads(call(scripts / "relatum", "extract", "-", "--format", "jsonl", input=text, env={}))
+    assert record["resolved"] == "Liz is here. Liz works at Xyz."
+    assert [relation["type"] for relation in record["relations"]] == ["ORG-AFF"]
