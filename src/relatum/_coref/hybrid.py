@@ -10,7 +10,7 @@ from relatum._analysis.analysis import Analysis
 from relatum._arrays import Floats, Ints
 from relatum._coref.antecedent_features import link_features, new_features, stated_genders
 from relatum._coref.linear import Weights, linear_scores
-from relatum._coref.mixture import NOT_A_NAME, Mixture, decode
+from relatum._coref.mixture import NOT_A_NAME, Labelling, Mixture, decode
 from relatum._coref.name_features import NO_NODE, NameGraph
 from relatum._coref.partition import APART, sparse_partition
 
@@ -39,11 +39,14 @@ class HybridModel:
 
     def resolve(self, analysis: Analysis, alone: float | None, beam: int = 1) -> Resolution:
         mentions = analysis.mentions
-        labelling = decode(self.mixture(analysis), self.first_names(analysis), stated_genders(mentions), beam)
+        labelling = self.label(analysis, beam)
         return Resolution(
             group_mentions(labelling.labels, mentions.probabilities, alone),
             (mentions.probabilities * labelling.probabilities).clip(0, 1),
         )
+
+    def label(self, analysis: Analysis, beam: int = 1) -> Labelling:
+        return decode(self.mixture(analysis), self.first_names(analysis), stated_genders(analysis.mentions), beam)
 
     def first_names(self, analysis: Analysis) -> Ints:
         """For each name, the first mention of its cluster; NOT_A_NAME for other mentions."""

@@ -13,6 +13,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from relatum._analysis.analysis import Analysis
 from relatum._arrays import Bools, Floats, Ints
 
 UNSTATED = -1
@@ -28,6 +29,12 @@ class Mixture(NamedTuple):
     earlier: Ints
     link_scores: Floats
     new_scores: Floats
+
+    @classmethod
+    def of_encoder(cls, analysis: Analysis) -> Self:
+        """With the encoder's own scores and no other features."""
+        links = analysis.links
+        return cls(links.bounds, links.earlier, links.log_probabilities, links.new_log_probabilities)
 
     def entity_probabilities(self, mention: int, labels: Ints) -> dict[int, float]:
         pairs = slice(self.bounds[mention], self.bounds[mention + 1])

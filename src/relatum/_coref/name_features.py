@@ -43,6 +43,7 @@ class NameGraph:
         members = np.flatnonzero(self.node_of != NO_NODE)
         self.size = len(nodes)
         self.first_mentions = members[np.unique(self.node_of[members], return_index=True)[1]]
+        self.forms = mentions.forms[self.first_mentions]
         self._words = [words[index] for index in self.first_mentions]
         self._genders = genders[self.first_mentions]
         self._coordinated = np.array(
@@ -56,8 +57,7 @@ class NameGraph:
         self._person = self._types.argmax(axis=1) == analysis.labels.entity_types.index("person")
 
         # How much of two nodes the encoder would link by itself, directly or through other mentions.
-        encoder = Mixture(links.bounds, links.earlier, links.log_probabilities, links.new_log_probabilities)
-        chain_of = encoder.best_antecedents()[members]
+        chain_of = Mixture.of_encoder(analysis).best_antecedents()[members]
         chains = csr_array((shares, (self.node_of[members], chain_of)), shape=averaging.shape)
         self._chained = _PairTable(self.size, *_entries(chains @ chains.T), default=0)
 

@@ -37,10 +37,11 @@ class Labelled(NamedTuple):
         return cls(analysis, np.array(entities, dtype=int))
 
 
-def fit_antecedent_weights(documents: Sequence[Labelled], penalty: float = 10.0, starts: int = 4) -> Weights:
+def fit_antecedent_weights(documents: Sequence[Labelled], penalty: float = 10.0, starts: int = 4, *, partitioned_names: bool = True) -> Weights:
+    """Without `partitioned_names`, every name chooses an antecedent too."""
     first = documents[0].analysis
     names = list(dict(link_features(first)) | dict(new_features(first)))
-    choices = Choices.join([_choices(document, names) for document in documents])
+    choices = Choices.join([_choices(document, names, partitioned_names) for document in documents])
     return dict(
         zip(names, fit_mixture(choices, penalty, starts, np.random.default_rng(0)).tolist(), strict=True)
     )
@@ -67,7 +68,7 @@ def fit_partition_weights(
     return dict(zip(names, fit_partition(problems, epochs, np.random.default_rng(0)).tolist(), strict=True))
 
 
-def _choices(document: Labelled, names: list[str]) -> Choices:
+def _choices(document: Labelled, names: list[str], partitioned_names: bool) -> Choices:
     analysis, entities = document
     links, count = analysis.links, len(entities)
     is_first = np.isin(np.arange(count), np.unique(entities, return_index=True)[1])
@@ -81,7 +82,7 @@ def _choices(document: Labelled, names: list[str]) -> Choices:
     )
     # The partition places a name unless it is its entity's first, which may adopt an earlier entity.
     names_at = np.flatnonzero(analysis.mentions.is_name)
-    decided_here = ~analysis.mentions.is_name
+    decided_here = ~(analysis.mentions.is_name & partitioned_names)
     decided_here[names_at[np.unique(entities[names_at], return_index=True)[1]]] = True
     answerable = np.bincount(mention, weights=right, minlength=count) > 0
     rows = np.flatnonzero((decided_here & answerable)[mention])

@@ -1,0 +1,30 @@
+"""The coreference dev sets."""
+
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from recipes.coreference_corpora import litbank_files
+
+Data = Annotated[Path, typer.Argument(help="The corpora, laid out as docs/training.md says.")]
+
+
+class DevSet(NamedTuple):
+    name: str
+    paths: list[Path]
+    scheme: str
+    singletons: bool
+
+
+def dev_sets(data: Path) -> list[DevSet]:
+    return [
+        DevSet("GUM", [data / "coref/gum/dev"], "gum", singletons=True),
+        DevSet("OntoGUM", [data / "coref/ontogum/dev/conllu"], "ontonotes", singletons=False),
+        DevSet("LitBank", litbank_files(data, "dev"), "litbank", singletons=True),
+    ]
+
+
+def print_row(*cells: str | float) -> None:
+    """A row of a Markdown table, with scores as percentages."""
+    print("|", " | ".join(cell if isinstance(cell, str) else f"{100 * cell:.1f}" for cell in cells), "|", flush=True)
