@@ -27,4 +27,9 @@ def dev_sets(data: Path) -> list[DevSet]:
 
 def print_row(*cells: str | float) -> None:
     """A row of a Markdown table, with scores as percentages."""
-    print("|", " | ".join(cell if isinstance(cell, str) else f"{100 * cell:.1f}" for cell in cells), "|", flush=True)
+    print(
+        "|",
+        " | ".join(cell if isinstance(cell, str) else f"{100 * cell:.1f}" for cell in cells),
+        "|",
+        flush=True,
+    )

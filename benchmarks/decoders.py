@@ -44,7 +44,10 @@ def main(data: Data, model: str = DEFAULT_MODEL) -> None:
         analyses = [analyser.analyse(each, scheme, thresholds[scheme].linked) for each in words]
         corpora.append(partial(conll_f1, texts, analyses, thresholds[scheme].alone, singletons))
     print_row("Decoder", *(dev_set.name for dev_set in dev_sets(data)))
-    for name, variants in systems(loaded.coreference, list(held_out_documents(analyser, Mix.read(data)))):
+    for name, variants in systems(
+        loaded.coreference,
+        list(held_out_documents(analyser, Mix.read(data, only=("gum", "litbank", "written")))),
+    ):
         print_row(name, *(max(map(corpus, variants)) for corpus in corpora))
 
 
@@ -53,16 +56,26 @@ def systems(hybrid: HybridModel, held_out: Sequence[Labelled]) -> Iterator[tuple
     yield "hybrid, beam of 8", [hybrid_labels(hybrid, beam=8)]
     refitted = replace(hybrid, antecedent_weights=fit_antecedent_weights(held_out, partitioned_names=False))
     yield "best antecedent", [partial(best_antecedents, Mixture.of_encoder, bias) for bias in BIASES]
-    yield "best antecedent, the mixture's features", [partial(best_antecedents, refitted.mixture, b) for b in BIASES]
+    yield (
+        "best antecedent, the mixture's features",
+        [partial(best_antecedents, refitted.mixture, b) for b in BIASES],
+    )
     graphs = [(NameGraph(analysis, every_mention=True), entities) for analysis, entities in held_out]
-    for name, chains in (("partition of every mention", False), ("the same, told the best-antecedent chains", True)):
+    for name, chains in (
+        ("partition of every mention", False),
+        ("the same, told the best-antecedent chains", True),
+    ):
         features = partial(features_by_form, chains=chains)
         weights = fit_partition_weights(graphs, features=features)
         yield name, [partial(partition_all, features, weights, bias) for bias in BIASES]
 
 
 def conll_f1(
-    texts: Sequence[AnnotatedText], analyses: Sequence[Analysis], alone: float | None, singletons: bool, decoder: Decoder
+    texts: Sequence[AnnotatedText],
+    analyses: Sequence[Analysis],
+    alone: float | None,
+    singletons: bool,
+    decoder: Decoder,
 ) -> float:
     scorer = CoreferenceScorer()
     for text, analysis in zip(texts, analyses, strict=True):
@@ -83,9 +96,12 @@ def best_antecedents(scores: Callable[[Analysis], Mixture], bias: float, analysi
 
 
 def features_by_form(graph: NameGraph, earlier: Ints, later: Ints, *, chains: bool) -> Features:
-    """The name features, and a copy of each for pairs that are not two names, and for pairs with a pronoun."""
+    """The name features, with a copy for pairs that are not two names and one for pairs with a pronoun."""
     one, other = graph.forms[earlier], graph.forms[later]
-    kinds = {"not names": (one != "name") | (other != "name"), "pronoun": (one == "pronoun") | (other == "pronoun")}
+    kinds = {
+        "not names": (one != "name") | (other != "name"),
+        "pronoun": (one == "pronoun") | (other == "pronoun"),
+    }
     distance = np.log1p(graph.first_mentions[later] - graph.first_mentions[earlier]) / 5
     for name, values in (*graph.features(earlier, later), ("distance", distance)):
         if chains or name != "chained":
@@ -96,7 +112,7 @@ def features_by_form(graph: NameGraph, earlier: Ints, later: Ints, *, chains: bo
 def partition_all(
     features: Callable[[NameGraph, Ints, Ints], Features], weights: Weights, bias: float, analysis: Analysis
 ) -> Ints:
-    """McCallum and Wellner's model over all mentions. The perceptron's scale is arbitrary, so `bias` is relative."""
+    """McCallum and Wellner's model. The perceptron's scale is arbitrary, so `bias` is relative to it."""
     graph, shift = NameGraph(analysis, every_mention=True), bias * float(np.std(list(weights.values()))) / 2
 
     def score(earlier: Ints, later: Ints) -> Floats:

@@ -12,7 +12,13 @@ from huggingface_hub import hf_hub_download
 from recipes import settings
 from recipes.lexicon import gender_lexicon
 from recipes.mix import Mix
-from recipes.stack import fit_coreference, fit_relation_model
+from recipes.stack import (
+    fit_coreference,
+    fit_pronouns,
+    fit_relation_model,
+    gold_discourses,
+    held_out_documents,
+)
 from relatum._analysis.lexemes import LexemeTable
 from relatum._analysis.pieces import WordPieces
 from relatum._model import SHIPPED, EncoderParts, Model
@@ -48,12 +54,15 @@ def build(
 
     analyser = encoder.analyser(Options().thread_count)
     logger.info("fitting the hybrid model")
-    coreference = fit_coreference(analyser, mix)
+    held_out = list(held_out_documents(analyser, mix))
+    coreference = fit_coreference(held_out)
+    logger.info("fitting the pronoun resolvers")
+    pronouns = fit_pronouns(list(gold_discourses(analyser, mix)), held_out, coreference)
     logger.info("fitting MedLDA")
     relations = fit_relation_model(analyser, mix)
     about = {**settings.CREDITS, "encoder_runs": runs, "medlda": asdict(settings.MEDLDA)}
     card = (Path(__file__).parent / "MODEL_CARD.md").read_text(encoding="utf-8")
-    Model(encoder, coreference, relations, about).save(output, card)
+    Model(encoder, coreference, pronouns, relations, about).save(output, card)
     logger.info("wrote %s", output)
 
 

@@ -1,6 +1,6 @@
 """All the training data, and the labels that it has."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -13,26 +13,25 @@ from recipes.written_passages import ENTITY_TYPES, written
 from relatum._analysis.labels import Labels
 from relatum._training.examples import Example
 
+_READERS: Mapping[str, Callable[[Path], Source]] = {
+    "gum": coreference_corpora.gum,
+    "litbank": coreference_corpora.litbank,
+    "tne": coreference_corpora.tne,
+    "gap": coreference_corpora.gap,
+    "re-docred": relation_corpora.re_docred,
+    "knowledgenet": relation_corpora.knowledgenet,
+    "fewrel": relation_corpora.fewrel,
+    "written": written,
+}
+
 
 @dataclass(frozen=True)
 class Mix:
     sources: Mapping[str, Source]
 
     @classmethod
-    def read(cls, data: Path) -> Self:
-        excluded = relation_corpora.scored_sentences(data)
-        return cls(
-            {
-                "gum": coreference_corpora.gum(data),
-                "litbank": coreference_corpora.litbank(data),
-                "tne": coreference_corpora.tne(data),
-                "gap": coreference_corpora.gap(data),
-                "re-docred": relation_corpora.re_docred(data, excluded),
-                "knowledgenet": relation_corpora.knowledgenet(data, excluded),
-                "fewrel": relation_corpora.fewrel(data, excluded),
-                "written": written(data),
-            }
-        )
+    def read(cls, data: Path, only: Collection[str] | None = None) -> Self:
+        return cls({name: read(data) for name, read in _READERS.items() if only is None or name in only})
 
     def draw(self, random: np.random.Generator) -> list[Example]:
         """The examples of one training step."""

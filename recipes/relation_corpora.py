@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,6 +77,7 @@ class _Instance(NamedTuple):
     object: Span
 
 
+@cache
 def scored_sentences(data: Path) -> frozenset[str]:
     """The fingerprints of the sentences that relations are scored on, which training must not see."""
     docred = (
@@ -87,8 +89,9 @@ def scored_sentences(data: Path) -> frozenset[str]:
     return frozenset(fingerprint([sentence]) for sentence in (*docred, *knowledgenet))
 
 
-def re_docred(data: Path, excluded: frozenset[str]) -> Source:
+def re_docred(data: Path) -> Source:
     """The dev split. Its labels are close to exhaustive, so an unlabelled pair is a negative."""
+    excluded = scored_sentences(data)
     named = []
     for text in read_docred(data / "relations/re-docred/dev_revised.json"):
         chains = [
@@ -113,8 +116,9 @@ def re_docred(data: Path, excluded: frozenset[str]) -> Source:
     return _source(named, hold_out_one_in=6)
 
 
-def knowledgenet(data: Path, excluded: frozenset[str]) -> Source:
+def knowledgenet(data: Path) -> Source:
     """Folds 1 to 3. Only positives: a passage was checked for one property at a time."""
+    excluded = scored_sentences(data)
     passages: defaultdict[tuple[str, str], defaultdict[tuple[Span, Span], set[Directed]]]
     passages = defaultdict(lambda: defaultdict(set))
     for _, document, start, _, *offsets, relation, passage in _knowledgenet_rows(data):
@@ -133,8 +137,9 @@ def knowledgenet(data: Path, excluded: frozenset[str]) -> Source:
     return _source(named, hold_out_one_in=12)
 
 
-def fewrel(data: Path, excluded: frozenset[str]) -> Source:
+def fewrel(data: Path) -> Source:
     """FewRel's validation split and the samples of its training split, each instance once."""
+    excluded = scored_sentences(data)
     by_relation: defaultdict[str, dict[str, Example]] = defaultdict(dict)
     for relation, tokens, subject, obj in _fewrel_instances(data / "relations"):
         mapped = relation in _FEWREL

@@ -25,7 +25,9 @@ THRESHOLDS = {
     "litbank": Thresholds(linked=0.3, alone=0.5),
 }
 
-MEDLDA = MedLdaTrainer()
+PRONOUN_PENALTIES = {"fhmm": 2.0, "single": 2.0, "twin": 2.0, "ranker": 2.0}
+
+MEDLDA = MedLdaTrainer(variance=12.0)
 MAX_MENTIONS_BETWEEN = 6
 MIN_RELATION_CONFIDENCE = 0.5
 

@@ -1,16 +1,20 @@
-"""Fitting the papers' models on the examples that the encoder did not see."""
+"""Fitting the papers' models on the trained encoder's output."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from recipes import settings
 from recipes.mix import Mix
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.words import Words
+from relatum._coref.fhmm.mention_model import FhmmWeights
 from relatum._coref.hybrid import HybridModel
 from relatum._coref.name_features import NameGraph
+from relatum._coref.resolvers import PronounModels
 from relatum._relations.extractor import RelationModel
 from relatum._training.coreference import Labelled, fit_antecedent_weights, fit_partition_weights
+from relatum._training.pronouns import FhmmTrainer, GoldDiscourse, LearnerTrainer, fit_scales
 from relatum._training.relations import fit_relations, instances
+from relatum._training.word_counts import count_words
 
 
 def held_out_documents(analyser: Analyser, mix: Mix) -> Iterator[Labelled]:
@@ -21,14 +25,43 @@ def held_out_documents(analyser: Analyser, mix: Mix) -> Iterator[Labelled]:
             yield Labelled.of(analyser.analyse(words, scheme, settings.THRESHOLDS[scheme].linked), chains)
 
 
-def fit_coreference(analyser: Analyser, mix: Mix) -> HybridModel:
-    documents = list(held_out_documents(analyser, mix))
+def gold_discourses(analyser: Analyser, mix: Mix) -> Iterator[GoldDiscourse]:
+    """GUM and LitBank with their gold mentions. The tables fitted on these use no evidence about links."""
+    for source in (mix.sources["gum"], mix.sources["litbank"]):
+        for example in (*source.examples, *source.held_out):
+            scheme, chains, _ = example.coreference[0]
+            words = Words.from_sentences(example.words, example.sentences)
+            analysis = analyser.analyse(
+                words, scheme, 1.0, given=(span for chain in chains for span in chain)
+            )
+            yield GoldDiscourse.of(analysis, chains)
+
+
+def fit_coreference(documents: Sequence[Labelled]) -> HybridModel:
     return HybridModel(
         name_weights=fit_partition_weights(
             [(NameGraph(analysis), entities) for analysis, entities in documents]
         ),
         antecedent_weights=fit_antecedent_weights(documents),
         thresholds=settings.THRESHOLDS,
+    )
+
+
+def fit_pronouns(
+    gold: Sequence[GoldDiscourse], held_out: Sequence[Labelled], hybrid: HybridModel
+) -> PronounModels:
+    penalties = settings.PRONOUN_PENALTIES
+    cells = FhmmTrainer(gold).fit_cells(penalties["fhmm"])
+    scales = fit_scales(cells, (GoldDiscourse.decoded(document, hybrid) for document in held_out))
+    learners = LearnerTrainer(gold)
+    return PronounModels(
+        FhmmWeights(cells, scales),
+        count_words((document.discourse for document in gold), gold[0].discourse.analysis.labels),
+        {
+            "single": learners.fit_single(penalties["single"]),
+            "twin": learners.fit_twin(penalties["twin"]),
+            "ranker": learners.fit_ranker(penalties["ranker"]),
+        },
     )
 
 

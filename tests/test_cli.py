@@ -106,14 +106,14 @@ def test_bad_documents_do_not_lose_the_good_ones(run):
 def test_a_failed_or_interrupted_run_keeps_the_old_output(run, monkeypatch):
     write("out.jsonl", "old")
     write("b.txt", "stop")
-    read_text = Engine.read_text
+    read = Engine.read
 
     def interrupted(engine, text, name):
         if text == "stop":
             raise KeyboardInterrupt
-        return read_text(engine, text, name)
+        return read(engine, text, name)
 
-    monkeypatch.setattr(Engine, "read_text", interrupted)
+    monkeypatch.setattr(Engine, "read", interrupted)
     assert run("extract", "gone.txt", "-o", "out.jsonl")[0] == 1
     assert run("extract", "a.txt", "b.txt", "-o", "out.jsonl")[0] == 130
     assert Path("out.jsonl").read_text() == "old"
@@ -181,7 +181,10 @@ def test_score_and_evaluate_agree(run, key, options, f1):
     run("extract", "a.txt", "-o", "out.jsonl")
     scored = report(run, "score", key, "out.jsonl", *options)
     assert scored["coreference"]["mentions"]["f1"] == pytest.approx(f1)
-    assert scored == report(run, "evaluate", key, *options) == report(run, "evaluate", key, "--raw", *options)
+    for start in ([], ["--raw"]):
+        evaluated = report(run, "evaluate", key, *start, *options)
+        assert evaluated["coreference"] == scored["coreference"]
+        assert evaluated["pronouns"]["third person"] == {"success_rate": 1, "count": 1}
 
 
 def test_score_compares_relations(run):

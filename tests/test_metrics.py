@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from relatum import Span
 from relatum._corpus import Fact
-from relatum._evaluation import score_files
 from relatum._metrics.coreference import CoreferenceScorer, distinct_chains, match_heads
 from relatum._metrics.gap import GapScorer
 from relatum._metrics.relations import RelationScorer
 from relatum._metrics.report import Report
+from relatum._scoring import score_files
 
 chain_sets = st.dictionaries(st.integers(0, 9), st.integers(0, 3), min_size=1).map(
     lambda labels: [[m for m in labels if labels[m] == entity] for entity in sorted(set(labels.values()))]

@@ -91,4 +91,4 @@ def test_gradient_matches_finite_differences(seed):
 def test_fitting_recovers_the_weights_from_hidden_antecedents():
     random, weights = np.random.default_rng(0), np.array([2.0, -1.0, 0.0])
     choices = Choices.join([random_choices(random, weights, mentions=1500) for _ in range(2)])
-    assert fit_mixture(choices, penalty=0.1, starts=3, random=random) == pytest.approx(weights, abs=0.2)
+    assert fit_mixture(choices, penalty=0.1, starts=3) == pytest.approx(weights, abs=0.2)

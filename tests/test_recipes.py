@@ -45,7 +45,7 @@ def test_only_permitted_gum_documents_are_used(data):
 def test_scored_sentences_stay_out_of_training(data):
     scored = relation_corpora.scored_sentences(data)
     for read in (relation_corpora.fewrel, relation_corpora.knowledgenet):
-        source = read(data, scored)
+        source = read(data)
         assert not scored & {
             relation_corpora.fingerprint(e.words) for e in (*source.examples, *source.held_out)
         }

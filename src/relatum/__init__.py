@@ -3,16 +3,18 @@
 The names below are the whole public interface. Modules that start with an underscore may change.
 """
 
-from relatum._document import Document, Entity, Evidence, Mention, Relation, Span
+from relatum._document import Candidate, Document, Entity, Evidence, Explanation, Mention, Relation, Span
 from relatum._errors import InputError, ModelError, OptionError, RelatumError
 from relatum._pipeline import Pipeline, load
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Candidate",
     "Document",
     "Entity",
     "Evidence",
+    "Explanation",
     "InputError",
     "Mention",
     "ModelError",

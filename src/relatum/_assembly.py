@@ -1,11 +1,13 @@
 """From the models' decisions, which count words and mentions, to a `Document`, which counts characters."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from math import inf
 
 from relatum._analysis.analysis import Analysis
 from relatum._coref.hybrid import Resolution
-from relatum._document import Document, Entity, Evidence, Mention, Relation, Span
+from relatum._document import Candidate, Document, Entity, Evidence, Explanation, Mention, Relation, Span
 from relatum._naming import character_span, entity_name
+from relatum._options import Options
 from relatum._relations.extractor import Edge, Statement
 from relatum._rewrite import resolve_pronouns
 
@@ -17,9 +19,9 @@ def assemble(
     analysis: Analysis,
     resolution: Resolution,
     edges: Sequence[Edge],
-    min_confidence: float,
+    options: Options,
 ) -> Document:
-    """Pronouns below `min_confidence` are listed with their entities but not replaced."""
+    """Pronouns below the minimum confidence are listed with their entities but not replaced."""
     names = [entity_name(analysis, entity) for entity in resolution.entities]
     entities = tuple(
         Entity(
@@ -36,13 +38,14 @@ def assemble(
         (mention, name)
         for entity, name in zip(resolution.entities, names, strict=True)
         for mention in entity
-        if resolution.confidences[mention] >= min_confidence
+        if resolution.confidences[mention] >= (options.min_confidence or 0)
     )
     return Document(
         id=document_id,
         text=analysis.words.text,
         entities=entities,
         relations=tuple(_relation(analysis, edge) for edge in edges),
+        explanations=tuple(_explanations(analysis, resolution)) if options.explain else None,
         _resolved=resolve_pronouns(analysis, confident),
     )
 
@@ -83,3 +86,28 @@ def _evidence(analysis: Analysis, statement: Statement) -> Evidence:
         tail=_extent(analysis, statement.tail),
         sentence=analysis.words.characters(sentence),
     )
+
+
+def _explanations(analysis: Analysis, resolution: Resolution) -> Iterator[Explanation]:
+    def extent(mention: int | None) -> Span | None:
+        return None if mention is None else _extent(analysis, mention)
+
+    for pronoun, choice in sorted(resolution.pronouns.items()):
+        candidates = (
+            Candidate(
+                antecedent=extent(option.antecedent),
+                position=option.position,
+                attributes=option.attributes,
+                probability=round(option.probability, _DIGITS),
+                factors=tuple(
+                    (name, round(score, _DIGITS)) for name, score in option.factors.items() if score > -inf
+                ),
+                ruled_out_by=next((name for name, score in option.factors.items() if score == -inf), None),
+            )
+            for option in choice.options
+        )
+        yield Explanation(
+            pronoun=_extent(analysis, pronoun),
+            antecedent=extent(choice.antecedent),
+            candidates=tuple(candidates),
+        )

@@ -1,6 +1,6 @@
 """Labelled text, as corpus readers give it. Spans here count words, not characters."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -24,6 +24,19 @@ class Syntax(NamedTuple):
     dependencies: tuple[str, ...]
 
 
+class Constituent(NamedTuple):
+    """A node of a constituency tree, over the words from `start` to `end`."""
+
+    label: str
+    start: int
+    end: int
+    children: tuple["Constituent", ...] = ()
+
+    @classmethod
+    def over(cls, label: str, children: Sequence["Constituent"]) -> "Constituent":
+        return cls(label, children[0].start, max(child.end for child in children), tuple(children))
+
+
 class Fact(NamedTuple):
     """A relation between two entities, given by index. A label reads `TYPE.subtype`."""
 
@@ -44,6 +57,7 @@ class AnnotatedText:
     """The file's own name for each chain."""
     spaces: tuple[str, ...] | None = None
     """What follows each word in the original text."""
+    genre: str | None = None
     syntax: Syntax | None = None
     types: Mapping[Span, str] = field(default_factory=dict)
     heads: Mapping[Span, int] = field(default_factory=dict)

@@ -59,6 +59,31 @@ class Relation:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Candidate:
+    """Something that a pronoun could have referred to. Without an `antecedent`, it is a new entity.
+
+    `position` is its place in the buffer from 0, and None if it is not there. `attributes` are the
+    gender, number and type that the buffer holds for it. `factors` are (name, log score) pairs.
+    """
+
+    antecedent: Span | None
+    position: int | None
+    attributes: tuple[str, ...]
+    probability: float
+    factors: tuple[tuple[str, float], ...]
+    ruled_out_by: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Explanation:
+    """Why a pronoun got its antecedent. `candidates` has the whole buffer, in order, and then the rest."""
+
+    pronoun: Span
+    antecedent: Span | None
+    candidates: tuple[Candidate, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
     """A text with its entities, in order of first mention, and the relations between them."""
 
@@ -66,6 +91,8 @@ class Document:
     text: str
     entities: tuple[Entity, ...]
     relations: tuple[Relation, ...]
+    explanations: tuple[Explanation, ...] | None = None
+    """One per personal pronoun, if the pipeline was loaded with `explain=True`."""
     _resolved: str = field(repr=False)
 
     def resolved_text(self) -> str:
@@ -81,12 +108,13 @@ class Document:
             "entities": [_plain(entity) for entity in self.entities],
             "relations": [_plain(relation) for relation in self.relations],
             "resolved": self._resolved,
+            **({} if self.explanations is None else {"explanations": _plain(self.explanations)}),
         }
 
 
 def _plain(value: object) -> object:
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
-    if isinstance(value, Mention | Entity | Evidence | Relation):
+    if isinstance(value, Mention | Entity | Evidence | Relation | Candidate | Explanation):
         return {name: _plain(getattr(value, name)) for name in value.__dataclass_fields__}
     return value

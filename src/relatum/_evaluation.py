@@ -1,78 +1,132 @@
-"""Scoring one annotation against another, and a model against a corpus."""
+"""Scoring a model against a corpus."""
 
-import logging
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
+from relatum._analysis.analysis import Analysis
+from relatum._analysis.phrases import Phrases
 from relatum._analysis.words import Words
-from relatum._corpus import AnnotatedText
+from relatum._coref.hybrid import Resolution
+from relatum._corpus import AnnotatedText, Constituent
 from relatum._document import Document, Entity, Span
 from relatum._engine import Engine
-from relatum._errors import InputError
-from relatum._formats.corpora import Labelled, read_labelled
+from relatum._errors import InputError, OptionError
+from relatum._formats.corpora import Labelled
 from relatum._formats.gap import GapItem
+from relatum._formats.trees import read_trees
 from relatum._metrics.annotation import Annotation
 from relatum._metrics.report import Report
 
-logger = logging.getLogger(__name__)
 
+@dataclass(frozen=True)
+class Evaluation:
+    """By default the model runs on the corpus's own words and sentences, and finds the mentions."""
 
-def score_files(key: Path, response: Path, report: Report) -> None:
-    sides = [list(_annotated(path)) for path in (key, response)]
-    in_words = all(isinstance(document, AnnotatedText) for side in sides for document in side)
-    keys, responses = (
-        [
-            Annotation.of_document(item)
-            if isinstance(item, Document)
-            else Annotation.of_corpus(item, in_words=in_words)
-            for item in side
-        ]
-        for side in sides
-    )
-    for expected, predicted in _paired(keys, responses):
-        report.compare(expected, predicted)
-        report.documents += 1
+    engine: Engine
+    raw: bool = False
+    gold_mentions: bool = False
+    trees: Path | None = None
+    """A folder with an ID.ptb for each document."""
 
+    def __post_init__(self) -> None:
+        if self.raw and (self.gold_mentions or self.trees):
+            raise OptionError(
+                "--raw cannot go with --gold-mentions or --trees, which need the corpus's words"
+            )
 
-def evaluate(engine: Engine, corpus: Iterable[Labelled], report: Report, *, raw: bool = False) -> None:
-    """Run the model on the corpus's own words and sentences, or with `raw` on its text alone."""
-    for item in corpus:
-        if isinstance(item, GapItem):
-            _evaluate_gap(engine, item, report)
-        elif isinstance(item, Document):
-            report.compare(Annotation.of_document(item), Annotation.of_document(engine.read_text(item.text)))
-        else:
-            words = Words.from_sentences(item.words, item.sentences, item.spaces)
-            if item.facts is None:
-                document = engine.read_text(words.text) if raw else engine.read_words(words)
-                report.compare(Annotation.of_corpus(item), Annotation.of_document(document))
-            elif raw:
-                raise InputError(
-                    f"document {item.id!r}: DocRED is scored with its own mentions, so not with --raw"
+    def run(self, corpus: Iterable[Labelled], report: Report) -> Report:
+        for item in corpus:
+            if isinstance(item, GapItem):
+                self._gap(item, report)
+            elif isinstance(item, Document):
+                if self.gold_mentions:
+                    raise InputError(f"document {item.id!r}: --gold-mentions needs a corpus that has words")
+                report.compare(
+                    Annotation.of_document(item), Annotation.of_document(self.engine.read(item.text))
                 )
+            elif item.facts is None:
+                self.score_coreference(item, self.analyse(item), report)
             else:
-                _evaluate_relations(engine, item, words, report)
-        report.documents += 1
+                self._relations(item, report)
+            report.documents += 1
+        return report
+
+    def analyse(self, text: AnnotatedText) -> Analysis:
+        words = Words.from_sentences(text.words, text.sentences, text.spaces)
+        if self.raw:
+            return self.engine.analyse(self.engine.split(words.text))
+        return self.engine.analyse(words, _mentions(text) if self.gold_mentions else None)
+
+    def score_coreference(self, text: AnnotatedText, analysis: Analysis, report: Report) -> None:
+        resolution = self.engine.resolve(analysis, self._trees_of(text))
+        report.compare(
+            Annotation.of_corpus(text), Annotation.of_document(self.engine.finish(analysis, resolution))
+        )
+        report.add_pronouns(text, chosen_antecedents(text, analysis, resolution))
+
+    def _trees_of(self, text: AnnotatedText) -> Sequence[Constituent] | None:
+        if self.trees is None:
+            return None
+        trees = read_trees(path := self.trees / f"{text.id}.ptb")
+        if not trees or trees[-1].end != len(text.words):
+            raise InputError(f"{path}: the trees do not have the {len(text.words)} words of the document")
+        return trees
+
+    def _relations(self, text: AnnotatedText, report: Report) -> None:
+        """With gold entities, and only over the pairs of them that share a sentence."""
+        if self.raw:
+            raise InputError(
+                f"document {text.id!r}: DocRED is scored with its own mentions, so not with --raw"
+            )
+        words = Words.from_sentences(text.words, text.sentences)
+        analysis = self.engine.analyse(words, _mentions(text))
+        index = {span: mention for mention, span in enumerate(analysis.mentions.phrases.spans())}
+        gold = Resolution([[index[span] for span in chain] for chain in text.chains], np.ones(len(index)), {})
+        sentence_of = words.breaks.cumsum()
+        sentences = [{sentence_of[span.start] for span in chain} for chain in text.chains]
+        key = [fact for fact in text.facts or () if sentences[fact.head] & sentences[fact.tail]]
+        report.add_relations(key, Annotation.of_document(self.engine.finish(analysis, gold)).facts or ())
+
+    def _gap(self, item: GapItem, report: Report) -> None:
+        document = self.engine.read(item.text)
+        referent = _entity_at(document, item.pronoun)
+        for span, is_antecedent in item.candidates:
+            linked = referent is not None and _entity_at(document, span) is referent
+            report.add_gap(item.text[slice(*item.pronoun)], expected=is_antecedent, predicted=linked)
 
 
-def _evaluate_relations(engine: Engine, text: AnnotatedText, words: Words, report: Report) -> None:
-    """With gold entities, and only over the pairs of them that share a sentence."""
-    sentence_of = words.breaks.cumsum()
-    sentences = [{sentence_of[span.start] for span in chain} for chain in text.chains]
-    key = [fact for fact in text.facts or () if sentences[fact.head] & sentences[fact.tail]]
-    report.add_relations(
-        key, Annotation.of_document(engine.read_words(words, entities=text.chains)).facts or ()
+def chosen_antecedents(text: AnnotatedText, analysis: Analysis, resolution: Resolution) -> dict[Span, Span]:
+    """In the corpus's words. A detected mention with a wrong span stands for a gold one with its head."""
+    gold = Words.from_sentences(text.words, text.sentences, text.spaces)
+
+    def converted(span: Span, source: Words, target: Words) -> Span:
+        return target.covering(source.characters(span)) if not analysis.words.segmented else span
+
+    mentions = sorted(_mentions(text), key=lambda span: span.start - span.end)
+    local = [converted(span, gold, analysis.words) for span in mentions]
+    by_span = dict(zip(local, mentions, strict=True))
+    by_head = dict(
+        zip(Phrases.with_heads(local, analysis.parse, analysis.lexemes).heads.tolist(), mentions, strict=True)
     )
+    phrases = analysis.mentions.phrases
+    matched = [
+        by_span.get(span) or by_head.get(head)
+        for span, head in zip(phrases.spans(), phrases.heads.tolist(), strict=True)
+    ]
+    return {
+        pronoun: antecedent
+        for mention, choice in resolution.pronouns.items()
+        if choice.antecedent is not None
+        and (pronoun := matched[mention])
+        and (antecedent := matched[choice.antecedent])
+    }
 
 
-def _evaluate_gap(engine: Engine, item: GapItem, report: Report) -> None:
-    document = engine.read_text(item.text)
-    referent = _entity_at(document, item.pronoun)
-    for span, is_antecedent in item.candidates:
-        linked = referent is not None and _entity_at(document, span) is referent
-        report.add_gap(item.text[slice(*item.pronoun)], expected=is_antecedent, predicted=linked)
+def _mentions(text: AnnotatedText) -> list[Span]:
+    return [span for chain in text.chains for span in chain]
 
 
 def _entity_at(document: Document, span: Span) -> Entity | None:
@@ -84,36 +138,3 @@ def _entity_at(document: Document, span: Span) -> Entity | None:
         if span.start <= mention.head.start < span.end
     }
     return fits[min(fits)] if fits else None
-
-
-def _annotated(path: Path) -> Iterator[AnnotatedText | Document]:
-    for item in read_labelled([path]):
-        if isinstance(item, GapItem):
-            raise InputError(f"{path}: GAP has no chains to compare; use `relatum evaluate`")
-        yield item
-
-
-def _paired(
-    keys: Sequence[Annotation], responses: Sequence[Annotation]
-) -> Iterator[tuple[Annotation, Annotation]]:
-    """By id, and in order among equal ids. A lone document on each side needs no id."""
-    if len(keys) == len(responses) == 1:
-        yield keys[0], responses[0]
-        return
-    expected, predicted = _numbered(keys), _numbered(responses)
-    if extra := predicted.keys() - expected.keys():
-        raise InputError(f"the response has a document {min(extra)[0]!r} that the key lacks")
-    for name, key in expected.items():
-        if name not in predicted:
-            logger.warning("the response lacks document %r, which counts as all missed", key.id)
-        nothing = replace(key, chains=(), facts=responses[0].facts and ())
-        yield key, predicted.get(name, nothing)
-
-
-def _numbered(annotations: Iterable[Annotation]) -> dict[tuple[str, int], Annotation]:
-    seen: Counter[str] = Counter()
-    numbered = {}
-    for annotation in annotations:
-        numbered[annotation.id, seen[annotation.id]] = annotation
-        seen[annotation.id] += 1
-    return numbered

@@ -19,7 +19,10 @@ from relatum._analysis.lexemes import LexemeTable
 from relatum._analysis.pieces import WordPieces
 from relatum._analysis.reader import Reader
 from relatum._arrays import Floats
+from relatum._coref.fhmm.mention_model import FhmmWeights
+from relatum._coref.fhmm.word_tables import WordCounts
 from relatum._coref.hybrid import HybridModel, Thresholds
+from relatum._coref.resolvers import PronounModels
 from relatum._errors import ModelError
 from relatum._files import replacing_folder
 from relatum._relations.extractor import RelationModel
@@ -64,6 +67,7 @@ class EncoderParts:
 class Model:
     encoder: EncoderParts
     coreference: HybridModel
+    pronouns: PronounModels
     relations: RelationModel
     about: Mapping[str, Any]
     """The licence, the training data and the training settings."""
@@ -75,7 +79,8 @@ class Model:
         try:
             manifest, files = _read_checked(folder)
             parts = {
-                name: json.loads(files[f"{name}.json"]) for name in ("heads", "coreference", "relations")
+                name: json.loads(files[f"{name}.json"])
+                for name in ("heads", "coreference", "pronouns", "relations")
             }
             for name, part in parts.items():
                 if part.pop("encoder") != manifest["files"]["encoder.onnx"]:
@@ -85,6 +90,7 @@ class Model:
             return cls(
                 _read_encoder(files, **parts["heads"]),
                 _read_coreference(**parts["coreference"]),
+                _read_pronouns(**parts["pronouns"]),
                 _read_relations(files, **parts["relations"]),
                 manifest["about"],
             )
@@ -124,6 +130,7 @@ class Model:
                 fitted_on | {"labels": asdict(encoder.labels), "window_pieces": encoder.window_pieces}
             ),
             "coreference.json": _json(fitted_on | asdict(self.coreference), indent=1),
+            "pronouns.json": _json(fitted_on | _pronouns_record(self.pronouns)),
             "relations.safetensors": _tensors(medlda_arrays, np.float64),
             "relations.json": _json(fitted_on | asdict(relations) | {"medlda": medlda}),
         }
@@ -177,6 +184,24 @@ def _read_coreference(thresholds: dict[str, list[float]], **weights: dict[str, f
     return HybridModel(
         **weights, thresholds={scheme: Thresholds(*pair) for scheme, pair in thresholds.items()}
     )
+
+
+def _pronouns_record(models: PronounModels) -> dict[str, object]:
+    tables = {"fhmm": models.fhmm.cells, **models.learners}
+    return {
+        "cells": {
+            name: [[*cell, weight] for cell, weight in table.items()] for name, table in tables.items()
+        },
+        "scales": models.fhmm.scales,
+        "word_counts": models.word_counts._asdict(),
+    }
+
+
+def _read_pronouns(
+    cells: dict[str, list[Any]], scales: dict[str, float], word_counts: dict[str, Any]
+) -> PronounModels:
+    tables = {name: {tuple(row[:-1]): row[-1] for row in rows} for name, rows in cells.items()}
+    return PronounModels(FhmmWeights(tables.pop("fhmm"), scales), WordCounts(**word_counts), tables)
 
 
 def _read_relations(

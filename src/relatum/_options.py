@@ -7,21 +7,26 @@ from dataclasses import dataclass
 from relatum._errors import OptionError
 
 DEFAULT_MODEL = "en"
-PRONOUN_RESOLVERS = ("mixture",)
+FHMMS = ("fhmm", "fhmm-word")
+PRONOUN_RESOLVERS = (*FHMMS, "mixture", "hobbs", "centering", "s-list", "cot", "single", "twin", "ranker")
+FHMM_PARTS = ("agreement", "syntax", "binding", "givenness", "centering", "new", "encoder")
 RELATION_MODELS = ("medlda", "none")
 
 _MOST_USEFUL_THREADS = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Options:
     """`relatum.load` documents each of these."""
 
     scheme: str = "gum"
-    pronouns: str = "mixture"
+    pronouns: str = "fhmm"
     relations: str = "medlda"
     min_confidence: float | None = None
-    beam: int = 1
+    explain: bool = False
+    without: tuple[str, ...] = ()
+    buffer_size: int | None = None
+    beam: int | None = None
     threads: int | None = None
     max_characters: int = 5_000_000
 
@@ -31,13 +36,19 @@ class Options:
         confidence = self.min_confidence
         if confidence is not None and not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
             raise OptionError(f"the minimum confidence must be a number from 0 to 1, not {confidence!r}")
-        for name, value in (
-            ("beam", self.beam),
-            ("threads", self.thread_count),
-            ("max_characters", self.max_characters),
-        ):
-            if not isinstance(value, int) or value < 1:
+        for name in ("buffer_size", "beam", "threads", "max_characters"):
+            value = getattr(self, name)
+            if (value is not None or name == "max_characters") and not (
+                isinstance(value, int) and value >= 1
+            ):
                 raise OptionError(f"{name} must be a whole number of at least 1, not {value!r}")
+        for part in self.without:
+            require_choice("a part to do without", part, FHMM_PARTS)
+        for name, resolvers in (("explain", FHMMS), ("buffer_size", FHMMS), ("without", FHMMS[:1])):
+            if getattr(self, name) and self.pronouns not in resolvers:
+                raise OptionError(
+                    f"{name} needs the resolver {' or '.join(resolvers)}, not {self.pronouns!r}"
+                )
 
     @property
     def thread_count(self) -> int:

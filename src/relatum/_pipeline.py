@@ -22,7 +22,7 @@ class Pipeline:
         Raises:
             InputError: The text is longer than `max_characters`, or is not valid Unicode.
         """
-        return self._engine.read_text(text, id)
+        return self._engine.read(text, id)
 
     def pipe(self, texts: Iterable[str]) -> Iterator[Document]:
         """One document for each text, lazily and in order."""
@@ -38,7 +38,10 @@ def load(
     pronouns: str = Options.pronouns,
     relations: str = Options.relations,
     min_confidence: float | None = None,
-    beam: int = Options.beam,
+    explain: bool = False,
+    without: Iterable[str] = (),
+    buffer_size: int | None = None,
+    beam: int | None = None,
     threads: int | None = None,
     max_characters: int = Options.max_characters,
 ) -> Pipeline:
@@ -47,11 +50,14 @@ def load(
     Args:
         model: The name of a shipped model, or a model folder.
         scheme: Whose conventions decide what a mention is: "gum", "ontonotes" or "litbank".
-        pronouns: The pronoun resolver: "mixture".
+        pronouns: The pronoun resolver: "fhmm", or one of the others in docs/pronouns.md.
         relations: The relation model: "medlda", or "none" to skip relations.
         min_confidence: Leave out relations, and do not replace pronouns, below this probability.
             By default the model's own threshold applies to relations, and none to pronouns.
-        beam: How many labellings the antecedent search keeps. 1 is greedy.
+        explain: Fill `Document.explanations`.
+        without: Parts of "fhmm" to switch off, such as "centering" or "encoder".
+        buffer_size: How many entities a factorial HMM keeps in mind.
+        beam: How many hypotheses a search keeps. By default each search has its own width.
         threads: The encoder's threads. By default, one per core up to four.
         max_characters: Refuse a longer text.
 
@@ -64,6 +70,9 @@ def load(
         pronouns=pronouns,
         relations=relations,
         min_confidence=min_confidence,
+        explain=explain,
+        without=(without,) if isinstance(without, str) else tuple(without),
+        buffer_size=buffer_size,
         beam=beam,
         threads=threads,
         max_characters=max_characters,

@@ -80,13 +80,13 @@ class Analysis:
     lexemes: Lexemes
     mentions: Mentions
     labels: Labels
-    _scheme: int
+    scheme: str
     _vectors: Floats
     _heads: Heads
 
     @cached_property
     def links(self) -> Links:
-        mentions, heads = self.mentions, self._heads
+        mentions, heads, scheme = self.mentions, self._heads, self.labels.schemes.index(self.scheme)
         describer = PairDescriber(mentions.phrases, self.parse, self.lexemes)
         candidates = describer.candidates(*heads.coarse_vectors(mentions.vectors), Span(0, len(mentions)))
         real = candidates != NO_CANDIDATE
@@ -94,14 +94,14 @@ class Analysis:
         bounds = np.concatenate([[0], real.sum(axis=1).cumsum()])
 
         scores = np.full((len(mentions), 1 + candidates.shape[1]), -np.inf, dtype=np.float32)
-        scores[:, 0] = heads.new_scores(mentions.vectors)[:, self._scheme]
+        scores[:, 0] = heads.new_scores(mentions.vectors)[:, scheme]
         features = np.empty((len(PairFeatures._fields), len(later)), dtype=np.int8)
         for block in _blocks(len(mentions)):
             pairs = slice(bounds[block.start], bounds[block.stop])
             features[:, pairs] = described = describer.features(later[pairs], earlier[pairs])
             involved, local = np.unique(np.concatenate([later[pairs], earlier[pairs]]), return_inverse=True)
             scored = heads.link_scores(mentions.vectors[involved], *local.reshape(2, -1), described)
-            scores[block, 1:][real[block]] = scored[:, self._scheme]
+            scores[block, 1:][real[block]] = scored[:, scheme]
         normal = log_softmax(scores, axis=1) if len(mentions) else scores
         return Links(later, earlier, normal[:, 1:][real], normal[:, 0], PairFeatures(*features), bounds)
 
@@ -161,7 +161,7 @@ class Analyser:
             pronouns=phrases.pronouns(lexemes),
             gender_cues=phrases.gender_cues(parse, lexemes),
         )
-        return Analysis(words, parse, lexemes, mentions, labels, scheme_index, vectors, heads)
+        return Analysis(words, parse, lexemes, mentions, labels, scheme, vectors, heads)
 
 
 def _blocks(count: int) -> Iterator[slice]:

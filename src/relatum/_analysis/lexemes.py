@@ -15,9 +15,7 @@ ACRONYM_BASE = 32
 MAX_ACRONYM_LETTERS = 8
 
 _ARTICLES_AND_CLITICS = frozenset({"the", "a", "an", "'s"})
-_LINKING_WORDS = frozenset(
-    "of in on at to for from by with and or as who which is are was were".split()
-)
+_LINKING_WORDS = frozenset("of in on at to for from by with and or as who which is are was were".split())
 _PLACE_NOUNS = frozenset(
     "city town village hamlet borough county district province region state island port suburb "
     "municipality parish township".split()

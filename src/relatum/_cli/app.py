@@ -4,6 +4,7 @@ import json
 import logging
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -17,12 +18,12 @@ from relatum._cli.batch import run_batch
 from relatum._cli.writers import EXTRACT_WRITERS, RESOLVE_WRITERS, choose_writer, console
 from relatum._engine import Engine
 from relatum._errors import OptionError, RelatumError
-from relatum._evaluation import evaluate as evaluate_corpus
-from relatum._evaluation import score_files
+from relatum._evaluation import Evaluation
 from relatum._formats.corpora import read_labelled
 from relatum._metrics.report import Report
 from relatum._model import Model
-from relatum._options import DEFAULT_MODEL, Options
+from relatum._options import Options
+from relatum._scoring import score_files
 from relatum._views.tables import printable, report_tables
 
 logger = logging.getLogger("relatum")
@@ -46,41 +47,36 @@ def _overview(
 
 
 @app.command()
+@option.with_model_options
 def extract(
     inputs: option.Inputs,
     output: option.Output = None,
     format: Annotated[Literal["table", "jsonl"] | None, typer.Option(help="A table by default.")] = None,
-    model: option.Model = DEFAULT_MODEL,
-    scheme: option.Scheme = Options.scheme,
-    pronouns: option.Pronouns = Options.pronouns,
-    relations: option.Relations = Options.relations,
-    min_confidence: option.MinConfidence = None,
-    beam: option.Beam = Options.beam,
-    threads: option.Threads = None,
-    max_characters: option.MaxCharacters = Options.max_characters,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show why each pronoun got its antecedent.")
+    ] = False,
+    *,
+    model: str,
+    options: Options,
 ) -> None:
     """Find the entities and the relations between them."""
-    options = Options(scheme, pronouns, relations, min_confidence, beam, threads, max_characters)
-    run_batch(inputs, output, choose_writer(EXTRACT_WRITERS, format, output), model, options)
+    write = choose_writer(EXTRACT_WRITERS, format, output)
+    run_batch(inputs, output, write, model, replace(options, explain=explain))
 
 
 @app.command()
+@option.with_model_options
 def resolve(
     inputs: option.Inputs,
     output: option.Output = None,
     format: Annotated[Literal["text", "jsonl"] | None, typer.Option(help="Text by default.")] = None,
-    model: option.Model = DEFAULT_MODEL,
-    scheme: option.Scheme = Options.scheme,
-    pronouns: option.Pronouns = Options.pronouns,
-    relations: option.Relations = "none",
-    min_confidence: option.MinConfidence = None,
-    beam: option.Beam = Options.beam,
-    threads: option.Threads = None,
-    max_characters: option.MaxCharacters = Options.max_characters,
+    *,
+    model: str,
+    options: Options,
 ) -> None:
     """Replace pronouns with the names of their entities."""
-    options = Options(scheme, pronouns, relations, min_confidence, beam, threads, max_characters)
-    run_batch(inputs, output, choose_writer(RESOLVE_WRITERS, format, output), model, options)
+    write = choose_writer(RESOLVE_WRITERS, format, output)
+    run_batch(inputs, output, write, model, replace(options, relations="none"))
 
 
 @app.command()
@@ -100,6 +96,7 @@ def score(
 
 
 @app.command()
+@option.with_model_options
 def evaluate(
     corpora: Annotated[
         list[Path],
@@ -107,30 +104,41 @@ def evaluate(
             metavar="CORPUS...", help="CoNLL-U, CoNLL-2012, GAP, DocRED or our JSON Lines; or folders."
         ),
     ],
-    raw: Annotated[
-        bool, typer.Option("--raw", help="Start from the text, not the corpus's words and sentences.")
+    raw: Annotated[bool, typer.Option("--raw", help="Start from the text, not the corpus's words.")] = False,
+    gold_mentions: Annotated[
+        bool, typer.Option("--gold-mentions", help="Give the model the mentions.")
     ] = False,
+    trees: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Constituency trees for hobbs, as ID.ptb.")
+    ] = None,
+    versus: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Test the difference from this pronoun resolver.")
+    ] = None,
     match: option.Matching = "exact",
     singletons: option.Singletons = True,
     as_json: option.AsJson = False,
-    model: option.Model = DEFAULT_MODEL,
-    scheme: option.Scheme = Options.scheme,
-    pronouns: option.Pronouns = Options.pronouns,
-    relations: option.Relations = Options.relations,
-    min_confidence: option.MinConfidence = None,
-    beam: option.Beam = Options.beam,
-    threads: option.Threads = None,
-    max_characters: option.MaxCharacters = Options.max_characters,
+    *,
+    model: str,
+    options: Options,
 ) -> None:
     """Run a model on labelled corpora and score it."""
-    options = Options(scheme, pronouns, relations, min_confidence, beam, threads, max_characters)
+    systems = [
+        options,
+        *([replace(options, pronouns=versus, without=(), buffer_size=None)] if versus else []),
+    ]
     corpus = list(read_labelled(corpora))  # so that a bad file stops the run before it has cost anything
-    engine, report = Engine(Model.load(model), options), Report(match, singletons)
-    shown = track(
-        corpus, "Evaluating", console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    )
-    evaluate_corpus(engine, shown, report, raw=raw)
-    _print_report(report, as_json)
+    loaded, reports = Model.load(model), []
+    for system in systems:
+        quiet = not sys.stderr.isatty()
+        shown = track(corpus, system.pronouns, console=Console(stderr=True), transient=True, disable=quiet)
+        reports.append(
+            Evaluation(Engine(loaded, system), raw, gold_mentions, trees).run(
+                shown, Report(match, singletons)
+            )
+        )
+    if versus:
+        reports[0].compare_pronouns(versus, reports[1])
+    _print_report(reports[0], as_json)
 
 
 def _print_report(report: Report, as_json: bool) -> None:

@@ -62,7 +62,7 @@ def _results(
                 yield item
                 continue
             try:
-                yield engine.read_text(item.text, item.id)
+                yield engine.read(item.text, item.id)
             except InputError as error:
                 yield InputError(f"{item.source}: {error}")
 

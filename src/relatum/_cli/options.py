@@ -1,13 +1,15 @@
 """The options that several commands take."""
 
+import inspect
+from collections.abc import Callable
+from dataclasses import fields
+from functools import wraps
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from relatum._options import PRONOUN_RESOLVERS, RELATION_MODELS
-
-_PANEL = "Model"
+from relatum._options import DEFAULT_MODEL, FHMM_PARTS, PRONOUN_RESOLVERS, RELATION_MODELS, Options
 
 Inputs = Annotated[
     list[Path],
@@ -21,42 +23,57 @@ Output = Annotated[
     Path | None,
     Option("--output", "-o", help="Write here instead of to standard output. The suffix implies the format."),
 ]
-Model = Annotated[
-    str, Option(metavar="NAME|FOLDER", help="A shipped model or a model folder.", rich_help_panel=_PANEL)
-]
-Scheme = Annotated[
-    str,
-    Option(
-        metavar="gum|ontonotes|litbank",
-        help="Whose conventions decide what a mention is.",
-        rich_help_panel=_PANEL,
-    ),
-]
-Pronouns = Annotated[
-    str, Option(metavar="|".join(PRONOUN_RESOLVERS), help="The pronoun resolver.", rich_help_panel=_PANEL)
-]
-Relations = Annotated[
-    str, Option(metavar="|".join(RELATION_MODELS), help="The relation model.", rich_help_panel=_PANEL)
-]
-MinConfidence = Annotated[
-    float | None,
-    Option(
-        metavar="P",
-        help="Leave out relations, and keep pronouns, below this probability.",
-        rich_help_panel=_PANEL,
-    ),
-]
-Beam = Annotated[
-    int, Option(metavar="N", help="Labellings that the antecedent search keeps.", rich_help_panel=_PANEL)
-]
-Threads = Annotated[
-    int | None,
-    Option(metavar="N", help="Encoder threads. By default one per core, up to 4.", rich_help_panel=_PANEL),
-]
-MaxCharacters = Annotated[int, Option(metavar="N", help="Refuse a longer document.", rich_help_panel=_PANEL)]
-
 Matching = Annotated[
-    Literal["exact", "head"], Option("--match", help="Match mentions by their span or by their head word.")
+    Literal["exact", "head"], Option("--match", help="Match mentions by span or by head word.")
 ]
 Singletons = Annotated[bool, Option(help="Score the entities that have one mention.")]
 AsJson = Annotated[bool, Option("--json", help="Print the scores as JSON, from 0 to 1.")]
+
+_MODEL_OPTIONS: dict[str, tuple[object, str, str]] = {
+    "model": (str, "NAME|FOLDER", "A shipped model or a model folder."),
+    "scheme": (str, "NAME", "Whose conventions decide what a mention is: gum, ontonotes or litbank."),
+    "pronouns": (str, "NAME", f"The pronoun resolver: {', '.join(PRONOUN_RESOLVERS)}."),
+    "relations": (str, "NAME", f"The relation model: {', '.join(RELATION_MODELS)}."),
+    "min_confidence": (float | None, "P", "Leave out relations, and keep pronouns, below this probability."),
+    "without": (list[str], "PART", f"Switch off a part of fhmm: {', '.join(FHMM_PARTS)}. Can be repeated."),
+    "buffer_size": (int | None, "N", "How many entities a factorial HMM keeps in mind."),
+    "beam": (int | None, "N", "How many hypotheses a search keeps."),
+    "threads": (int | None, "N", "Encoder threads. By default one per core, up to 4."),
+    "max_characters": (int, "N", "Refuse a longer document."),
+}
+_DEFAULTS = (
+    {"model": DEFAULT_MODEL} | {field.name: field.default for field in fields(Options)} | {"without": []}
+)
+
+
+def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the flags above, and passes them to it as `model` and `options`."""
+
+    @wraps(command)
+    def wrapper(model: str, **arguments: Any) -> None:
+        chosen = {name: arguments.pop(name) for name in _MODEL_OPTIONS if name in arguments}
+        command(
+            **arguments, model=model, options=Options(**chosen | {"without": tuple(chosen["without"] or ())})
+        )
+
+    own = [
+        each
+        for name, each in inspect.signature(command).parameters.items()
+        if name not in ("model", "options")
+    ]
+    shared = [
+        inspect.Parameter(
+            name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=_DEFAULTS[name],
+            annotation=Annotated[
+                kind,
+                Option(f"--{name.replace('_', '-')}", metavar=metavar, help=text, rich_help_panel="Model"),
+            ],
+        )
+        for name, (kind, metavar, text) in _MODEL_OPTIONS.items()
+    ]
+    # Typer builds the flags from these two.
+    wrapper.__dict__["__signature__"] = inspect.Signature([*own, *shared])
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *shared)}
+    return wrapper

@@ -1,7 +1,8 @@
 """Rennie's (2005) hybrid model: partition the names, then give the other mentions antecedents."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,12 @@ import numpy as np
 from relatum._analysis.analysis import Analysis
 from relatum._arrays import Floats, Ints
 from relatum._coref.antecedent_features import link_features, new_features, stated_genders
+from relatum._coref.discourse import Choice, Discourse, PronounResolver
 from relatum._coref.linear import Weights, linear_scores
 from relatum._coref.mixture import NOT_A_NAME, Labelling, Mixture, decode
 from relatum._coref.name_features import NO_NODE, NameGraph
 from relatum._coref.partition import APART, sparse_partition
+from relatum._corpus import Constituent
 
 
 class Thresholds(NamedTuple):
@@ -28,6 +31,10 @@ class Resolution(NamedTuple):
     """Each entity's mentions, in text order."""
     confidences: Floats
     """Per mention: the probability that it is a mention, and of the entity that it was put in."""
+    pronouns: Mapping[int, Choice]
+
+    def entity_of(self) -> dict[int, int]:
+        return {mention: entity for entity, mentions in enumerate(self.entities) for mention in mentions}
 
 
 @dataclass(frozen=True)
@@ -37,16 +44,38 @@ class HybridModel:
     thresholds: Mapping[str, Thresholds]
     """By scheme."""
 
-    def resolve(self, analysis: Analysis, alone: float | None, beam: int = 1) -> Resolution:
-        mentions = analysis.mentions
-        labelling = self.label(analysis, beam)
-        return Resolution(
-            group_mentions(labelling.labels, mentions.probabilities, alone),
-            (mentions.probabilities * labelling.probabilities).clip(0, 1),
-        )
+    def resolve(
+        self,
+        analysis: Analysis,
+        pronouns: PronounResolver,
+        alone: float | None,
+        beam: int = 1,
+        trees: Sequence[Constituent] | None = None,
+    ) -> Resolution:
+        """Label every mention, let `pronouns` revise the personal pronouns, and label the rest again.
+
+        Descriptions and pronouns can be each other's antecedents, so each needs the other's labels.
+        """
+        mentions, mixture = analysis.mentions, self.mixture(analysis)
+        label = partial(decode, mixture, self.first_names(analysis), stated_genders(mentions), beam)
+        labelling = label()
+        choices = pronouns.resolve(Discourse(analysis, labelling.labels, mixture, trees))
+        antecedents = {mention: choice.antecedent for mention, choice in choices.items()}
+        if not labelling.follows(antecedents):
+            labelling = label(antecedents)
+        for mention, choice in choices.items():
+            if not labelling.follows({mention: choice.antecedent}):  # the entity states the other gender
+                choices[mention] = choice._replace(antecedent=None)
+            elif choice.probability is not None:
+                labelling.probabilities[mention] = choice.probability
+        entities = group_mentions(labelling.labels, mentions.probabilities, alone)
+        return Resolution(entities, (mentions.probabilities * labelling.probabilities).clip(0, 1), choices)
 
     def label(self, analysis: Analysis, beam: int = 1) -> Labelling:
-        return decode(self.mixture(analysis), self.first_names(analysis), stated_genders(analysis.mentions), beam)
+        """The paper's model alone."""
+        return decode(
+            self.mixture(analysis), self.first_names(analysis), stated_genders(analysis.mentions), beam
+        )
 
     def first_names(self, analysis: Analysis) -> Ints:
         """For each name, the first mention of its cluster; NOT_A_NAME for other mentions."""

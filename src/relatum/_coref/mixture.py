@@ -6,9 +6,11 @@ An entity's label is the index of its first mention, so `y_i = i` opens one.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from heapq import nlargest
 from math import log
+from types import MappingProxyType
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -37,14 +39,24 @@ class Mixture(NamedTuple):
         return cls(links.bounds, links.earlier, links.log_probabilities, links.new_log_probabilities)
 
     def entity_probabilities(self, mention: int, labels: Ints) -> dict[int, float]:
-        pairs = slice(self.bounds[mention], self.bounds[mention + 1])
-        scores = np.append(self.new_scores[mention], self.link_scores[pairs])
-        weights = np.exp(scores - scores.max())
+        earlier, probabilities = self._experts(mention)
         totals: defaultdict[int, float] = defaultdict(float)
-        entities = [mention, *labels[self.earlier[pairs]].tolist()]
-        for entity, probability in zip(entities, (weights / weights.sum()).tolist(), strict=True):
+        for entity, probability in zip([mention, *labels[earlier].tolist()], probabilities, strict=True):
             totals[entity] += probability
         return totals
+
+    def likely_links(self, mention: int, least: float) -> tuple[list[tuple[int, float]], float]:
+        """Candidates with a probability of at least `least`, likeliest first, and that of a new entity."""
+        earlier, probabilities = self._experts(mention)
+        links = [link for link in zip(earlier.tolist(), probabilities[1:], strict=True) if link[1] >= least]
+        return sorted(links, key=lambda link: -link[1]), probabilities[0]
+
+    def _experts(self, mention: int) -> tuple[Ints, list[float]]:
+        """The candidates, and the probabilities of "new" and then of each of them."""
+        pairs = slice(self.bounds[mention], self.bounds[mention + 1])
+        scores = np.concatenate([self.new_scores[mention : mention + 1], self.link_scores[pairs]])
+        weights = np.exp(scores - scores.max())
+        return self.earlier[pairs], (weights / weights.sum()).tolist()
 
     def best_antecedents(self) -> Ints:
         """The labels from linking each mention to its single best candidate, as mention-ranking models do."""
@@ -66,18 +78,31 @@ class Labelling:
     genders: Ints
     log_probability: float = 0.0
 
+    def admits(self, label: int, gender: int) -> bool:
+        return gender == UNSTATED or self.genders[label] in (UNSTATED, gender)
+
+    def follows(self, antecedents: Mapping[int, int | None]) -> bool:
+        return all(self.labels[i] == (i if j is None else self.labels[j]) for i, j in antecedents.items())
+
     def copy(self) -> Self:
         arrays = (self.labels, self.probabilities, self.named, self.genders)
         labels, probabilities, named, genders = (array.copy() for array in arrays)
         return replace(self, labels=labels, probabilities=probabilities, named=named, genders=genders)
 
 
-def decode(mixture: Mixture, first_names: Ints, genders: Ints, beam: int = 1) -> Labelling:
+def decode(
+    mixture: Mixture,
+    first_names: Ints,
+    genders: Ints,
+    beam: int = 1,
+    decided: Mapping[int, int | None] = MappingProxyType({}),
+) -> Labelling:
     """Label the mentions from left to right, given the partition of the names.
 
     `first_names[i]` is the first mention of `i`'s name cluster, or NOT_A_NAME. `genders[i]` is the gender
     that mention `i` states, or UNSTATED; no entity gets two. Greedy choices are best for each factor but
-    not for their product, which a wider `beam` approaches.
+    not for their product, which a wider `beam` approaches. `decided` holds the antecedents that a pronoun
+    resolver has chosen; None opens an entity.
     """
     size = len(first_names)
     # A cluster's gender binds from its first mention, though "Mr Powell" may come later than "Powell".
@@ -90,7 +115,9 @@ def decode(mixture: Mixture, first_names: Ints, genders: Ints, beam: int = 1) ->
         extensions = (
             (hypothesis.log_probability + log_factor, parent, label, probability)
             for parent, hypothesis in enumerate(hypotheses)
-            for label, probability, log_factor in _choices(mixture, hypothesis, mention, first_name, gender)
+            for label, probability, log_factor in _choices(
+                mixture, hypothesis, mention, first_name, gender, decided
+            )
         )
         best = nlargest(beam, extensions, key=lambda extension: extension[0])
         children = Counter(parent for _, parent, _, _ in best)
@@ -108,18 +135,27 @@ def decode(mixture: Mixture, first_names: Ints, genders: Ints, beam: int = 1) ->
 
 
 def _choices(
-    mixture: Mixture, so_far: Labelling, mention: int, first_name: int, gender: int
+    mixture: Mixture,
+    so_far: Labelling,
+    mention: int,
+    first_name: int,
+    gender: int,
+    decided: Mapping[int, int | None],
 ) -> list[tuple[int, float, float]]:
     """The labels that a mention may take, each with its probability and its log factor in the joint."""
     probabilities = mixture.entity_probabilities(mention, so_far.labels)
     if first_name not in (NOT_A_NAME, mention):
         label = int(so_far.labels[first_name])
         return [(label, probabilities.get(label, 0.0), 0.0)]  # the partition has decided
+    if mention in decided:
+        antecedent = decided[mention]
+        label = mention if antecedent is None else int(so_far.labels[antecedent])
+        label = label if so_far.admits(label, gender) else mention
+        return [(label, probabilities.get(label, 0.0), 0.0)]
     allowed = {
         label: probability
         for label, probability in probabilities.items()
-        if (gender == UNSTATED or so_far.genders[label] in (UNSTATED, gender))
-        and not (first_name == mention and so_far.named[label])
+        if so_far.admits(label, gender) and not (first_name == mention and so_far.named[label])
     }
     if first_name == mention:
         # A name may adopt an entity that has none. Evidence for the others is evidence against adopting.

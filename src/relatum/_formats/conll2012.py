@@ -70,4 +70,5 @@ class _Document:
             sentences=consecutive_spans(filter(None, self._sentence_lengths)),
             chains=self._mentions.finish(),
             chain_ids=tuple(self._mentions.chains),
+            genre=self._name.partition("/")[0] if "/" in self._name else None,  # as in "nw/wsj/00/wsj_0001"
         )

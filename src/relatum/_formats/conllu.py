@@ -14,7 +14,9 @@ from relatum._formats.lines import numbered_lines
 
 logger = logging.getLogger(__name__)
 
-_COMMENT = re.compile(r"#\s*(?P<key>newdoc|newpar|global\.Entity)(?:\s+id)?\s*(?:=\s*(?P<value>.*?))?\s*")
+_COMMENT = re.compile(
+    r"#\s*(?P<key>newdoc|newpar|meta::genre|global\.Entity)(?:\s+id)?\s*(?:=\s*(?P<value>.*?))?\s*"
+)
 _ENTITY_ID = re.compile(r"(?P<entity>.+?)(?:\[(?P<part>\d+)/(?P<parts>\d+)\])?")
 _DEFAULT_FIELDS = ("eid", "etype", "head", "other")
 
@@ -41,6 +43,8 @@ def read_conllu(path: Path) -> Iterator[AnnotatedText]:
                     document = _Document(comment["value"] or path.stem)
                 elif comment["key"] == "newpar":
                     document.end_paragraph()
+                elif comment["key"] == "meta::genre":
+                    document.genre = comment["value"]
                 elif comment["value"]:
                     fields = tuple(comment["value"].split("-"))
         yield from document.finish()
@@ -55,6 +59,7 @@ def read_conllu(path: Path) -> Iterator[AnnotatedText]:
 class _Document:
     def __init__(self, name: str) -> None:
         self._name = name
+        self.genre: str | None = None
         self._words: list[str] = []
         self._spaces: list[str] = []
         self._tags: list[str] = []
@@ -125,6 +130,7 @@ class _Document:
                 chains=self._mentions.finish(),
                 chain_ids=tuple(self._mentions.chains),
                 spaces=tuple(self._spaces),
+                genre=self.genre,
                 syntax=Syntax(tuple(self._tags), governors, tuple(self._dependencies)) if parsed else None,
                 types=self._types,
                 heads=self._heads,

@@ -6,7 +6,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from relatum._document import SCHEMA_VERSION, Document, Entity, Evidence, Mention, Relation, Span
+from relatum._document import (
+    SCHEMA_VERSION,
+    Candidate,
+    Document,
+    Entity,
+    Evidence,
+    Explanation,
+    Mention,
+    Relation,
+    Span,
+)
 from relatum._errors import InputError
 from relatum._formats.lines import numbered_lines
 
@@ -50,7 +60,12 @@ def _document(record: dict[str, Any]) -> Document:
         raise ValueError("two entities have the same id")
     relations = tuple(_relation(relation, ids) for relation in record["relations"])
     return Document(
-        id=record["id"], text=text, entities=entities, relations=relations, _resolved=record["resolved"]
+        id=record["id"],
+        text=text,
+        entities=entities,
+        relations=relations,
+        explanations=tuple(map(_explanation, record["explanations"])) if "explanations" in record else None,
+        _resolved=record["resolved"],
     )
 
 
@@ -82,3 +97,19 @@ def _relation(record: dict[str, Any], entity_ids: set[int]) -> Relation:
             for item in record["evidence"]
         ),
     )
+
+
+def _explanation(record: dict[str, Any]) -> Explanation:
+    candidates = (
+        Candidate(
+            antecedent=item["antecedent"] and Span(*item["antecedent"]),
+            position=item["position"],
+            attributes=tuple(item["attributes"]),
+            probability=item["probability"],
+            factors=tuple((name, score) for name, score in item["factors"]),
+            ruled_out_by=item["ruled_out_by"],
+        )
+        for item in record["candidates"]
+    )
+    antecedent = record["antecedent"] and Span(*record["antecedent"])
+    return Explanation(pronoun=Span(*record["pronoun"]), antecedent=antecedent, candidates=tuple(candidates))

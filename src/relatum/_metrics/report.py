@@ -5,13 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from relatum._corpus import Chain, Fact
+from relatum._corpus import AnnotatedText, Chain, Fact
 from relatum._document import Span
 from relatum._errors import InputError
 from relatum._metrics.annotation import Annotation
 from relatum._metrics.coreference import CoreferenceScorer, distinct_chains, match_heads
 from relatum._metrics.counts import Score
 from relatum._metrics.gap import GapScorer
+from relatum._metrics.pronouns import Comparison, PronounScorer, paired_bootstrap
 from relatum._metrics.relations import RelationScorer
 
 Match = Literal["exact", "head"]
@@ -27,6 +28,8 @@ class Report:
     coreference: CoreferenceScorer | None = field(default=None, init=False)
     relations: RelationScorer | None = field(default=None, init=False)
     gap: GapScorer | None = field(default=None, init=False)
+    pronouns: PronounScorer | None = field(default=None, init=False)
+    versus: tuple[str, Comparison] | None = field(default=None, init=False)
 
     def compare(self, key: Annotation, response: Annotation) -> None:
         """Add the scores for coreference, and for relations if both sides can hold them."""
@@ -55,6 +58,15 @@ class Report:
         self.gap = self.gap or GapScorer()
         self.gap.add(pronoun, expected=expected, predicted=predicted)
 
+    def add_pronouns(self, text: AnnotatedText, antecedents: Mapping[Span, Span]) -> None:
+        self.pronouns = self.pronouns or PronounScorer()
+        self.pronouns.add(text, antecedents)
+
+    def compare_pronouns(self, name: str, other: "Report") -> None:
+        if not (self.pronouns and other.pronouns):
+            raise InputError("comparing pronoun resolvers needs a CoNLL-U or CoNLL-2012 corpus")
+        self.versus = name, paired_bootstrap(self.pronouns.third_person, other.pronouns.third_person)
+
     def sections(self) -> dict[str, dict[str, Score]]:
         scorers = {"coreference": self.coreference, "relations": self.relations, "gap": self.gap}
         return {name: scorer.scores() for name, scorer in scorers.items() if scorer}
@@ -74,6 +86,13 @@ class Report:
                 }
                 for name, score in scores.items()
             }
+        if self.pronouns:
+            record["pronouns"] = {
+                name: {"success_rate": tally.rate, "count": tally.total}
+                for name, tally in self.pronouns.tallies().items()
+            }
+        if self.versus:
+            record["versus"] = {"resolver": self.versus[0], **self.versus[1]._asdict()}
         return record | ({"gap_bias": self.gap.bias()} if self.gap else {})
 
     def _matches(

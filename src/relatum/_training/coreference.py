@@ -37,14 +37,14 @@ class Labelled(NamedTuple):
         return cls(analysis, np.array(entities, dtype=int))
 
 
-def fit_antecedent_weights(documents: Sequence[Labelled], penalty: float = 10.0, starts: int = 4, *, partitioned_names: bool = True) -> Weights:
+def fit_antecedent_weights(
+    documents: Sequence[Labelled], penalty: float = 10.0, starts: int = 4, *, partitioned_names: bool = True
+) -> Weights:
     """Without `partitioned_names`, every name chooses an antecedent too."""
     first = documents[0].analysis
     names = list(dict(link_features(first)) | dict(new_features(first)))
     choices = Choices.join([_choices(document, names, partitioned_names) for document in documents])
-    return dict(
-        zip(names, fit_mixture(choices, penalty, starts, np.random.default_rng(0)).tolist(), strict=True)
-    )
+    return dict(zip(names, fit_mixture(choices, penalty, starts).tolist(), strict=True))
 
 
 def fit_partition_weights(

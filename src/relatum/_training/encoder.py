@@ -30,6 +30,8 @@ class Schedule:
     encoder_rate: float = 2e-4
     head_rate: float = 1.2e-3
     warm_up_steps: int = 100
+    final_rate_share: float = 0.0
+    """The rates fall in a straight line to this share of their starting values."""
     weight_decay: float = 0.05
     head_dropout: float = 0.15
     masked_share: float = 0.05
@@ -40,7 +42,7 @@ class Schedule:
     seed: int = 0
 
     def rate_factor(self, step: int) -> float:
-        return min((step + 1) / self.warm_up_steps, 1 - step / self.steps)
+        return min((step + 1) / self.warm_up_steps, 1 - (1 - self.final_rate_share) * step / self.steps)
 
 
 def train_encoder(

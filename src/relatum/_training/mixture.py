@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.sparse import csr_array
 
 from relatum._arrays import Bools, Floats, Ints
 
@@ -12,7 +13,7 @@ from relatum._arrays import Bools, Floats, Ints
 class Choices(NamedTuple):
     """One row per expert: a candidate antecedent or "new". Each mention's rows are adjacent."""
 
-    features: Floats
+    features: Floats | csr_array
     mention: Ints
     right: Bools
 
@@ -40,14 +41,17 @@ def negative_log_likelihood(weights: Floats, choices: Choices) -> tuple[float, F
     return float((log_all - log_right).sum()), (prior - posterior) @ choices.features
 
 
-def fit_mixture(choices: Choices, penalty: float, starts: int, random: np.random.Generator) -> Floats:
-    """The best of several runs, since a sum inside the logarithm makes the likelihood non-concave."""
+def fit_mixture(choices: Choices, penalty: float, starts: int = 1) -> Floats:
+    """The best of runs from zero and from random points: the sum in the logarithm makes it non-convex."""
 
     def objective(weights: Floats) -> tuple[float, Floats]:
         loss, gradient = negative_log_likelihood(weights, choices)
         return loss + penalty * float(weights @ weights) / 2, gradient + penalty * weights
 
-    points = random.normal(size=(starts, choices.features.shape[1]))
-    runs = (minimize(objective, point, jac=True, method="L-BFGS-B") for point in points)
+    points = np.random.default_rng(0).normal(size=(starts, choices.features.shape[1]))
+    points[0] = 0
+    runs = (
+        minimize(objective, point, jac=True, method="L-BFGS-B", options={"ftol": 1e-6}) for point in points
+    )
     best: Floats = min(runs, key=lambda run: run.fun).x
     return best

@@ -1,6 +1,7 @@
 """Tables for a terminal."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 
 from rich import box
@@ -8,10 +9,11 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from relatum._document import Document, Entity
+from relatum._document import Document, Entity, Explanation, Span
 from relatum._metrics.report import Report
 
 _MENTIONS_SHOWN = 6
+_CONTEXT = 30
 _DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
@@ -55,6 +57,8 @@ def document_tables(document: Document) -> Iterator[RenderableType]:
         yield relations
     else:
         yield "No relations."
+    for explanation in document.explanations or ():
+        yield from _explanation_table(document.text, explanation)
 
 
 def report_tables(report: Report) -> Iterator[RenderableType]:
@@ -67,8 +71,42 @@ def report_tables(report: Report) -> Iterator[RenderableType]:
                 _plain(name), *(f"{100 * value:.1f}" for value in (score.precision, score.recall, score.f1))
             )
         yield table
+    if report.pronouns:
+        table = _table("pronouns", "Count", "Success rate")
+        for name, tally in report.pronouns.tallies().items():
+            table.add_row(_plain(name), str(tally.total), f"{100 * tally.rate:.1f}")
+        yield table
+    if report.versus:
+        name, (difference, low, high, p_value) = report.versus
+        interval = f"95% interval {100 * low:+.1f} to {100 * high:+.1f}, p = {p_value:.3f}"
+        yield f"Third-person success rate against {name}: {100 * difference:+.1f} ({interval})"
     if report.gap and (bias := report.gap.bias()) is not None:
         yield f"Feminine over masculine F1: {bias:.2f}"
+
+
+def _explanation_table(text: str, explanation: Explanation) -> Iterator[RenderableType]:
+    def words(span: Span | None) -> str:
+        return text[span.start : span.end] if span else "(a new entity)"
+
+    start, end = explanation.pronoun
+    context = f"{text[max(0, start - _CONTEXT) : start]}[{text[start:end]}]{text[end : end + _CONTEXT]}"
+    yield _plain(f"…{context}… → {words(explanation.antecedent)}", style="bold")
+    table = _table("Buffer", "Candidate", "Attributes", "Probability", "Log score of each factor")
+    ruled_out: defaultdict[str, list[str]] = defaultdict(list)
+    for candidate in explanation.candidates:
+        position = "" if candidate.position is None else str(candidate.position)
+        if candidate.ruled_out_by:
+            ruled_out[candidate.ruled_out_by].append(f"{position} {words(candidate.antecedent)}")
+            continue
+        factors = ", ".join(f"{name} {score:+.2f}" for name, score in candidate.factors)
+        cells = (words(candidate.antecedent), " ".join(candidate.attributes), f"{candidate.probability:.2f}")
+        table.add_row(*map(_plain, (position, *cells, factors)))
+    table.caption = Text("\n").join(
+        _plain(f"Ruled out by {why}: {'; '.join(rest)}") for why, rest in ruled_out.items()
+    )
+    table.caption_justify = "left"
+    yield table
+    yield ""
 
 
 def _wordings(entity: Entity) -> str:
@@ -78,7 +116,7 @@ def _wordings(entity: Entity) -> str:
 
 
 def _table(*headers: str) -> Table:
-    numeric = ("Count", "Confidence", "Precision", "Recall", "F1")
+    numeric = ("Count", "Success rate", "Probability", "Confidence", "Precision", "Recall", "F1")
     columns = (
         Column(header, justify="right" if header in numeric else "left", overflow="fold")
         for header in headers

@@ -1,0 +1,114 @@
+"""The buffer of recent entities that both factorial HMMs carry in their hidden state."""
+
+from typing import NamedTuple
+
+from relatum._coref.discourse import GENDER_FIRMNESS, UNKNOWN, Reference
+
+ABSENT = 9
+"""The obliqueness of an entity in a sentence that does not mention it."""
+
+_MOST_COUNTED = 4
+
+
+class Entry(NamedTuple):
+    entity: int
+    mention: int
+    """The latest."""
+    form: str
+    gender: str
+    number: str
+    type: str
+    pronoun: str
+    """The latest that was used for the entity."""
+    mentions: int
+    sentence: int
+    obliqueness: int
+    """The least in `sentence`."""
+    obliqueness_before: int
+    """The least in the sentence before that."""
+    topic: bool
+    """Whether it is the topic of `sentence`, so far."""
+    topic_before: bool
+
+    def seen_from(self, sentence: int) -> tuple[int, bool]:
+        """The entity's obliqueness in the sentence before this one, and whether it was the topic there."""
+        if self.sentence == sentence:
+            return self.obliqueness_before, self.topic_before
+        return (self.obliqueness, self.topic) if self.sentence == sentence - 1 else (ABSENT, False)
+
+
+Buffer = tuple[Entry, ...]
+"""Newest first."""
+
+
+def mention(buffer: Buffer, reference: Reference, entity: int, size: int) -> Buffer:
+    """The operations `old` and `new`: bring the entity to the front, or push it and drop the oldest."""
+    for position, entry in enumerate(buffer):
+        if entry.entity == entity:
+            rest = buffer[:position] + buffer[position + 1 :]
+            break
+    else:
+        return (opened(reference, entity), *buffer[: size - 1])
+
+    same_sentence = entry.sentence == reference.sentence
+    before, topic_before = entry.seen_from(reference.sentence)
+    topic = would_be_topic(buffer, entry, reference.sentence)
+    if topic:
+        rest = tuple(
+            o._replace(topic=False) if o.topic and o.sentence == reference.sentence else o for o in rest
+        )
+    # Attributes stay with the entity: "she" settles a surgeon's gender, and "they" leaves one person one.
+    front = Entry(
+        entity,
+        reference.mention,
+        reference.form,
+        reference.gender
+        if GENDER_FIRMNESS[reference.gender] > GENDER_FIRMNESS[entry.gender]
+        else entry.gender,
+        reference.number if entry.number == UNKNOWN else entry.number,
+        reference.type if entry.type == UNKNOWN else entry.type,
+        reference.pronoun or entry.pronoun,
+        min(entry.mentions + 1, _MOST_COUNTED),
+        reference.sentence,
+        min(entry.obliqueness, reference.obliqueness) if same_sentence else reference.obliqueness,
+        before,
+        topic,
+        topic_before,
+    )
+    return (front, *rest)
+
+
+def opened(reference: Reference, entity: int) -> Entry:
+    attributes = (reference.form, reference.gender, reference.number, reference.type, reference.pronoun)
+    return Entry(
+        entity,
+        reference.mention,
+        *attributes,
+        1,
+        reference.sentence,
+        reference.obliqueness,
+        ABSENT,
+        False,
+        False,
+    )
+
+
+def would_be_topic(buffer: Buffer, entry: Entry, sentence: int) -> bool:
+    """Definition 1, left to right: of the entities in this sentence and the last, the least oblique there."""
+    before, _ = entry.seen_from(sentence)
+    if before == ABSENT:
+        return False
+    for other in buffer:
+        if other.sentence != sentence:
+            break
+        if other.topic:
+            return other is entry or before < other.obliqueness_before
+    return True
+
+
+def contradicts(entry: Entry, pronoun: Reference) -> bool:
+    """Whether one is "he" and the other "she"."""
+    return (
+        entry.gender != pronoun.gender
+        and GENDER_FIRMNESS[entry.gender] == GENDER_FIRMNESS[pronoun.gender] == 3
+    )

@@ -1,0 +1,133 @@
+"""The factors of the mention-based model (Li 2012, sections 4.2 to 4.5).
+
+A factor is a maximum-entropy table: its log score is the sum of the weights of the cells that apply.
+A cell is named by a template and the values of its variables.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from relatum._coref.discourse import THIRD_PERSON, Discourse, Reference
+from relatum._coref.fhmm.buffer import ABSENT, Buffer, Entry, would_be_topic
+
+Cell = tuple[str | int, ...]
+Cells = Iterator[tuple[str, Sequence[Cell]]]
+"""By factor."""
+
+OUTSIDE = -1
+"""The position of an entity that has left the buffer."""
+
+_POSITIONS = (0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 7)
+
+
+def factor_scores(weights: Mapping[Cell, float], cells: Cells) -> dict[str, float]:
+    return {factor: sum([weights.get(cell, 0.0) for cell in group]) for factor, group in cells}
+
+
+def new_cells(discourse: Discourse, pronoun: Reference) -> Cells:
+    """For a pronoun that opens an entity (4.6.2). Only differences from `old` count, so op is implied."""
+    analysis, kind = discourse.analysis, pronoun.pronoun
+    tags, word = analysis.parse.tags, pronoun.head
+    before = discourse.references[pronoun.mention - 1] if pronoun.mention else None
+    yield "operation", [("new", kind, pronoun.form), ("new in scheme", kind, analysis.scheme)]
+    yield (
+        "syntax",
+        [
+            ("new role", kind, pronoun.role),
+            ("new after mention", kind, (before.pronoun or before.form) if before else ""),
+            ("new after tag", kind, "" if analysis.parse.opens_sentence[word] else str(tags[word - 1])),
+            ("new before tag", kind, str(tags[word + 1]) if word + 1 < len(tags) else ""),
+        ],
+    )
+
+
+def old_cells(discourse: Discourse, pronoun: Reference, buffer: Buffer, entry: Entry, position: int) -> Cells:
+    """For a pronoun that refers to `entry`."""
+    last, kind, form, role = discourse.references[entry.mention], pronoun.pronoun, pronoun.form, pronoun.role
+    person = "he or she" if kind in ("he", "she") else kind
+    third = int(kind in THIRD_PERSON)
+    loc = OUTSIDE if position == OUTSIDE else _POSITIONS[min(position, len(_POSITIONS) - 1)]
+    distance = min(pronoun.sentence - entry.sentence, 4)
+    yield (
+        "recency",
+        [
+            ("loc", person, loc),
+            ("loc in scheme", third, loc, discourse.analysis.scheme),
+            ("sentences", person, distance),
+            ("sentences by form", third, form, distance),
+            ("mentions", person, entry.mentions),
+        ],
+    )
+    yield (
+        "entity",
+        [
+            ("type", person, entry.type),
+            ("form", person, entry.form),
+            (
+                "person",
+                third,
+                "" if entry.pronoun == "" else "third" if entry.pronoun in THIRD_PERSON else "deictic",
+            ),
+        ],
+    )
+    yield (
+        "agreement",
+        [
+            ("gender", kind, entry.gender, entry.number),
+            ("number", person, entry.number, entry.type),
+            ("pronoun", kind, entry.pronoun, int(bool(last.pronoun))),
+        ],
+    )
+
+    quotes = pronoun.quotes_before - last.quotes_before
+    keys, governors = discourse.analysis.lexemes.keys, discourse.grammar.governors
+    same_predicate = min(governors[last.head], governors[pronoun.head]) >= 0 and (
+        keys[governors[last.head]] == keys[governors[pronoun.head]]
+    )
+    yield (
+        "syntax",
+        [
+            ("role", person, last.role),
+            ("roles", third, role, last.role, min(distance, 2)),
+            (
+                "quotes",
+                person,
+                entry.pronoun if last.pronoun else "",
+                quotes if quotes < 3 else 3 + quotes % 2,
+            ),
+            ("same predicate", third, int(same_predicate), int(role == last.role), min(distance, 1)),
+        ],
+    )
+    binding = discourse.binding(pronoun, last)
+    yield (
+        "binding",
+        [
+            ("binding", third, form, binding),
+            ("binding by role", role, binding),
+            ("binding by loc", form, min(loc, 3), last.role, min(distance, 1)),
+        ],
+    )
+
+    focus = _focus(entry, pronoun.sentence)
+    topic, was_topic = (
+        int(would_be_topic(buffer, entry, pronoun.sentence)),
+        int(entry.seen_from(pronoun.sentence)[1]),
+    )
+    yield "givenness", [("focus", person, focus), ("focus by role", third, focus, last.role)]
+    yield (
+        "centering",
+        [("pro-top", person, topic), ("cohere", topic, min(loc, 4), was_topic), ("align", topic, role)],
+    )
+    yield (
+        "givenness with centering",
+        [("topic", third, focus, topic, was_topic, int(pronoun.obliqueness < 2))],
+    )
+
+
+def _focus(entry: Entry, sentence: int) -> str:
+    """Which condition of section 4.4, if any, puts the entity in focus."""
+    before, _ = entry.seen_from(sentence)
+    if entry.sentence == sentence:
+        return "this sentence" if before == ABSENT else "this sentence and the last"
+    if before == 0:
+        return "last subject"
+    return "both last sentences" if before != ABSENT and entry.obliqueness_before != ABSENT else "no"

@@ -1,0 +1,177 @@
+"""The mention-based factorial HMM: one step per mention (Li 2012, chapter 4).
+
+    P(op_t, loc_t | buffer, pronoun) ∝ exp Σ_f scale_f · score_f
+
+Names and descriptions only update the buffer, since the hybrid model has given them their entities.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from math import exp, inf, log
+from typing import NamedTuple
+
+from relatum._coref.discourse import Choice, Discourse, Option, Reference
+from relatum._coref.fhmm.buffer import Buffer, Entry, contradicts, mention, opened
+from relatum._coref.fhmm.factors import OUTSIDE, Cell, Cells, factor_scores, new_cells, old_cells
+from relatum._coref.fhmm.search import Beam, best_path
+
+DEFAULT_BUFFER_SIZE = 32
+DEFAULT_BEAM = Beam(width=4, margin=2.5)
+
+_LEAST_EVIDENCE = 2e-3
+"""A link that the encoder gives less is ignored, which spares scoring most of the buffer."""
+_REVISION_MEMORY = 30
+"""In mentions. Forgetting lets hypotheses that differ only long ago merge."""
+
+
+class FhmmWeights(NamedTuple):
+    cells: Mapping[Cell, float]
+    scales: Mapping[str, float]
+    """Of each factor beside the encoder's, which knows much of what they say. Without it, all are 1."""
+
+
+class State(NamedTuple):
+    buffer: Buffer = ()
+    revisions: tuple[tuple[int, int], ...] = ()
+    """(pronoun, entity) where this path departs from the hybrid model, so links to them count rightly."""
+
+
+class Candidate(NamedTuple):
+    entity: int
+    antecedent: int | None
+    entry: Entry | None = None
+    position: int = OUTSIDE
+    evidence: float | None = None
+    ruled_out_by: str = ""
+
+
+class Move(NamedTuple):
+    entity: int
+    choice: Choice | None = None
+
+
+@dataclass(frozen=True)
+class MentionFhmm:
+    weights: FhmmWeights
+    without: frozenset[str] = frozenset()
+    """The parts that are switched off."""
+    buffer_size: int = DEFAULT_BUFFER_SIZE
+    beam: Beam = DEFAULT_BEAM
+    explain: bool = False
+
+    def resolve(self, discourse: Discourse) -> dict[int, Choice]:
+        _, moves = best_path(MentionProcess(self, discourse), State(), len(discourse.references), self.beam)
+        return {index: move.choice for index, move in enumerate(moves) if move.choice}
+
+
+def is_on(factor: str, without: frozenset[str]) -> bool:
+    return without.isdisjoint(factor.split(" with "))
+
+
+class MentionProcess:
+    """The model's states and moves over one text."""
+
+    def __init__(self, model: MentionFhmm, discourse: Discourse) -> None:
+        self._model, self._discourse = model, discourse
+        self._references = discourse.references
+        mixture = None if "encoder" in model.without else discourse.mixture
+        self._evidence = {
+            pronoun.mention: mixture.likely_links(pronoun.mention, _LEAST_EVIDENCE)
+            for pronoun in discourse.pronouns
+            if mixture
+        }
+
+    def moves(self, state: State, step: int) -> list[tuple[float, Move]]:
+        reference = self._references[step]
+        if not reference.pronoun:
+            return [(0.0, Move(reference.entity))]
+        candidates = self.candidates(state, reference)
+        scales = self._model.weights.scales if self._evidence else {}
+        factors = [
+            {
+                name: score * scales.get(name, 1.0)
+                for name, score in self.factors(state, reference, each).items()
+            }
+            for each in candidates
+        ]
+        totals = [sum(scores.values()) for scores in factors]
+        best = max(totals)
+        normaliser = best + log(sum([exp(total - best) for total in totals]))
+        probabilities = [exp(total - normaliser) for total in totals]
+        options = tuple(map(_option, candidates, probabilities, factors)) if self._model.explain else ()
+        return [
+            (total - normaliser, Move(candidate.entity, Choice(candidate.antecedent, probability, options)))
+            for candidate, total, probability in zip(candidates, totals, probabilities, strict=True)
+            if total > -inf
+        ]
+
+    def advance(self, state: State, step: int, move: Move) -> State:
+        reference, revisions = self._references[step], state.revisions
+        if revisions and revisions[0][0] < step - _REVISION_MEMORY:
+            revisions = revisions[1:]
+        if self._evidence and move.entity != reference.entity:
+            revisions = (*revisions, (step, move.entity))
+        return State(mention(state.buffer, reference, move.entity, self._model.buffer_size), revisions)
+
+    def candidates(self, state: State, pronoun: Reference) -> list[Candidate]:
+        """The buffer's entities, any that the encoder recalls from beyond it, and last a new entity."""
+        without = self._model.without
+        candidates = []
+        for candidate in self._old_candidates(state, pronoun):
+            if "agreement" not in without and candidate.entry and contradicts(candidate.entry, pronoun):
+                candidate = candidate._replace(ruled_out_by="agreement")
+            if self._model.explain or not candidate.ruled_out_by:
+                candidates.append(candidate)
+        barred = "new" in without and not all(candidate.ruled_out_by for candidate in candidates)
+        evidence = self._evidence[pronoun.mention][1] if self._evidence else None
+        return [
+            *candidates,
+            Candidate(pronoun.mention, None, evidence=evidence, ruled_out_by="operation" * barred),
+        ]
+
+    def cells(self, state: State, pronoun: Reference, candidate: Candidate) -> Cells:
+        if candidate.entry is None:
+            return new_cells(self._discourse, pronoun)
+        return old_cells(self._discourse, pronoun, state.buffer, candidate.entry, candidate.position)
+
+    def factors(self, state: State, pronoun: Reference, candidate: Candidate) -> dict[str, float]:
+        """Each factor's log score, before scaling."""
+        if candidate.ruled_out_by:
+            return {candidate.ruled_out_by: -inf}
+        scores = factor_scores(self._model.weights.cells, self.cells(state, pronoun, candidate))
+        if without := self._model.without:
+            scores = {factor: score for factor, score in scores.items() if is_on(factor, without)}
+        if candidate.evidence is not None:
+            scores["encoder"] = log(max(candidate.evidence, 1e-9))
+            if candidate.position == OUTSIDE:
+                scores["recall" if candidate.entry else "opening"] = 1.0
+        return scores
+
+    def _old_candidates(self, state: State, pronoun: Reference) -> Iterator[Candidate]:
+        if not self._evidence:
+            yield from (
+                Candidate(e.entity, e.mention, e, position) for position, e in enumerate(state.buffer)
+            )
+            return
+        revised = dict(state.revisions)
+        linked: dict[int, tuple[int, float]] = {}
+        for earlier, probability in self._evidence[pronoun.mention][0]:
+            entity = revised.get(earlier, self._references[earlier].entity)
+            likeliest, total = linked.get(entity, (earlier, 0.0))
+            linked[entity] = likeliest, total + probability
+        for position, entry in enumerate(state.buffer):
+            if entry.entity in linked:
+                antecedent, evidence = linked.pop(entry.entity)
+                yield Candidate(entry.entity, antecedent, entry, position, evidence)
+            elif self._model.explain:
+                yield Candidate(entry.entity, entry.mention, entry, position, ruled_out_by="encoder")
+        for entity, (antecedent, evidence) in linked.items():
+            yield Candidate(
+                entity, antecedent, opened(self._references[antecedent], entity), OUTSIDE, evidence
+            )
+
+
+def _option(candidate: Candidate, probability: float, factors: Mapping[str, float]) -> Option:
+    entry, position = candidate.entry, None if candidate.position == OUTSIDE else candidate.position
+    attributes = (entry.gender, entry.number, entry.type) if entry else ()
+    return Option(candidate.antecedent, position, attributes, probability, factors)

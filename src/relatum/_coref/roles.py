@@ -1,0 +1,83 @@
+"""Grammatical roles and binding relations, read off a dependency parse."""
+
+from typing import Literal
+
+from relatum._analysis.syntax import Parse
+from relatum._corpus import ROOT
+
+Binding = Literal["contains", "co-argument", "local subject", "higher subject", "same sentence", "earlier"]
+"""How a mention stands to a later pronoun."""
+
+OBLIQUENESS = {"subject": 0, "inner subject": 1, "object": 2, "possessor": 3, "oblique": 4, "predicate": 4}
+OTHER_OBLIQUENESS = 5
+
+_SUBJECTS = frozenset({"nsubj", "nsubj:pass", "nsubj:outer", "csubj"})
+_OBJECTS = frozenset({"obj", "iobj"})
+_ROLES = {
+    **dict.fromkeys(_OBJECTS, "object"),
+    **dict.fromkeys(("obl", "obl:agent"), "oblique"),
+    **dict.fromkeys(("xcomp", "ccomp"), "predicate"),
+    "nmod:poss": "possessor",
+    "nmod": "modifier",
+    "compound": "compound",
+    "conj": "conjunct",
+    "expl": "expletive",
+    "vocative": "vocative",
+}
+
+
+class Grammar:
+    def __init__(self, parse: Parse) -> None:
+        self.governors: list[int] = parse.governors.tolist()
+        self._dependencies: list[str] = parse.dependencies.tolist()
+        self._subjects: dict[int, int] = {}
+        self._objects: dict[int, int] = {}
+        self._copular: set[int] = set()
+        for word, (governor, dependency) in enumerate(zip(self.governors, self._dependencies, strict=True)):
+            if dependency in _SUBJECTS:
+                self._subjects[governor] = word
+            elif dependency in _OBJECTS:
+                self._objects[governor] = word
+            elif dependency == "cop":
+                self._copular.add(governor)
+
+    def role(self, head: int) -> str:
+        if head in self._copular:
+            return "predicate"
+        while self._dependencies[head] == "appos" and self.governors[head] != ROOT:
+            head = self.governors[head]
+        if self._dependencies[head] in _SUBJECTS:
+            return "subject" if self._is_main(self.governors[head]) else "inner subject"
+        return _ROLES.get(self._dependencies[head], "other")
+
+    def binders(self, pronoun: int) -> dict[int, Binding]:
+        """The head words that stand in a binding relation to this one."""
+        found: dict[int, Binding] = {}
+        predicate = self.governors[pronoun]
+        is_core = self._dependencies[pronoun] in _OBJECTS
+        relation: Binding = "co-argument" if is_core else "local subject"
+        if is_core and self._objects.get(predicate, pronoun) != pronoun:
+            found[self._objects[predicate]] = relation
+        while predicate != ROOT:
+            subject = self._subject_of(predicate)
+            if subject is not None:
+                found.setdefault(subject, relation)
+                relation = "higher subject"
+            predicate = self.governors[predicate]
+        return found
+
+    def _subject_of(self, predicate: int) -> int | None:
+        """In "asked Tony to go" and "sat and read", the second verb borrows its subject."""
+        while predicate not in self._subjects:
+            above, dependency = self.governors[predicate], self._dependencies[predicate]
+            if above == ROOT or dependency not in ("xcomp", "conj", "advcl"):
+                return None
+            if dependency == "xcomp" and above in self._objects:
+                return self._objects[above]
+            predicate = above
+        return self._subjects[predicate]
+
+    def _is_main(self, predicate: int) -> bool:
+        while predicate != ROOT and self._dependencies[predicate] in ("conj", "parataxis"):
+            predicate = self.governors[predicate]
+        return predicate == ROOT or self.governors[predicate] == ROOT

@@ -1,0 +1,159 @@
+from math import exp, inf
+
+import numpy as np
+import pytest
+
+import relatum
+from relatum._analysis.words import Words
+from relatum._coref.discourse import Discourse
+from relatum._coref.fhmm.mention_model import MentionFhmm, MentionProcess, State
+from relatum._coref.fhmm.search import Beam, best_path
+from relatum._coref.fhmm.smoothing import good_turing_counts, smooth
+from relatum._coref.fhmm.word_model import WordFhmm, WordProcess
+from relatum._coref.fhmm.word_tables import GENDERS, NUMBERS, WordTables
+from relatum._model import Model
+from relatum._options import FHMM_PARTS
+from tests.helpers import entity_at
+
+UNLIMITED = Beam(width=10**9)
+TEXT = "Ana met the surgeon and a nurse. She thanked her. They left, and he waved."
+
+
+@pytest.fixture(scope="module")
+def model():
+    return Model.load("en")
+
+
+@pytest.fixture(scope="module")
+def tables(model):
+    return WordTables(model.pronouns.word_counts, model.encoder.genders)
+
+
+@pytest.fixture(scope="module")
+def discourse_of(model):
+    analyser = model.encoder.analyser(threads=1)
+
+    def discourse_of(text):
+        analysis = analyser.analyse(Words.from_text(text), "gum", 0.5)
+        return Discourse(
+            analysis, model.coreference.label(analysis).labels, model.coreference.mixture(analysis)
+        )
+
+    return discourse_of
+
+
+def every_path(process, state, steps, step=0):
+    if step == steps:
+        yield 0.0, []
+        return
+    for gain, move in process.moves(state, step):
+        for score, rest in every_path(process, process.advance(state, step, move), steps, step + 1):
+            yield gain + score, [move, *rest]
+
+
+@pytest.mark.parametrize("without", [(), ("encoder",), ("encoder", "agreement")])
+def test_mention_search_equals_enumeration_and_paths_sum_to_one(model, discourse_of, without):
+    discourse = discourse_of(TEXT)
+    process = MentionProcess(MentionFhmm(model.pronouns.fhmm, frozenset(without), buffer_size=3), discourse)
+    paths = list(every_path(process, State(), len(discourse.references)))
+    assert len(paths) > 3
+    assert sum(exp(score) for score, _ in paths) == pytest.approx(1)
+    score, moves = best_path(process, State(), len(discourse.references), UNLIMITED)
+    best_score, best_moves = max(paths, key=lambda path: path[0])
+    assert (score, moves) == (pytest.approx(best_score), best_moves)
+
+
+def test_word_search_equals_enumeration(tables, discourse_of):
+    process = WordProcess(WordFhmm(tables), discourse_of("Ana saw Bo and she left"))
+    paths = list(every_path(process, process.start, 6))
+    assert len(paths) > 20
+    assert best_path(process, process.start, 6, UNLIMITED)[0] == pytest.approx(
+        max(score for score, _ in paths)
+    )
+
+
+def test_every_table_sums_to_one(tables):
+    unknown = tables.profile("Zorblings")[1:]
+    every = (tables.operations, tables.transitions, tables.binding, *tables.positions, *tables.priors)
+    for table in (*every, *tables.given_word, *unknown):
+        np.testing.assert_allclose(table.sum(axis=-1), 1)
+        assert table.min() > 0
+
+
+def test_the_observation_model_sums_to_one_over_the_vocabulary(model, tables):
+    tagged = np.array(model.pronouns.word_counts.tagged)
+    words = np.bincount(tagged[:, 0], weights=tagged[:, 2]) / tagged[:, 2].sum()
+    cell = (tables.tags.index("NN"), 1, 0, 0)
+    joint = words * np.prod(
+        [table[:, value] for table, value in zip(tables.given_word, cell, strict=True)], axis=0
+    )
+    assert (joint / tables.mention_totals[cell]).sum() == pytest.approx(1)
+
+
+def test_unknown_words_are_guessed_from_suffix_and_lexicon(tables):
+    assert tables.tags[tables.profile("frobnicating").tags.argmax()] == "VBG"
+    assert NUMBERS[tables.profile("frobnicators").numbers.argmax()] == "plural"
+    assert GENDERS[tables.profile("Svetlana").genders.argmax()] == "feminine"
+
+
+def test_the_word_model_tags_as_it_resolves(tables, discourse_of):
+    tags = WordFhmm(tables).tag(discourse_of("The doctor said that she would open the window."))
+    assert tags == ["DT", "NN", "VBD", "IN", "PRP", "MD", "VB", "DT", "NN", "."]
+
+
+def test_smoothing():
+    assert smooth(np.array([3.0, 0, 1])).tolist() == [4 / 7, 1 / 7, 2 / 7]
+    counts = np.repeat([0.0, 1, 2, 3, 4, 6], [50, 12000, 3000, 1300, 700, 300])
+    assert good_turing_counts(counts)[50] == pytest.approx(2 * 3000 / 12000)
+    assert smooth(counts)[:50].sum() == pytest.approx(12000 / counts.sum(), rel=0.25)
+
+
+@pytest.mark.parametrize("without", [(), ("encoder",)])
+def test_gender_stays_with_the_entity(without):
+    text = "The surgeon said that she was tired. Later he left."
+    document = relatum.load(explain=True, without=without)(text)
+    assert entity_at(document, "surgeon") is entity_at(document, "she") is not entity_at(document, "he")
+    surgeon = next(
+        candidate for candidate in document.explanations[1].candidates if "she" in candidate.attributes
+    )
+    assert (surgeon.ruled_out_by is not None, surgeon.probability) == (True, 0)
+
+
+def test_singular_they_leaves_the_entity_singular():
+    document = relatum.load(explain=True)("The applicant forgot their badge, so they went home.")
+    assert entity_at(document, "applicant") is entity_at(document, "their") is entity_at(document, "they")
+    assert (
+        max(document.explanations[1].candidates, key=lambda each: each.probability).attributes[1]
+        == "singular"
+    )
+
+
+@pytest.mark.parametrize("resolver", ["fhmm", "fhmm-word"])
+def test_explanations_account_for_the_probabilities(resolver):
+    plain, explained = (
+        relatum.load(pronouns=resolver, buffer_size=4, explain=on)(TEXT) for on in (False, True)
+    )
+    assert (plain.explanations, plain.entities) == (None, explained.entities)
+    assert [TEXT[slice(*each.pronoun)] for each in explained.explanations] == ["She", "her", "They", "he"]
+    for explanation in explained.explanations:
+        candidates = explanation.candidates
+        positions = [each.position for each in candidates if each.position is not None]
+        assert positions == list(range(len(positions)))
+        assert 0 < len(positions) <= 4
+        scores = np.array(
+            [-inf if each.ruled_out_by else sum(dict(each.factors).values()) for each in candidates]
+        )
+        expected = np.exp(scores - np.logaddexp.reduce(scores))
+        assert [each.probability for each in candidates] == pytest.approx(expected, abs=0.005)
+
+
+@pytest.mark.parametrize("part", FHMM_PARTS)
+def test_each_part_is_a_switch(part):
+    def factors(**options):
+        candidates = (
+            relatum.load(explain=True, **options)("Ana said that she left.").explanations[0].candidates
+        )
+        return {name for candidate in candidates for name, _ in candidate.factors}
+
+    factor = "opening" if part == "new" else part
+    assert factor in factors() - factors(without=[part])
