@@ -1,6 +1,7 @@
 """Tables 3.2, 4.6 and 4.7 of Li (2012) on GUM and LitBank: `python -m benchmarks.pronouns DATA`.
 
-Mentions are gold. Each model with a part switched off has its tables fitted again without that part.
+Mentions are gold. Each model with a part switched off has its tables fitted again without that part, on the
+histories that the whole model produces on the training documents.
 """
 
 import time
@@ -119,7 +120,10 @@ def main(data: Data, model: str = DEFAULT_MODEL) -> None:
 
 
 def refitted_stages(data: Path, bench: Bench) -> Iterator[tuple[str, list[Result]]]:
-    trainer = FhmmTrainer(gold_discourses(bench.analyser, Mix.read(data, only=("gum", "litbank"))))
+    trainer = FhmmTrainer(
+        gold_discourses(bench.analyser, Mix.read(data, only=("gum", "litbank"))),
+        bench.model.pronouns.fhmm.cells,
+    )
     for name, without in STAGES.items():
         weights = FhmmWeights(trainer.fit_cells(settings.PRONOUN_PENALTIES["fhmm"], frozenset(without)), {})
         model = replace(bench.model, pronouns=replace(bench.model.pronouns, fhmm=weights))

@@ -27,9 +27,9 @@ THRESHOLDS = {
 
 PRONOUN_PENALTIES = {"fhmm": 2.0, "single": 2.0, "twin": 2.0, "ranker": 2.0}
 
-MEDLDA = MedLdaTrainer(variance=12.0)
+MEDLDA = MedLdaTrainer(topics_per_class=5, alpha=10.0, variance=0.05, vector_weight=100.0, iterations=2)
 MAX_MENTIONS_BETWEEN = 6
-MIN_RELATION_CONFIDENCE = 0.5
+MIN_RELATION_CONFIDENCE = 0.4
 
 CREDITS = {
     "licence": "CC-BY-SA-4.0",

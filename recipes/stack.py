@@ -51,7 +51,9 @@ def fit_pronouns(
     gold: Sequence[GoldDiscourse], held_out: Sequence[Labelled], hybrid: HybridModel
 ) -> PronounModels:
     penalties = settings.PRONOUN_PENALTIES
-    cells = FhmmTrainer(gold).fit_cells(penalties["fhmm"])
+    guide = FhmmTrainer(gold).fit_cells(penalties["fhmm"])
+    # A model that has seen only gold histories trusts its own buffer too much.
+    cells = FhmmTrainer(gold, guide).fit_cells(penalties["fhmm"])
     scales = fit_scales(cells, (GoldDiscourse.decoded(document, hybrid) for document in held_out))
     learners = LearnerTrainer(gold)
     return PronounModels(

@@ -120,8 +120,8 @@ def test_gender_stays_with_the_entity(without):
 
 
 def test_singular_they_leaves_the_entity_singular():
-    document = relatum.load(explain=True)("The applicant forgot their badge, so they went home.")
-    assert entity_at(document, "applicant") is entity_at(document, "their") is entity_at(document, "they")
+    document = relatum.load(explain=True)("A student must bring their own pen when they sit the exam.")
+    assert entity_at(document, "student") is entity_at(document, "their") is entity_at(document, "they")
     assert (
         max(document.explanations[1].candidates, key=lambda each: each.probability).attributes[1]
         == "singular"

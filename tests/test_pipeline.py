@@ -168,7 +168,11 @@ def test_bad_text_is_refused(nlp):
 def test_inference_needs_no_training_library_and_no_network():
     program = f"""
 import sys
-sys.modules.update(dict.fromkeys(["torch", "transformers", "onnx", "sklearn", "relatum._training"]))
+class NotInstalled:
+    def find_spec(name, path, target=None):
+        if name in ("torch", "transformers", "onnx", "sklearn", "relatum._training"):
+            raise ModuleNotFoundError(name)
+sys.meta_path.insert(0, NotInstalled)
 def refuse(event, arguments):
     assert event not in ("socket.connect", "socket.getaddrinfo"), event
 sys.addaudithook(refuse)

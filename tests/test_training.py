@@ -111,7 +111,7 @@ def test_every_head_learns_what_inference_then_reads(network, train, shipped, pi
     assert analysis.mentions.types.argmax(axis=1).tolist() == [0, 1, 0]
     best = links.log_probabilities.argmax()
     assert (links.later[best], links.earlier[best]) == (2, 0)
-    scores = analysis.pair_evidence(np.array([0]), np.array([1])).log_probabilities
+    scores = analysis.relation_evidence(np.array([0]), np.array([1]))
     assert LABELS.relation_classes[scores.argmax()] == FOUNDER
 
 

@@ -13,7 +13,7 @@ from relatum._analysis.heads import Heads
 from relatum._analysis.labels import Labels
 from relatum._analysis.lexemes import Lexemes, LexemeTable
 from relatum._analysis.names import Wording, WordingReader
-from relatum._analysis.phrases import Phrases, text_order
+from relatum._analysis.phrases import Phrases, text_order, without_rivals
 from relatum._analysis.reader import Reader
 from relatum._analysis.syntax import Parse
 from relatum._analysis.words import Words
@@ -67,12 +67,6 @@ class Links(NamedTuple):
     """Mention `i` has the pairs from `bounds[i]` to `bounds[i + 1]`."""
 
 
-class PairEvidence(NamedTuple):
-    vectors: Floats
-    log_probabilities: Floats
-    """Of `Labels.relation_classes`."""
-
-
 @dataclass(frozen=True)
 class Analysis:
     words: Words
@@ -105,8 +99,11 @@ class Analysis:
         normal = log_softmax(scores, axis=1) if len(mentions) else scores
         return Links(later, earlier, normal[:, 1:][real], normal[:, 0], PairFeatures(*features), bounds)
 
-    def pair_evidence(self, firsts: Ints, seconds: Ints) -> PairEvidence:
-        """The encoder's view of pairs of mentions. Each pair shares a sentence, with its heads in order."""
+    def relation_evidence(self, firsts: Ints, seconds: Ints) -> Floats:
+        """The encoder's log probability of each of `Labels.relation_classes`, for pairs of mentions.
+
+        Each pair shares a sentence and has its heads in order.
+        """
         first_heads, second_heads = self.mentions.phrases.heads[[firsts, seconds]]
         vectors = np.empty((len(firsts), self._heads.relation_width), dtype=np.float32)
         for block in _blocks(len(firsts)):
@@ -119,7 +116,7 @@ class Analysis:
                 self.parse.opens_sentence[words],
             )
         scores = self._heads.relation_scores(vectors)
-        return PairEvidence(vectors, log_softmax(scores, axis=1) if len(scores) else scores)
+        return np.asarray(log_softmax(scores, axis=1) if len(scores) else scores)
 
 
 @dataclass(frozen=True)
@@ -135,7 +132,9 @@ class Analyser:
         scheme_index = labels.schemes.index(scheme)
         vectors, parse, name_tags, detected = self.reader.read(words, scheme_index, least_probability)
         lexemes = self.lexemes.look_up(words.forms)
-        probabilities = detected if given is None else dict.fromkeys(given, 1.0)
+        probabilities = (
+            without_rivals(detected, parse, lexemes) if given is None else dict.fromkeys(given, 1.0)
+        )
         spans = sorted(probabilities, key=text_order)
         phrases = Phrases.with_heads(spans, parse, lexemes)
 

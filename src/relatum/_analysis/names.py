@@ -41,14 +41,12 @@ class WordingReader:
         # In "Marks and Spencer" the conjunction is inside one name.
         if conjuncts and not (name and conjuncts[-1] < name.end):
             if name and all(self._proper[word] for word in conjuncts):
-                first, _ = self._without_titles(name, span, head) if person else (name, ())
+                first, _ = self._without_titles(name, span) if person else (name, ())
                 last = self._name_around(conjuncts[-1], span)
                 return Wording("name", Span(first.start, last.end), coordinated=True)
             return Wording("nominal", self._description(span, conjuncts[-1]), coordinated=True)
         if name:
-            return (
-                Wording("name", *self._without_titles(name, span, head)) if person else Wording("name", name)
-            )
+            return Wording("name", *self._without_titles(name, span)) if person else Wording("name", name)
         if self._tags[head] in _PRONOUN_TAGS or self._pronouns[head]:
             return Wording("pronoun", Span(head, head + 1))
         return Wording("nominal", self._description(span, head))
@@ -73,11 +71,9 @@ class WordingReader:
     def _joins(self, word: int, head: int) -> bool:
         return self._proper[word] and self._governors[word] == head and self._dependencies[word] == "flat"
 
-    def _without_titles(self, name: Span, span: Span, head: int) -> tuple[Span, tuple[str, ...]]:
+    def _without_titles(self, name: Span, span: Span) -> tuple[Span, tuple[str, ...]]:
         start = name.start
-        while start < name.end - 1 and (
-            self._title(start) in TITLES or (start < head and self._dependencies[start] == "nmod:desc")
-        ):
+        while start < name.end - 1 and self._title(start) in TITLES:
             start += 1
         titles = (self._title(word) for word in range(max(span.start, name.start - 2), start))
         return Span(start, name.end), tuple(title for title in titles if title in TITLES)

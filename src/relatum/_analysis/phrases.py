@@ -1,6 +1,6 @@
 """Spans of words that may be mentions, and their heads."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -102,3 +102,21 @@ def without_crossings(starts: Ints, ends: Ints, scores: Floats) -> dict[Span, fl
         if not any(left < start < right < end or start < left < end < right for left, right in kept):
             kept[Span(start, end)] = float(scores[index])
     return kept
+
+
+def without_rivals(probabilities: Mapping[Span, float], parse: Parse, lexemes: Lexemes) -> dict[Span, float]:
+    """Of spans with one head, drop those that lose to another and are probably not mentions themselves.
+
+    Two likely ones are usually a coordination and its first member. But "Leeds" is never a second
+    mention inside "the city of Leeds".
+    """
+    heads = dict(
+        zip(probabilities, Phrases.with_heads(probabilities, parse, lexemes).heads.tolist(), strict=True)
+    )
+    likeliest = {heads[span]: span for span in sorted(probabilities, key=probabilities.__getitem__)}
+    kept = {
+        span: value for span, value in probabilities.items() if value >= 0.5 or likeliest[heads[span]] == span
+    }
+    introduced = {span for span in kept if span.start <= parse.governors[heads[span]] < span.end}
+    taken = {heads[span] for span in introduced}
+    return {span: value for span, value in kept.items() if span in introduced or heads[span] not in taken}

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from relatum._analysis.analysis import Analysis
-from relatum._analysis.labels import NO_RELATION, Directed
+from relatum._analysis.labels import Directed
 from relatum._arrays import Floats
 from relatum._corpus import is_symmetric, relation_type
 from relatum._relations.candidates import Pair, arguments, pairs
-from relatum._relations.features import count_features, describe_pairs
+from relatum._relations.features import count_features, describe_pairs, pair_vectors
 from relatum._relations.medlda import Bags, MedLda
 
 _BLOCK = 1024
@@ -44,7 +44,7 @@ class RelationModel:
     medlda: MedLda
     features: tuple[str, ...]
     classes: tuple[Directed, ...]
-    """Types with their direction, and NO_RELATION."""
+    """NO_RELATION, and then the types with their direction."""
     max_between: int
     min_confidence: float
 
@@ -57,28 +57,27 @@ class RelationModel:
         )
         statements: list[Statement] = []
         while block := list(islice(candidates, _BLOCK)):
-            statements += (
-                found for found in self._statements(analysis, block) if found.confidence >= min_confidence
-            )
+            statements += self._statements(analysis, block, min_confidence)
         return lift(statements, entity_of)
 
     @cached_property
     def _vocabulary(self) -> dict[str, int]:
         return {feature: index for index, feature in enumerate(self.features)}
 
-    def _statements(self, analysis: Analysis, block: Sequence[Pair]) -> Iterator[Statement]:
+    def _statements(
+        self, analysis: Analysis, block: Sequence[Pair], min_confidence: float
+    ) -> Iterator[Statement]:
         firsts, seconds, _ = np.array(block).T
-        evidence = analysis.pair_evidence(firsts, seconds)
+        evidence = analysis.relation_evidence(firsts, seconds)
         counts = count_features(describe_pairs(analysis, block), self._vocabulary)
-        probabilities = self.medlda.probabilities(Bags(counts, evidence.vectors))
-        for (first, second, _), row, encoder in zip(
-            block, probabilities, evidence.log_probabilities, strict=True
-        ):
-            chosen = self.classes[row.argmax()]
-            if chosen != NO_RELATION:
+        probabilities = self.medlda.probabilities(Bags(counts, pair_vectors(evidence)))
+        for (first, second, _), row, encoder in zip(block, probabilities, evidence, strict=True):
+            likeliest = 1 + int(row[1:].argmax())
+            if row[likeliest] >= min_confidence:
+                chosen = self.classes[likeliest]
                 head, tail = (second, first) if chosen.reversed else (first, second)
                 label = _with_subtype(chosen, analysis.labels.relation_classes, encoder)
-                yield Statement(head, label, tail, float(row.max()))
+                yield Statement(head, label, tail, float(row[likeliest]))
 
 
 def type_of(label: Directed) -> Directed:

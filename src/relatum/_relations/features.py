@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.phrases import bucket
+from relatum._arrays import Floats
 from relatum._relations.candidates import Pair
 
 _LONGEST_PATH = 4
@@ -51,6 +52,16 @@ def describe_pairs(analysis: Analysis, pairs: Iterable[Pair]) -> Iterator[list[s
             f"M1InM2={phrases.starts[second] <= heads[0]}",
             f"M2InM1={heads[1] < phrases.ends[first]}",
         ]
+
+
+def pair_vectors(log_probabilities: Floats) -> Floats:
+    """The encoder's evidence as vectors for the Gaussian family.
+
+    Square roots of probabilities have about the same variance whatever their size, as that family assumes.
+    Halving the logits first keeps the runners-up visible.
+    """
+    softened = np.exp(log_probabilities / 2)
+    return np.sqrt(softened / softened.sum(axis=1, keepdims=True))
 
 
 def count_features(documents: Iterable[Sequence[str]], vocabulary: Mapping[str, int]) -> csr_array:

@@ -45,19 +45,17 @@ class MedLda:
     means: Floats
     """(K, G)"""
     eta: Floats
-    """(C, K)"""
+    """(C, K). After training it is scaled and shifted so that η · z̄ are calibrated logits."""
     variance: float
     """Of the Gaussian family, in every topic and dimension."""
     vector_weight: float
     """How many features the vector counts as."""
     iterations: int
     """Of inference. A fixed number makes a document's result independent of the others in its batch."""
-    sharpness: float = 1.0
-    """Turns margins into calibrated logits."""
 
     def probabilities(self, bags: Bags) -> Floats:
         """(D, C). The most probable class is `argmax_y η[y] · z̄`, the rule of eq. 7.19."""
-        probabilities: Floats = softmax(self.sharpness * self.infer(bags).z_bar @ self.eta.T, axis=1)
+        probabilities: Floats = softmax(self.infer(bags).z_bar @ self.eta.T, axis=1)
         return probabilities
 
     def lengths(self, bags: Bags) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize
 from scipy.special import digamma, log_softmax, polygamma
 from sklearn.cluster import KMeans
 
@@ -86,15 +86,9 @@ class MedLdaTrainer:
         In training the label leaks into z̄ through g, so η is fitted again on z̄ inferred without it.
         """
         eta = fit_eta(model.eta, model.infer(training.bags).z_bar, training.labels, self.cost)
-        margins = model.infer(validation.bags).z_bar @ eta.T
-
-        def loss(sharpness: float) -> float:
-            return -float(
-                log_softmax(sharpness * margins, axis=1)[np.arange(len(margins)), validation.labels].mean()
-            )
-
-        best = minimize_scalar(loss, bounds=(0.01, 20), method="bounded")
-        return best.fun, replace(model, eta=eta, sharpness=float(best.x))
+        loss, sharpness, offsets = _calibrate(model.infer(validation.bags).z_bar @ eta.T, validation.labels)
+        # z̄ sums to 1, so adding to a row of η adds as much to that class's score.
+        return loss, replace(model, eta=sharpness * eta + offsets[:, None])
 
 
 def update_topics(
@@ -118,6 +112,24 @@ def update_alpha(alpha: Floats, gamma: Floats) -> Floats:
             step /= 2
         alpha = alpha - step
     return alpha
+
+
+def _calibrate(margins: Floats, labels: Ints) -> tuple[float, float, Floats]:
+    """The loss, scale and class offsets of the likeliest logits that can be made from these margins.
+
+    Without offsets, the hinge leans towards the largest class.
+    """
+    truth = np.eye(margins.shape[1])[labels]
+
+    def objective(point: Floats) -> tuple[float, Floats]:
+        sharpness, offsets = point[0], point[1:]
+        log_probabilities = log_softmax(sharpness * margins + offsets, axis=1)
+        errors = np.exp(log_probabilities) - truth
+        loss = -(log_probabilities * truth).sum() + offsets @ offsets / 2
+        return loss, np.append((errors * margins).sum(), errors.sum(axis=0) + offsets)
+
+    best = minimize(objective, np.append(1.0, np.zeros(margins.shape[1])), jac=True, method="L-BFGS-B")
+    return best.fun, best.x[0], best.x[1:]
 
 
 def _normalise(weights: Floats, families: Ints) -> Floats:

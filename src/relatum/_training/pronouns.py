@@ -83,16 +83,17 @@ class CellTable:
 
 
 class FhmmTrainer:
-    """Fits the factors' tables together, by the likelihood of each gold choice given the gold history.
+    """Fits the factors' tables together, by the likelihood of each right choice given the history.
 
     Fitting each alone, as the thesis does, would count evidence twice where factors share a variable.
     """
 
-    def __init__(self, documents: Iterable[GoldDiscourse]) -> None:
+    def __init__(self, documents: Iterable[GoldDiscourse], guide: Mapping[Cell, float] | None = None) -> None:
+        """With the tables of a `guide`, the history is that of its own choices, mistakes included."""
         self._table = CellTable()
         self._factor_of: dict[Cell, str] = {}
-        untrained = MentionFhmm(FhmmWeights({}, {}), without=frozenset({"encoder"}))
-        for process, state, pronoun, candidates, right in _gold_steps(untrained, documents):
+        model = MentionFhmm(FhmmWeights(guide or {}, {}), without=frozenset({"encoder"}))
+        for process, state, pronoun, candidates, right in _steps(model, documents, follow_gold=not guide):
             factors = [list(process.cells(state, pronoun, candidate)) for candidate in candidates]
             for each in factors:
                 self._factor_of.update((cell, factor) for factor, cells in each for cell in cells)
@@ -114,8 +115,8 @@ def fit_scales(
     rows: list[dict[str, float]] = []
     contest: list[int] = []
     rights: list[bool] = []
-    for process, state, pronoun, candidates, right in _gold_steps(
-        MentionFhmm(FhmmWeights(cells, {})), held_out
+    for process, state, pronoun, candidates, right in _steps(
+        MentionFhmm(FhmmWeights(cells, {})), held_out, follow_gold=True
     ):
         if any(right):
             contest += [len(rows)] * len(right)
@@ -130,8 +131,8 @@ def fit_scales(
     return dict(zip(names, fit_mixture(choices, penalty).tolist(), strict=True))
 
 
-def _gold_steps(
-    model: MentionFhmm, documents: Iterable[GoldDiscourse]
+def _steps(
+    model: MentionFhmm, documents: Iterable[GoldDiscourse], *, follow_gold: bool
 ) -> Iterator[tuple[MentionProcess, State, Reference, list[Candidate], list[bool]]]:
     for document in documents:
         process, state = MentionProcess(model, document.discourse), State()
@@ -141,7 +142,10 @@ def _gold_steps(
                 candidates = process.candidates(state, reference)
                 right = document.right(reference, [candidate.antecedent for candidate in candidates])
                 yield process, state, reference, candidates, right
-                entity = candidates[right.index(True)].entity if any(right) else entity
+                if not follow_gold:
+                    entity = max(process.moves(state, step), key=lambda move: move[0])[1].entity
+                elif any(right):
+                    entity = candidates[right.index(True)].entity
             state = process.advance(state, step, Move(entity))
 
 

@@ -12,7 +12,7 @@ from relatum._analysis.words import Words
 from relatum._arrays import Floats
 from relatum._relations.candidates import arguments, pairs
 from relatum._relations.extractor import RelationModel, type_of
-from relatum._relations.features import count_features, describe_pairs, family_of
+from relatum._relations.features import count_features, describe_pairs, family_of, pair_vectors
 from relatum._relations.medlda import Bags
 from relatum._training.examples import Example
 from relatum._training.medlda import LabelledBags, MedLdaTrainer
@@ -46,9 +46,9 @@ def instances(analyser: Analyser, examples: Iterable[Example], max_between: int)
         candidates = pairs(analysis, arguments(analysis, range(len(spans))), max_between)
         labelled = [pair for pair in candidates if (spans[pair.first], spans[pair.second]) in gold]
         firsts, seconds, _ = np.array(labelled, dtype=int).reshape(-1, 3).T
-        evidence = analysis.pair_evidence(firsts, seconds)
+        evidence = analysis.relation_evidence(firsts, seconds)
         for pair, features, vector, scores in zip(
-            labelled, describe_pairs(analysis, labelled), *evidence, strict=True
+            labelled, describe_pairs(analysis, labelled), pair_vectors(evidence), evidence, strict=True
         ):
             right = [
                 classes.index(label) for label in gold[spans[pair.first], spans[pair.second]] or [NO_RELATION]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from relatum._coref.discourse import GENDER_FIRMNESS, UNKNOWN, Reference
+from relatum._coref.discourse import GENDER_FIRMNESS, THIRD_PERSON, UNKNOWN, Reference
 
 ABSENT = 9
 """The obliqueness of an entity in a sentence that does not mention it."""
@@ -29,6 +29,17 @@ class Entry(NamedTuple):
     topic: bool
     """Whether it is the topic of `sentence`, so far."""
     topic_before: bool
+    third_person_mention: int
+    """The latest that is not "I", "we" or "you", if there is one."""
+    noun: Reference | None
+    """The latest name or description."""
+
+    def antecedent_of(self, pronoun: Reference) -> int:
+        """The mention that stands for the entity. A noun nearby is surer than a pronoun, itself a guess."""
+        if pronoun.pronoun not in THIRD_PERSON:
+            return self.mention
+        is_near = self.noun is not None and pronoun.sentence - self.noun.sentence <= 1
+        return self.noun.mention if self.noun and is_near else self.third_person_mention
 
     def seen_from(self, sentence: int) -> tuple[int, bool]:
         """The entity's obliqueness in the sentence before this one, and whether it was the topic there."""
@@ -74,6 +85,10 @@ def mention(buffer: Buffer, reference: Reference, entity: int, size: int) -> Buf
         before,
         topic,
         topic_before,
+        reference.mention
+        if not reference.pronoun or reference.pronoun in THIRD_PERSON
+        else entry.third_person_mention,
+        entry.noun if reference.pronoun else reference,
     )
     return (front, *rest)
 
@@ -90,6 +105,8 @@ def opened(reference: Reference, entity: int) -> Entry:
         ABSENT,
         False,
         False,
+        reference.mention,
+        None if reference.pronoun else reference,
     )
 
 

@@ -150,7 +150,8 @@ class MentionProcess:
     def _old_candidates(self, state: State, pronoun: Reference) -> Iterator[Candidate]:
         if not self._evidence:
             yield from (
-                Candidate(e.entity, e.mention, e, position) for position, e in enumerate(state.buffer)
+                Candidate(e.entity, e.antecedent_of(pronoun), e, position)
+                for position, e in enumerate(state.buffer)
             )
             return
         revised = dict(state.revisions)

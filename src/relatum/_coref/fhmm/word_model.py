@@ -159,7 +159,13 @@ class WordProcess:
         shares = [exp(total - best) for total in totals]
         probabilities = [share / sum(shares) for share in shares]
         options = tuple(
-            Option(entry and entry.mention, position, entry[3:6] if entry else (), probability, factors)
+            Option(
+                entry and entry.antecedent_of(pronoun),
+                position,
+                entry[3:6] if entry else (),
+                probability,
+                factors,
+            )
             for (entry, position, factors), probability in zip(
                 rows if self._model.explain else (), probabilities, strict=False
             )
@@ -167,7 +173,7 @@ class WordProcess:
         return [
             (
                 total,
-                Move(OLD, tag, (), entry.entity, Choice(entry.mention, probability, options))
+                Move(OLD, tag, (), entry.entity, Choice(entry.antecedent_of(pronoun), probability, options))
                 if entry
                 else Move(NEW, tag, (), pronoun.mention, Choice(None, probability, options)),
             )
