@@ -119,7 +119,7 @@ def partition_all(
         scores = linear_scores(weights, features(graph, earlier, later), len(earlier)) + shift
         return np.where(graph.incompatible(earlier, later), APART, scores)
 
-    return sparse_partition(graph.size, *graph.plausible_pairs(), score)[graph.node_of]
+    return np.take(sparse_partition(graph.size, *graph.plausible_pairs(), score), graph.node_of)
 
 
 if __name__ == "__main__":

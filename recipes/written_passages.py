@@ -55,7 +55,8 @@ def written(data: Path) -> Source:
 
 def fill(template: str, inventor: NameInventor) -> Example:
     passage, _, relations = template.partition(" => ")
-    text, openings, names, opened = "", [0], [], []
+    text, openings, opened = "", [0], []
+    names: list[Span] = []
     slots: dict[str, dict[str, str]] = {}
     mentions: defaultdict[str, list[Span]] = defaultdict(list)
     for mark in _MARKUP.finditer(passage):

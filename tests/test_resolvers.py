@@ -98,3 +98,8 @@ def test_paired_bootstrap():
     even = paired_bootstrap(weaker, weaker[::-1])
     assert even.low < even.difference == 0 < even.high
     assert even.p_value > 0.9
+
+
+def test_hobbs_also_searches_to_the_right():
+    document = relatum.load(pronouns="hobbs")("His dog bit Thomas.")
+    assert entity_at(document, "His") is entity_at(document, "Thomas")

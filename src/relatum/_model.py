@@ -211,8 +211,10 @@ def _read_relations(
     classes: list[Any],
     **settings: Any,
 ) -> RelationModel:
-    topics = MedLda(**(medlda | safetensors.numpy.load(files["relations.safetensors"])))
-    return RelationModel(topics, tuple(features), tuple(Directed(*label) for label in classes), **settings)
+    medlda |= safetensors.numpy.load(files["relations.safetensors"])
+    return RelationModel(
+        MedLda(**medlda), tuple(features), tuple(Directed(*label) for label in classes), **settings
+    )
 
 
 def _tensors(arrays: Mapping[str, Floats], dtype: type[np.floating]) -> bytes:

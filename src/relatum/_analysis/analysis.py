@@ -94,7 +94,8 @@ class Analysis:
             pairs = slice(bounds[block.start], bounds[block.stop])
             features[:, pairs] = described = describer.features(later[pairs], earlier[pairs])
             involved, local = np.unique(np.concatenate([later[pairs], earlier[pairs]]), return_inverse=True)
-            scored = heads.link_scores(mentions.vectors[involved], *local.reshape(2, -1), described)
+            local_later, local_earlier = local.reshape(2, -1)
+            scored = heads.link_scores(mentions.vectors[involved], local_later, local_earlier, described)
             scores[block, 1:][real[block]] = scored[:, scheme]
         normal = log_softmax(scores, axis=1) if len(mentions) else scores
         return Links(later, earlier, normal[:, 1:][real], normal[:, 0], PairFeatures(*features), bounds)

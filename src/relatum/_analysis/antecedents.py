@@ -51,7 +51,7 @@ class PairFeatures(NamedTuple):
 
     def rows(self) -> Ints:
         """The features as rows of one embedding table, along a new last axis."""
-        return np.stack(self, axis=-1) + np.cumsum([0, *PAIR_FEATURE_SIZES[:-1]])
+        return np.asarray(np.stack(self, axis=-1) + np.cumsum([0, *PAIR_FEATURE_SIZES[:-1]]))
 
 
 PAIR_FEATURE_SIZES = (

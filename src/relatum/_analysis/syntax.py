@@ -21,7 +21,7 @@ class Parse:
 
     @cached_property
     def sentence_of(self) -> Ints:
-        return self.opens_sentence.cumsum() - 1
+        return np.asarray(self.opens_sentence.cumsum() - 1)
 
     @cached_property
     def sentence_bounds(self) -> Ints:
@@ -65,9 +65,9 @@ def best_tree(scores: Floats) -> Ints:
 
 def _arborescence(graph: Floats) -> Ints:
     """Chu-Liu-Edmonds. The last node is the root, and its own entry in the result means nothing."""
-    governors = graph.argmax(axis=1)
-    cycle = _find_cycle(governors.tolist())
-    if not cycle:
+    governors: Ints = graph.argmax(axis=1)
+    cycle = np.array(_find_cycle(governors.tolist()), dtype=int)
+    if not len(cycle):
         return governors
     rest = np.setdiff1d(np.arange(len(graph)), cycle)
     # Contract the cycle to node 0. An arc into it replaces one of the cycle's own.

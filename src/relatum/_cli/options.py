@@ -41,9 +41,11 @@ _MODEL_OPTIONS: dict[str, tuple[object, str, str]] = {
     "threads": (int | None, "N", "Encoder threads. By default one per core, up to 4."),
     "max_characters": (int, "N", "Refuse a longer document."),
 }
-_DEFAULTS = (
-    {"model": DEFAULT_MODEL} | {field.name: field.default for field in fields(Options)} | {"without": []}
-)
+_DEFAULTS: dict[str, object] = {
+    **{field.name: field.default for field in fields(Options)},
+    "model": DEFAULT_MODEL,
+    "without": [],
+}
 
 
 def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -52,9 +54,8 @@ def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def wrapper(model: str, **arguments: Any) -> None:
         chosen = {name: arguments.pop(name) for name in _MODEL_OPTIONS if name in arguments}
-        command(
-            **arguments, model=model, options=Options(**chosen | {"without": tuple(chosen["without"] or ())})
-        )
+        chosen["without"] = tuple(chosen["without"] or ())
+        command(**arguments, model=model, options=Options(**chosen))
 
     own = [
         each

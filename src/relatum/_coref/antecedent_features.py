@@ -39,9 +39,9 @@ def new_features(analysis: Analysis) -> Features:
     """One row for each mention, for the expert that opens an entity."""
     mentions = analysis.mentions
     yield ENCODER, analysis.links.new_log_probabilities.clip(min=_LEAST_LOG_PROBABILITY)
-    yield "new, doubtful mention", 1 - mentions.probabilities
+    yield f"new, doubtful mention, {analysis.scheme}", 1 - mentions.probabilities
     for form in ("name", "nominal", "pronoun"):
-        yield f"new {form}", mentions.forms == form
+        yield f"new {form}, {analysis.scheme}", mentions.forms == form
 
 
 def clash(distributions: Floats, one: Ints, other: Ints) -> Floats:

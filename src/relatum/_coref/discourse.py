@@ -146,22 +146,21 @@ class Discourse:
             entity, pronoun, cue, stated, number, kind, sentence, head, end, quotes = row
             # A coordination and its first member have one head, but only the whole has the role.
             role = self.grammar.role(head) if coordinations.get(head, index) == index else "conjunct"
-            place = (role, OBLIQUENESS.get(role, OTHER_OBLIQUENESS), sentence, head, end, quotes)
             if pronoun in _PRONOUN_ATTRIBUTES and mentions.wordings[index].form == "pronoun":
-                form = self._pronoun_form(head)
-                yield Reference(
-                    index, entity, Pronoun(pronoun).name.lower(), form, *_PRONOUN_ATTRIBUTES[pronoun], *place
-                )
-                continue
-            entity_type = analysis.labels.entity_types[kind]
-            plural = number == Number.PLURAL or mentions.wordings[index].coordinated
-            gender = (
-                _STATED.get(stated) or _CUES.get(cue, UNKNOWN)
-                if entity_type in ("person", "animal")
-                else "neuter"
+                person, form = Pronoun(pronoun).name.lower(), self._pronoun_form(head)
+                attributes = _PRONOUN_ATTRIBUTES[pronoun]
+            else:
+                person, form, entity_type = "", self._noun_form(index), analysis.labels.entity_types[kind]
+                if number == Number.PLURAL or mentions.wordings[index].coordinated:
+                    attributes = (UNKNOWN, "plural", entity_type)
+                elif entity_type in ("person", "animal"):
+                    attributes = (_STATED.get(stated) or _CUES.get(cue, UNKNOWN), "singular", entity_type)
+                else:
+                    attributes = ("neuter", "singular", entity_type)
+            obliqueness = OBLIQUENESS.get(role, OTHER_OBLIQUENESS)
+            yield Reference(
+                index, entity, person, form, *attributes, role, obliqueness, sentence, head, end, quotes
             )
-            attributes = (UNKNOWN if plural else gender, "plural" if plural else "singular", entity_type)
-            yield Reference(index, entity, "", self._noun_form(index), *attributes, *place)
 
     def _pronoun_form(self, word: int) -> str:
         if self.analysis.words.forms[word].lower().endswith(("self", "selves")):
@@ -182,7 +181,7 @@ class Discourse:
 
 class PronounResolver(Protocol):
     def resolve(self, discourse: Discourse) -> dict[int, Choice]:
-        """A choice for each of `discourse.pronouns`, by mention. An antecedent is an earlier mention."""
+        """A choice for each of `discourse.pronouns`, by mention."""
 
 
 class MixtureResolver:

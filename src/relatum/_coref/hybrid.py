@@ -60,7 +60,7 @@ class HybridModel:
         label = partial(decode, mixture, self.first_names(analysis), stated_genders(mentions), beam)
         labelling = label()
         choices = pronouns.resolve(Discourse(analysis, labelling.labels, mixture, trees))
-        antecedents = {mention: choice.antecedent for mention, choice in choices.items()}
+        antecedents = _backward_links(choices, labelling.labels)
         if not labelling.follows(antecedents):
             labelling = label(antecedents)
         for mention, choice in choices.items():
@@ -100,6 +100,18 @@ class HybridModel:
             linear_scores(self.antecedent_weights, link_features(analysis), len(links.earlier)),
             linear_scores(self.antecedent_weights, new_features(analysis), len(analysis.mentions)),
         )
+
+
+def _backward_links(choices: Mapping[int, Choice], labels: Ints) -> dict[int, int | None]:
+    """A pronoun that points forward joins that entity, or opens it for its first mention to join."""
+    links = {pronoun: choice.antecedent for pronoun, choice in choices.items()}
+    for pronoun, choice in choices.items():
+        if choice.antecedent is not None and choice.antecedent > pronoun:
+            first = int(labels[choice.antecedent])
+            links[pronoun] = first if first < pronoun else None
+            if first > pronoun:
+                links.setdefault(first, pronoun)
+    return links
 
 
 def group_mentions(labels: Ints, probabilities: Floats, alone: float | None) -> list[list[int]]:

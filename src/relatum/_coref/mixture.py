@@ -7,7 +7,8 @@ An entity's label is the index of its first mention, so `y_i = i` opens one.
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from copy import deepcopy
+from dataclasses import dataclass
 from heapq import nlargest
 from math import log
 from types import MappingProxyType
@@ -84,11 +85,6 @@ class Labelling:
     def follows(self, antecedents: Mapping[int, int | None]) -> bool:
         return all(self.labels[i] == (i if j is None else self.labels[j]) for i, j in antecedents.items())
 
-    def copy(self) -> Self:
-        arrays = (self.labels, self.probabilities, self.named, self.genders)
-        labels, probabilities, named, genders = (array.copy() for array in arrays)
-        return replace(self, labels=labels, probabilities=probabilities, named=named, genders=genders)
-
 
 def decode(
     mixture: Mixture,
@@ -124,7 +120,9 @@ def decode(
         parents, hypotheses = hypotheses, []
         for log_probability, parent, label, probability in best:
             children[parent] -= 1
-            child = parents[parent].copy() if children[parent] else parents[parent]  # the last one inherits
+            child = (
+                deepcopy(parents[parent]) if children[parent] else parents[parent]
+            )  # the last one inherits
             child.log_probability = log_probability
             child.labels[mention], child.probabilities[mention] = label, probability
             child.named[label] |= first_name != NOT_A_NAME

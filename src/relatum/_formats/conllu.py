@@ -18,7 +18,7 @@ _COMMENT = re.compile(
     r"#\s*(?P<key>newdoc|newpar|meta::genre|global\.Entity)(?:\s+id)?\s*(?:=\s*(?P<value>.*?))?\s*"
 )
 _ENTITY_ID = re.compile(r"(?P<entity>.+?)(?:\[(?P<part>\d+)/(?P<parts>\d+)\])?")
-_DEFAULT_FIELDS = ("eid", "etype", "head", "other")
+_DEFAULT_FIELDS: tuple[str, ...] = ("eid", "etype", "head", "other")
 
 
 def read_conllu(path: Path) -> Iterator[AnnotatedText]:

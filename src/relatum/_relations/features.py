@@ -24,9 +24,8 @@ def describe_pairs(analysis: Analysis, pairs: Iterable[Pair]) -> Iterator[list[s
     """The BOW, SYN and COMP features of each pair, under the thesis's names."""
     mentions, parse = analysis.mentions, analysis.parse
     phrases, forms = mentions.phrases, analysis.words.forms
-    types = [analysis.labels.entity_types[kind] for kind in mentions.types.argmax(axis=1)]
-    tags: list[str] = parse.tags.tolist()
     for first, second, mentions_between in pairs:
+        types = [analysis.labels.entity_types[mentions.types[index].argmax()] for index in (first, second)]
         heads = int(phrases.heads[first]), int(phrases.heads[second])
         one, other = mentions.wordings[first], mentions.wordings[second]
         # A description's core can hold the other mention, as in "the mayor of Leeds".
@@ -38,16 +37,16 @@ def describe_pairs(analysis: Analysis, pairs: Iterable[Pair]) -> Iterator[list[s
         head_words = [forms[head].lower() for head in heads]
         yield [
             *(f"BOW={forms[word].lower()}" for word in words),
-            *(f"POS={tags[word]}" for word in words),
+            *(f"POS={parse.tags[word]}" for word in words),
             f"PATH={_dependency_path(analysis, *heads)}",
             f"HM1={head_words[0]}",
             f"HM2={head_words[1]}",
-            f"ET1={types[first]}",
+            f"ET1={types[0]}",
             f"M1={one.form}",
             f"#MB={min(mentions_between, 4)}",
             f"#WB={bucket(np.array(len(gap)))}",
             f"HM1HM2={' '.join(head_words)}",
-            f"ET12={types[first]} {types[second]}",
+            f"ET12={types[0]} {types[1]}",
             f"ML12={one.form} {other.form}",
             f"M1InM2={phrases.starts[second] <= heads[0]}",
             f"M2InM1={heads[1] < phrases.ends[first]}",
@@ -61,7 +60,7 @@ def pair_vectors(log_probabilities: Floats) -> Floats:
     Halving the logits first keeps the runners-up visible.
     """
     softened = np.exp(log_probabilities / 2)
-    return np.sqrt(softened / softened.sum(axis=1, keepdims=True))
+    return np.asarray(np.sqrt(softened / softened.sum(axis=1, keepdims=True)))
 
 
 def count_features(documents: Iterable[Sequence[str]], vocabulary: Mapping[str, int]) -> csr_array:

@@ -41,8 +41,10 @@ def fit_antecedent_weights(
     documents: Sequence[Labelled], penalty: float = 10.0, starts: int = 4, *, partitioned_names: bool = True
 ) -> Weights:
     """Without `partitioned_names`, every name chooses an antecedent too."""
-    first = documents[0].analysis
-    names = list(dict(link_features(first)) | dict(new_features(first)))
+    one_per_scheme = {analysis.scheme: analysis for analysis, _ in documents}.values()
+    names = list(
+        {name: None for each in one_per_scheme for name, _ in (*link_features(each), *new_features(each))}
+    )
     choices = Choices.join([_choices(document, names, partitioned_names) for document in documents])
     return dict(zip(names, fit_mixture(choices, penalty, starts).tolist(), strict=True))
 

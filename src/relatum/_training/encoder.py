@@ -30,8 +30,6 @@ class Schedule:
     encoder_rate: float = 2e-4
     head_rate: float = 1.2e-3
     warm_up_steps: int = 100
-    final_rate_share: float = 0.0
-    """The rates fall in a straight line to this share of their starting values."""
     weight_decay: float = 0.05
     head_dropout: float = 0.15
     masked_share: float = 0.05
@@ -42,7 +40,7 @@ class Schedule:
     seed: int = 0
 
     def rate_factor(self, step: int) -> float:
-        return min((step + 1) / self.warm_up_steps, 1 - (1 - self.final_rate_share) * step / self.steps)
+        return min((step + 1) / self.warm_up_steps, 1 - step / self.steps)
 
 
 def train_encoder(
@@ -58,7 +56,7 @@ def train_encoder(
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device).train()
     optimiser = torch.optim.AdamW(
-        [{"params": network.bert.parameters()}, {"params": [*network.heads, network.cases.weight]}],
+        [{"params": list(network.bert.parameters())}, {"params": [*network.heads, network.cases.weight]}],
         weight_decay=schedule.weight_decay,
         fused=True,
     )

@@ -122,7 +122,7 @@ def _attend_within_windows(
             query, key, value, window_numbers[:, None] == window_numbers
         )
         return attended.transpose(1, 2), None
-    windows = zip(*(part.split(window_lengths, dim=2) for part in (query, key, value)), strict=True)
+    windows = zip(*(torch.split(part, window_lengths, dim=2) for part in (query, key, value)), strict=True)
     return torch.cat(
         [functional.scaled_dot_product_attention(*parts).transpose(1, 2) for parts in windows], dim=1
     ), None

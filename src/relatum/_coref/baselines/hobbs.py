@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from relatum._coref.baselines.constraints import may_refer
+from relatum._coref.baselines.constraints import agrees, may_refer
 from relatum._coref.baselines.projection import project_trees
 from relatum._coref.discourse import Choice, Discourse, Reference
 from relatum._corpus import Constituent
@@ -35,9 +35,15 @@ class Hobbs:
             nodes = search_order(*paths[pronoun.mention], reflexive=pronoun.form == "reflexive")
             proposed = (other for node in nodes for other in mentions_at.get(id(node), ()))
             choices[pronoun.mention] = Choice(
-                next((o.mention for o in proposed if may_refer(discourse, pronoun, o)), None)
+                next((o.mention for o in proposed if _suits(discourse, pronoun, o)), None)
             )
         return choices
+
+
+def _suits(discourse: Discourse, pronoun: Reference, other: Reference) -> bool:
+    if other.mention > pronoun.mention:
+        return not other.pronoun and agrees(pronoun, other)
+    return may_refer(discourse, pronoun, other)
 
 
 def search_order(
@@ -45,19 +51,22 @@ def search_order(
 ) -> Iterator[Constituent]:
     """The nodes to propose, in order, for the pronoun at the end of a path from its sentence's root."""
     first_x = True
-    left_of_path: list[Constituent] = []
+    left: list[Constituent] = []
+    right: list[Constituent] = []
     for child, parent in pairwise(reversed(path)):
-        before = parent.children[: next(i for i, node in enumerate(parent.children) if node is child)]
-        left_of_path = [*before, *left_of_path]
+        place = next(index for index, node in enumerate(parent.children) if node is child)
+        left, right = [*parent.children[:place], *left], [*right, *parent.children[place + 1 :]]
         if not _is_cyclic(parent) and parent is not path[0]:
             continue
         if first_x:  # steps 2 and 3; a reflexive wants the very nodes that step 3 excludes
-            yield from _breadth_first(left_of_path, under_cyclic_only=not reflexive)
+            yield from _breadth_first(left, under_cyclic_only=not reflexive)
         else:  # steps 5 to 7
             yield parent
-            yield from _breadth_first(left_of_path)
-        first_x, left_of_path = False, []
-        # Step 8 would search to the right of the path, for an antecedent that comes later.
+            yield from _breadth_first(left)
+            while right and parent.label in _CLAUSES:  # step 8 does not go below an NP or an S
+                yield from right
+                right = [below for node in right if not _is_cyclic(node) for below in node.children]
+        first_x, left, right = False, [], []
     for tree in reversed(earlier_trees):  # step 4
         yield from _breadth_first([tree])
 

@@ -108,12 +108,13 @@ class WordTables:
         frequencies = tagged.sum(axis=1)
         rare = np.flatnonzero(frequencies <= _RARE)
         self._trees = [
-            SuffixTree([counts.words[i] for i in rare], table[rare]) for table in (tagged, *attributes)
+            SuffixTree([counts.words[i] for i in rare.tolist()], table[rare])
+            for table in (tagged, *attributes)
         ]
         self._index = {word: index for index, word in enumerate(counts.words)}
         self._word_probabilities = frequencies / frequencies.sum()
         self.given_word = [smooth(table) for table in (tagged, *attributes)]
-        self._mentioned = attributes[0].any(axis=1)
+        self._mentioned = attributes[0].sum(axis=1) > 0
 
         # The denominators of eqs. 3.18 and 3.19, which sum over the vocabulary.
         self.tag_totals: Floats = self._word_probabilities @ self.given_word[0]
@@ -141,7 +142,9 @@ class WordTables:
 
 
 def _towards(distribution: Floats, value: int) -> Floats:
-    return (1 - _LEXICON_TRUST) * distribution + _LEXICON_TRUST * np.eye(len(distribution))[value]
+    return (1 - _LEXICON_TRUST) * distribution + _LEXICON_TRUST * (
+        np.arange(len(distribution)) == value
+    ).astype(float)
 
 
 def _suffix_path(word: str) -> list[str]:
