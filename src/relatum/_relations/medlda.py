@@ -65,7 +65,7 @@ class MedLda:
 
     def vector_log_densities(self, vectors: Floats) -> Floats:
         """(D, K), up to a term that is the same for every topic."""
-        return np.asarray(vectors @ self.means.T - (self.means**2).sum(axis=1) / 2) / self.variance
+        return np.asarray((vectors @ self.means.T - (self.means**2).sum(axis=1) / 2) / self.variance)
 
     def infer(self, bags: Bags, label_pull: Floats | None = None, gamma: Floats | None = None) -> Posterior:
         """Alternate the updates of φ and γ, from `gamma` if it is given.

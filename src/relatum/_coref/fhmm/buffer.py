@@ -69,44 +69,45 @@ def mention(buffer: Buffer, reference: Reference, entity: int, size: int) -> Buf
             o._replace(topic=False) if o.topic and o.sentence == reference.sentence else o for o in rest
         )
     # Attributes stay with the entity: "she" settles a surgeon's gender, and "they" leaves one person one.
+    firmer = GENDER_FIRMNESS[reference.gender] > GENDER_FIRMNESS[entry.gender]
+    is_deictic = reference.pronoun and reference.pronoun not in THIRD_PERSON
     front = Entry(
-        entity,
-        reference.mention,
-        reference.form,
-        reference.gender
-        if GENDER_FIRMNESS[reference.gender] > GENDER_FIRMNESS[entry.gender]
-        else entry.gender,
-        reference.number if entry.number == UNKNOWN else entry.number,
-        reference.type if entry.type == UNKNOWN else entry.type,
-        reference.pronoun or entry.pronoun,
-        min(entry.mentions + 1, _MOST_COUNTED),
-        reference.sentence,
-        min(entry.obliqueness, reference.obliqueness) if same_sentence else reference.obliqueness,
-        before,
-        topic,
-        topic_before,
-        reference.mention
-        if not reference.pronoun or reference.pronoun in THIRD_PERSON
-        else entry.third_person_mention,
-        entry.noun if reference.pronoun else reference,
+        entity=entity,
+        mention=reference.mention,
+        form=reference.form,
+        gender=reference.gender if firmer else entry.gender,
+        number=reference.number if entry.number == UNKNOWN else entry.number,
+        type=reference.type if entry.type == UNKNOWN else entry.type,
+        pronoun=reference.pronoun or entry.pronoun,
+        mentions=min(entry.mentions + 1, _MOST_COUNTED),
+        sentence=reference.sentence,
+        obliqueness=min(entry.obliqueness if same_sentence else ABSENT, reference.obliqueness),
+        obliqueness_before=before,
+        topic=topic,
+        topic_before=topic_before,
+        third_person_mention=entry.third_person_mention if is_deictic else reference.mention,
+        noun=entry.noun if reference.pronoun else reference,
     )
     return (front, *rest)
 
 
 def opened(reference: Reference, entity: int) -> Entry:
-    attributes = (reference.form, reference.gender, reference.number, reference.type, reference.pronoun)
     return Entry(
-        entity,
-        reference.mention,
-        *attributes,
-        1,
-        reference.sentence,
-        reference.obliqueness,
-        ABSENT,
-        False,
-        False,
-        reference.mention,
-        None if reference.pronoun else reference,
+        entity=entity,
+        mention=reference.mention,
+        form=reference.form,
+        gender=reference.gender,
+        number=reference.number,
+        type=reference.type,
+        pronoun=reference.pronoun,
+        mentions=1,
+        sentence=reference.sentence,
+        obliqueness=reference.obliqueness,
+        obliqueness_before=ABSENT,
+        topic=False,
+        topic_before=False,
+        third_person_mention=reference.mention,
+        noun=None if reference.pronoun else reference,
     )
 
 
@@ -125,7 +126,4 @@ def would_be_topic(buffer: Buffer, entry: Entry, sentence: int) -> bool:
 
 def contradicts(entry: Entry, pronoun: Reference) -> bool:
     """Whether one is "he" and the other "she"."""
-    return (
-        entry.gender != pronoun.gender
-        and GENDER_FIRMNESS[entry.gender] == GENDER_FIRMNESS[pronoun.gender] == 3
-    )
+    return {entry.gender, pronoun.gender} == {"he", "she"}

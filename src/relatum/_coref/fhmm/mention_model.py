@@ -7,13 +7,13 @@ Names and descriptions only update the buffer, since the hybrid model has given 
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from math import exp, inf, log
+from math import inf, log
 from typing import NamedTuple
 
 from relatum._coref.discourse import Choice, Discourse, Option, Reference
 from relatum._coref.fhmm.buffer import Buffer, Entry, contradicts, mention, opened
 from relatum._coref.fhmm.factors import OUTSIDE, Cell, Cells, factor_scores, new_cells, old_cells
-from relatum._coref.fhmm.search import Beam, best_path
+from relatum._coref.fhmm.search import Beam, best_path, normalise
 
 DEFAULT_BUFFER_SIZE = 32
 DEFAULT_BEAM = Beam(width=4, margin=2.5)
@@ -95,9 +95,7 @@ class MentionProcess:
             for each in candidates
         ]
         totals = [sum(scores.values()) for scores in factors]
-        best = max(totals)
-        normaliser = best + log(sum([exp(total - best) for total in totals]))
-        probabilities = [exp(total - normaliser) for total in totals]
+        normaliser, probabilities = normalise(totals)
         options = tuple(map(_option, candidates, probabilities, factors)) if self._model.explain else ()
         return [
             (total - normaliser, Move(candidate.entity, Choice(candidate.antecedent, probability, options)))

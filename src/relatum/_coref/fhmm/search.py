@@ -1,7 +1,7 @@
 """Viterbi beam search."""
 
 from collections.abc import Hashable, Iterable
-from math import inf
+from math import exp, inf, log
 from operator import itemgetter
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -20,6 +20,13 @@ class Beam(NamedTuple):
     width: int
     margin: float = inf
     """A hypothesis this far behind the best, in log probability, is dropped even if there is room."""
+
+
+def normalise(scores: list[float]) -> tuple[float, list[float]]:
+    """The log of the sum of exponentials, and each one's share. For a few values, NumPy would be slower."""
+    best = max(scores)
+    total = best + log(sum([exp(score - best) for score in scores]))
+    return total, [exp(score - total) for score in scores]
 
 
 def best_path(

@@ -7,14 +7,14 @@ gender, number and type are hidden, and it infers them from its own tables.
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from math import exp, inf
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from relatum._coref.discourse import THIRD_PERSON, Choice, Discourse, Option, Reference
 from relatum._coref.fhmm.buffer import Buffer, Entry, contradicts, mention
-from relatum._coref.fhmm.search import Beam, best_path
+from relatum._coref.fhmm.search import Beam, best_path, normalise
 from relatum._coref.fhmm.word_tables import GENDERS, NEW, NONE, NUMBERS, OLD, POSITIONS, WordTables
 
 DEFAULT_BUFFER_SIZE = 20
@@ -153,61 +153,46 @@ class WordProcess:
 
     def _pronoun_moves(self, state: State, word: str, pronoun: Reference) -> list[tuple[float, Move]]:
         tag = self._model.tag_index[pronoun_tag(pronoun)]
-        rows = list(self._pronoun_factors(state, word, pronoun, tag))
-        totals = [sum(factors.values()) for _, _, factors in rows]
-        best = max(totals)
-        shares = [exp(total - best) for total in totals]
-        probabilities = [share / sum(shares) for share in shares]
-        options = tuple(
-            Option(
-                entry and entry.antecedent_of(pronoun),
-                position,
-                entry[3:6] if entry else (),
-                probability,
-                factors,
+        options = list(self._pronoun_options(state, word, pronoun, tag))
+        totals = [sum(option.factors.values()) for option in options]
+        _, probabilities = normalise(totals)
+        shown: tuple[Option, ...] = ()
+        if self._model.explain:
+            shown = tuple(
+                option._replace(probability=p) for option, p in zip(options, probabilities, strict=True)
             )
-            for (entry, position, factors), probability in zip(
-                rows if self._model.explain else (), probabilities, strict=False
-            )
-        )
-        return [
-            (
-                total,
-                Move(OLD, tag, (), entry.entity, Choice(entry.antecedent_of(pronoun), probability, options))
-                if entry
-                else Move(NEW, tag, (), pronoun.mention, Choice(None, probability, options)),
-            )
-            for (entry, _, _), total, probability in zip(rows, totals, probabilities, strict=True)
-            if total > -inf
-        ]
+        moves = []
+        for option, total, probability in zip(options, totals, probabilities, strict=True):
+            choice = Choice(option.antecedent, probability, shown)
+            if option.position is None:
+                moves.append((total, Move(NEW, tag, (), pronoun.mention, choice)))
+            elif total > -inf:
+                moves.append((total, Move(OLD, tag, (), state.buffer[option.position].entity, choice)))
+        return moves
 
-    def _pronoun_factors(
-        self, state: State, word: str, pronoun: Reference, tag: int
-    ) -> Iterator[tuple[Entry | None, int | None, dict[str, float]]]:
+    def _pronoun_options(self, state: State, word: str, pronoun: Reference, tag: int) -> Iterator[Option]:
+        """With their factors, but not yet their probabilities."""
         model = self._model
         switches, emissions = model.operations[state.operation][state.tag], model.emissions(word)[tag]
         positions = model.positions[min(len(state.buffer), POSITIONS) - 1]
         for position, entry in enumerate(state.buffer):
             loc = min(position, POSITIONS - 1)
-            yield (
-                entry,
-                position,
-                {"agreement": -inf}
-                if contradicts(entry, pronoun)
-                else {
+            if contradicts(entry, pronoun):
+                factors = {"agreement": -inf}
+            else:
+                factors = {
                     "operation": switches[OLD] + model.transitions[OLD][state.tag][tag],
                     "recency": positions[loc],
                     "binding": model.binding[loc][model.tag_index[entry.form]][tag],
                     "word": float(emissions[attribute_indices(entry, self._types)]),
-                },
+                }
+            yield Option(
+                entry.antecedent_of(pronoun), position, (entry.gender, entry.number, entry.type), 0, factors
             )
         # In the thesis every pronoun is old. That cannot hold for a speaker, or with nothing to refer to.
         if pronoun.pronoun not in THIRD_PERSON or all(contradicts(entry, pronoun) for entry in state.buffer):
-            yield (
-                None,
-                None,
-                {
-                    "operation": switches[NEW] + model.transitions[NEW][state.tag][tag],
-                    "word": max(score for score, _ in model.opening_moves(word, tag)),
-                },
-            )
+            factors = {
+                "operation": switches[NEW] + model.transitions[NEW][state.tag][tag],
+                "word": max(score for score, _ in model.opening_moves(word, tag)),
+            }
+            yield Option(None, None, (), 0, factors)

@@ -142,9 +142,9 @@ class WordTables:
 
 
 def _towards(distribution: Floats, value: int) -> Floats:
-    return (1 - _LEXICON_TRUST) * distribution + _LEXICON_TRUST * (
-        np.arange(len(distribution)) == value
-    ).astype(float)
+    shifted = (1 - _LEXICON_TRUST) * distribution
+    shifted[value] += _LEXICON_TRUST
+    return shifted
 
 
 def _suffix_path(word: str) -> list[str]:
