@@ -20,9 +20,9 @@ EXAMPLES_PER_STEP = {
 
 WINDOW_PIECES = 400
 THRESHOLDS = {
-    "gum": Thresholds(linked=0.25, alone=0.4),
+    "gum": Thresholds(linked=0.25, alone=0.5),
     "ontonotes": Thresholds(linked=0.15, alone=None),
-    "litbank": Thresholds(linked=0.25, alone=0.3),
+    "litbank": Thresholds(linked=0.25, alone=0.5),
 }
 
 PRONOUN_PENALTIES = {"fhmm": 2.0, "single": 2.0, "twin": 2.0, "ranker": 2.0}

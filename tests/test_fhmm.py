@@ -6,6 +6,7 @@ import pytest
 import relatum
 from relatum._analysis.words import Words
 from relatum._coref.discourse import Discourse
+from relatum._coref.fhmm.buffer import mention
 from relatum._coref.fhmm.mention_model import MentionFhmm, MentionProcess, State
 from relatum._coref.fhmm.search import Beam, best_path
 from relatum._coref.fhmm.smoothing import good_turing_counts, smooth
@@ -119,13 +120,15 @@ def test_gender_stays_with_the_entity(without):
     assert (surgeon.ruled_out_by is not None, surgeon.probability) == (True, 0)
 
 
-def test_singular_they_leaves_the_entity_singular():
-    document = relatum.load(explain=True)("A student must bring their own pen when they sit the exam.")
+def test_singular_they_can_be_resolved(nlp):
+    document = nlp("A student must bring their own pen when they sit the exam.")
     assert entity_at(document, "student") is entity_at(document, "their") is entity_at(document, "they")
-    assert (
-        max(document.explanations[1].candidates, key=lambda each: each.probability).attributes[1]
-        == "singular"
-    )
+
+
+def test_they_leaves_a_singular_entity_singular(discourse_of):
+    pilot, they = discourse_of("The pilot is tired. They yawn.").references
+    (entry,) = mention(mention((), pilot, entity=0, size=2), they, entity=0, size=2)
+    assert (entry.number, entry.pronoun) == ("singular", "they")
 
 
 @pytest.mark.parametrize("resolver", ["fhmm", "fhmm-word"])
