@@ -126,7 +126,7 @@ def test_singular_they_can_be_resolved(nlp):
 
 
 def test_they_leaves_a_singular_entity_singular(discourse_of):
-    pilot, they = discourse_of("The pilot is tired. They yawn.").references
+    (pilot,), (they,) = (discourse_of(text).references for text in ("The pilot is tired.", "They yawn."))
     (entry,) = mention(mention((), pilot, entity=0, size=2), they, entity=0, size=2)
     assert (entry.number, entry.pronoun) == ("singular", "they")
 
