@@ -54,6 +54,8 @@ class Relation:
     tail: int
     type: str
     subtype: str
+    detail: str | None = None
+    """A finer label, such as "spouse" or "birthplace", if the model is sure of one."""
     confidence: float
     evidence: tuple[Evidence, ...]
 
@@ -116,5 +118,6 @@ def _plain(value: object) -> object:
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
     if isinstance(value, Mention | Entity | Evidence | Relation | Candidate | Explanation):
-        return {name: _plain(getattr(value, name)) for name in value.__dataclass_fields__}
+        fields = {name: _plain(getattr(value, name)) for name in value.__dataclass_fields__}
+        return {name: item for name, item in fields.items() if item is not None or name != "detail"}
     return value

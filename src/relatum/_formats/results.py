@@ -91,6 +91,7 @@ def _relation(record: dict[str, Any], entity_ids: set[int]) -> Relation:
         tail=record["tail"],
         type=record["type"],
         subtype=record["subtype"],
+        detail=record.get("detail"),
         confidence=record["confidence"],
         evidence=tuple(
             Evidence(head=Span(*item["head"]), tail=Span(*item["tail"]), sentence=Span(*item["sentence"]))

@@ -33,6 +33,8 @@ class Schedule:
     weight_decay: float = 0.05
     head_dropout: float = 0.15
     masked_share: float = 0.05
+    frozen_layers: int = 0
+    """The encoder's lowest layers, which then need no backward pass. It suits an encoder already tuned."""
     loss_weights: Mapping[str, float] = field(
         default_factory=lambda: {"link": 2.0, "coarse": 0.3, "gender": 0.3, "number": 0.3, "sentence": 2.0}
     )
@@ -55,6 +57,7 @@ def train_encoder(
     """Train `network` in place, on a GPU if there is one, carrying on from `checkpoint` if it exists."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device).train()
+    network.freeze(schedule.frozen_layers)
     optimiser = torch.optim.AdamW(
         [{"params": list(network.bert.parameters())}, {"params": [*network.heads, network.cases.weight]}],
         weight_decay=schedule.weight_decay,

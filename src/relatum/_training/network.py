@@ -68,6 +68,12 @@ class Network(nn.Module):
     def from_pretrained(cls, name: str, labels: Labels) -> "Network":
         return cls(BertModel.from_pretrained(name, add_pooling_layer=False), labels)
 
+    def freeze(self, layers: int) -> None:
+        """Stop training the lowest layers and all that is below them."""
+        if layers:
+            for module in (self.cases, self.bert.embeddings, *self.bert.encoder.layer[:layers]):
+                module.requires_grad_(False)
+
     def head_weights(self) -> dict[str, nn.Parameter]:
         return dict(zip(self._head_names, self.heads, strict=True))
 

@@ -1,0 +1,26 @@
+"""`relatum score`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from relatum._cli import options as option
+from relatum._cli.reports import print_report
+from relatum._metrics.report import Report
+from relatum._scoring import score_files
+
+
+def score(
+    key: Annotated[
+        Path, typer.Argument(help="The right answers: CoNLL-U, CoNLL-2012, our JSON Lines, or a folder.")
+    ],
+    response: Annotated[Path, typer.Argument(help="The answers to score, in any of the same formats.")],
+    match: option.Matching = "exact",
+    singletons: option.Singletons = True,
+    as_json: option.AsJson = False,
+) -> None:
+    """Compare two annotations of the same documents."""
+    report = Report(match, singletons)
+    score_files(key, response, report)
+    print_report(report, as_json)
