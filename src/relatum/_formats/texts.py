@@ -9,9 +9,11 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from relatum._document import Document
 from relatum._errors import InputError, too_long
 from relatum._formats.folders import files_under
 from relatum._formats.lines import decode
+from relatum._formats.results import _document
 
 STANDARD_INPUT = Path("-")
 
@@ -38,7 +40,9 @@ def find_files(inputs: Iterable[Path]) -> Iterator[Path | InputError]:
             yield error
 
 
-def read_texts(path: Path, max_characters: int) -> Iterator[Text | InputError]:
+def read_texts(
+    path: Path, max_characters: int, saved_results: bool = False
+) -> Iterator[Text | Document | InputError]:
     """The texts of one file, lazily. A bad one comes as an error in its place, so that the rest still come.
 
     Standard input is JSON Lines if its first line is a JSON object.
@@ -53,7 +57,7 @@ def read_texts(path: Path, max_characters: int) -> Iterator[Text | InputError]:
                     if len(line) >= longest_line:
                         yield InputError(f"{name}:{number}: {too_long(max_characters)}")
                     elif line.strip():
-                        yield _record(line, f"{name}:{number}")
+                        yield _record(line, f"{name}:{number}", saved_results)
             else:
                 yield _plain_text(first, stream, name, max_characters)
     except OSError as error:
@@ -81,13 +85,18 @@ def _lines(stream: BinaryIO, longest: int) -> Iterator[bytes]:
             line = stream.readline(longest)
 
 
-def _record(line: bytes, source: str) -> Text | InputError:
+def _record(line: bytes, source: str, saved_results: bool) -> Text | Document | InputError:
     try:
         record = json.loads(decode(line, source))
     except InputError as error:
         return error
     except (RecursionError, ValueError) as error:
         return InputError(f"{source}: not valid JSON: {getattr(error, 'msg', error)}")
+    if saved_results and isinstance(record, dict) and "schema" in record:
+        try:
+            return _document(record)
+        except (LookupError, TypeError, ValueError) as error:
+            return InputError(f"{source}: not a record of `relatum extract` ({error!r})")
     if not isinstance(record, dict) or not isinstance(record.get("text"), str):
         return InputError(f'{source}: expected a JSON object with a string under "text"')
     identifier = source if record.get("id") is None else record["id"]
