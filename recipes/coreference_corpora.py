@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from recipes.relation_labels import with_details
 from recipes.source import Source, split_evenly
+from relatum._analysis.labels import CHILD, PARENT
 from relatum._analysis.words import Words
 from relatum._corpus import AnnotatedText, Fact
 from relatum._document import Span
@@ -149,5 +151,8 @@ def _gum_pairs(text: AnnotatedText, labels: dict[int, list[list[str]]]) -> Itera
         (entity, chain) for entity, chain in enumerate(text.chains) if text.types[chain[0]] in ARGUMENT_TYPES
     ]
     for sentence, rows in labels.items():
-        facts = [Fact(index(head), label, index(tail)) for label, head, tail in rows]
+        facts = [
+            Fact(index(head), each, index(tail)) for label, head, tail in rows for each in with_details(label)
+        ]
+        facts += [fact._replace(label=CHILD) for fact in facts if fact.label == PARENT]
         yield from labelled_pairs(text.sentences[sentence], chains, facts)

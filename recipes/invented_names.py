@@ -3,7 +3,9 @@
 import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from copy import copy
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -20,6 +22,11 @@ class NameInventor:
             # Flattened frequencies: common names are common, and there is a long tail of rare ones.
             weights = np.cumsum([births[sex][name] ** 0.6 for name in names])
             self._given[kind] = names, weights / weights[-1]
+
+    def drawing_from(self, random: np.random.Generator) -> Self:
+        twin = copy(self)
+        twin._random = random
+        return twin
 
     def invent(self, kind: str) -> dict[str, str]:
         """A name under the key "", and its variants under theirs."""

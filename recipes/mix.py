@@ -2,44 +2,58 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from recipes import coreference_corpora, relation_corpora, settings
+from recipes import coreference_corpora, relation_corpora
+from recipes.invented_names import NameInventor
+from recipes.lexicon import births, gender_lexicon
+from recipes.name_swaps import NameSwapper
+from recipes.relation_labels import LABELS
 from recipes.source import Source
 from recipes.written_passages import ENTITY_TYPES, written
+from relatum._analysis.analysis import Analyser
 from relatum._analysis.labels import Labels
 from relatum._training.examples import Example
 
-_READERS: Mapping[str, Callable[[Path], Source]] = {
-    "gum": coreference_corpora.gum,
-    "litbank": coreference_corpora.litbank,
-    "tne": coreference_corpora.tne,
-    "gap": coreference_corpora.gap,
-    "re-docred": relation_corpora.re_docred,
-    "knowledgenet": relation_corpora.knowledgenet,
-    "fewrel": relation_corpora.fewrel,
-    "written": written,
-}
+_SWAPPED_SHARE = 0.4
 
 
 @dataclass(frozen=True)
 class Mix:
     sources: Mapping[str, Source]
+    swapper: NameSwapper
 
     @classmethod
-    def read(cls, data: Path, only: Collection[str] | None = None) -> Self:
-        return cls({name: read(data) for name, read in _READERS.items() if only is None or name in only})
+    def read(cls, data: Path, only: Collection[str] | None = None, detector: Analyser | None = None) -> Self:
+        """A `detector` adds the mentions that Re-DocRED and KnowledgeNet do not mark."""
+        readers: dict[str, Callable[[Path], Source]] = {
+            "gum": coreference_corpora.gum,
+            "litbank": coreference_corpora.litbank,
+            "tne": coreference_corpora.tne,
+            "gap": coreference_corpora.gap,
+            "re-docred": partial(relation_corpora.re_docred, detector=detector),
+            "knowledgenet": partial(relation_corpora.knowledgenet, detector=detector),
+            "fewrel": relation_corpora.fewrel,
+            "written": written,
+        }
+        sources = {name: read(data) for name, read in readers.items() if only is None or name in only}
+        examples = (example for source in sources.values() for example in source.examples)
+        inventor = NameInventor(births(data), np.random.default_rng(0))
+        return cls(sources, NameSwapper(examples, gender_lexicon(data), inventor))
 
-    def draw(self, random: np.random.Generator) -> list[Example]:
-        """The examples of one training step."""
+    def draw(self, per_step: Mapping[str, float], random: np.random.Generator) -> list[Example]:
+        """The examples of one training step, with on average `per_step` from each source."""
         drawn: list[Example] = []
         for name, source in self.sources.items():
-            count = int(settings.EXAMPLES_PER_STEP[name] + random.random())
+            count = int(per_step[name] + random.random())
             drawn += (source.examples[index] for index in random.integers(len(source.examples), size=count))
-        return drawn
+        return [
+            self.swapper.swap(each, random) if random.random() < _SWAPPED_SHARE else each for each in drawn
+        ]
 
     def held_out(self) -> list[Example]:
         return [example for source in self.sources.values() for example in source.held_out]
@@ -54,7 +68,5 @@ class Mix:
             tags=tuple(sorted({tag for tree in trees for tag in tree.tags})),
             dependencies=tuple(sorted({label for tree in trees for label in tree.dependencies})),
             entity_types=tuple(ENTITY_TYPES.values()),
-            relations=tuple(
-                sorted({label for example in examples for pair in example.pairs for label, _ in pair.labels})
-            ),
+            relations=LABELS,
         )

@@ -1,22 +1,24 @@
 """Re-DocRED, KnowledgeNet and FewRel as training examples, with their labels mapped to ACE's."""
 
 import json
-import re
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from recipes.detector import complete
+from recipes.knowledgenet import PROPERTIES, TEST_FOLD, read_passages
+from recipes.relation_labels import anything_but
 from recipes.source import Source, split_by_name
+from relatum._analysis.analysis import Analyser
 from relatum._analysis.labels import Directed, directed
 from relatum._analysis.words import Words
+from relatum._corpus import Chain, Fact
 from relatum._document import Span
 from relatum._formats.docred import read_docred
 from relatum._training.examples import Example, LabelledPair, labelled_pairs
 
-_KNOWLEDGENET_TEST_FOLD = "4"
 _FEWREL_PER_RELATION = 400
 _FEWREL_PER_NON_RELATION = 100
 
@@ -30,32 +32,23 @@ def _mapping(rows: dict[str, str]) -> dict[str, Directed]:
     }
 
 
-_KNOWLEDGENET = _mapping(
-    {
-        "ORG-AFF.employment": "EMPLOYEE_OR_MEMBER_OF, ~CEO",
-        "ORG-AFF.founder": "~FOUNDED_BY",
-        "ORG-AFF.student": "EDUCATED_AT",
-        "ORG-AFF.membership": "POLITICAL_AFFILIATION",
-        "GEN-AFF.resident": "NATIONALITY, PLACE_OF_RESIDENCE, PLACE_OF_BIRTH",
-        "GEN-AFF.location": "HEADQUARTERS",
-        "PART-WHOLE.subsidiary": "SUBSIDIARY_OF",
-        "PER-SOC.family": "SPOUSE, CHILD_OF",
-    }
-)
-# KnowledgeNet does not tell employees from members and players, so each of the three is right.
-_EMPLOYEE_OR_MEMBER = frozenset(
-    directed(f"ORG-AFF.{subtype}", reversed=False) for subtype in ("employment", "membership", "sports")
-)
 _FEWREL = _mapping(
     {
-        "ORG-AFF.employment": "military branch, ~head of government",
-        "ORG-AFF.membership": "member of political party, member of, league",
-        "GEN-AFF.resident": "country of citizenship, residence, religion",
-        "GEN-AFF.location": "headquarters location, location of formation",
+        "ORG-AFF.employment": "military branch",
+        "ORG-AFF.employment.leader": "~head of government",
+        "ORG-AFF.membership": "member of, league",
+        "ORG-AFF.membership.party": "member of political party",
+        "GEN-AFF.resident": "religion",
+        "GEN-AFF.resident.nationality": "country of citizenship",
+        "GEN-AFF.resident.residence": "residence",
+        "GEN-AFF.location": "location of formation",
+        "GEN-AFF.location.headquarters": "headquarters location",
         "PART-WHOLE.geographical": "located in the administrative territorial entity, "
         "located on terrain feature, mountain range, ~contains administrative territorial entity",
         "PART-WHOLE.subsidiary": "~subsidiary",
-        "PER-SOC.family": "father, mother, spouse, child, sibling",
+        "PER-SOC.family.parent": "~father, ~mother, child",
+        "PER-SOC.family.sibling": "sibling",
+        "PER-SOC.family.spouse": "spouse",
         "PHYS.located": "work location",
         "PHYS.near": "located in or next to body of water, mouth of the watercourse, tributary, crosses, "
         "place served by transport hub",
@@ -85,18 +78,20 @@ def scored_sentences(data: Path) -> frozenset[str]:
         for text in read_docred(data / "relations/re-docred/test_revised.json")
         for start, end in text.sentences
     )
-    knowledgenet = (cells[9] for cells in _knowledgenet_rows(data) if cells[0] == _KNOWLEDGENET_TEST_FOLD)
+    knowledgenet = (passage.text for passage in read_passages(data) if passage.fold == TEST_FOLD)
     return frozenset(fingerprint([sentence]) for sentence in (*docred, *knowledgenet))
 
 
-def re_docred(data: Path) -> Source:
+def re_docred(data: Path, detector: Analyser | None = None) -> Source:
     """The dev split. Its labels are close to exhaustive, so an unlabelled pair is a negative."""
     excluded = scored_sentences(data)
     named = []
     for text in read_docred(data / "relations/re-docred/dev_revised.json"):
+        words = Words.from_sentences(text.words, text.sentences)
+        mentions = complete(detector, words, text.chains).chains if detector else text.chains
         chains = [
             (entity, chain)
-            for entity, chain in enumerate(text.chains)
+            for entity, chain in enumerate(mentions)
             if text.types.get(chain[0]) not in ("time", "number")
         ]
         pairs = (
@@ -106,34 +101,40 @@ def re_docred(data: Path) -> Source:
             for pair in labelled_pairs(sentence, chains, text.facts or ())
         )
         example = Example(
-            words=Words.from_sentences(text.words, text.sentences).forms,
+            words=words.forms,
             sentences=text.sentences,
             types=text.types,
-            names=tuple(span for _, chain in chains for span in chain),
+            names=tuple(span for entity, _ in chains for span in text.chains[entity]),
             pairs=tuple(pairs),
         )
         named.append((text.id, example))
     return _source(named, hold_out_one_in=6)
 
 
-def knowledgenet(data: Path) -> Source:
-    """Folds 1 to 3. Only positives: a passage was checked for one property at a time."""
+def knowledgenet(data: Path, detector: Analyser | None = None) -> Source:
+    """Folds 1 to 3. A pair without a fact is known only to lack the properties that were checked."""
     excluded = scored_sentences(data)
-    passages: defaultdict[tuple[str, str], defaultdict[tuple[Span, Span], set[Directed]]]
-    passages = defaultdict(lambda: defaultdict(set))
-    for _, document, start, _, *offsets, relation, passage in _knowledgenet_rows(data):
-        if relation in _KNOWLEDGENET and "-" not in offsets and fingerprint([passage]) not in excluded:
-            local = [int(offset) - int(start) for offset in offsets]
-            labels = _EMPLOYEE_OR_MEMBER if relation == "EMPLOYEE_OR_MEMBER_OF" else {_KNOWLEDGENET[relation]}
-            passages[document, passage][Span(*local[:2]), Span(*local[2:])] |= labels
     named = []
-    for (document, passage), facts in passages.items():
-        words = Words.from_text(passage)
-        pairs = (
-            LabelledPair(words.covering(one), words.covering(other), frozenset(labels))
-            for (one, other), labels in facts.items()
-        )
-        named.append((document, _sentence(words.forms, pairs)))
+    for passage in read_passages(data):
+        if passage.fold == TEST_FOLD or not passage.checked or fingerprint([passage.text]) in excluded:
+            continue
+        words = Words.from_text(passage.text)
+        types: dict[Span, str | None] = {}
+        facts = []
+        for triple in passage.triples:
+            labels, head_type, tail_type, _ = PROPERTIES[triple.property]
+            head, tail = words.covering(triple.head), words.covering(triple.tail)
+            types |= {head: head_type, tail: tail_type}
+            facts += [Fact(list(types).index(head), label, list(types).index(tail)) for label in labels]
+        chains: list[Chain] = [(span,) for span in types]
+        if detector:
+            marked, others = complete(detector, words, chains)
+            chains = marked + others
+        checked = frozenset(label for name in passage.checked for label in PROPERTIES[name].labels)
+        pairs = tuple(labelled_pairs(Span(0, len(words)), enumerate(chains), facts, anything_but(checked)))
+        if pairs:
+            known = {span: kind for span, kind in types.items() if kind}
+            named.append((passage.document, _sentence(words.forms, pairs, known)))
     return _source(named, hold_out_one_in=12)
 
 
@@ -156,7 +157,9 @@ def fewrel(data: Path) -> Source:
             words = Words.from_sentences([token for token in tokens if token.strip()], ()).forms
             if all(start < end for start, end in spans):
                 labels = frozenset([_FEWREL[relation]] if mapped else [])
-                kept[key] = _sentence(words, [LabelledPair(spans[0], spans[1], labels)])
+                are_kin = any(label.startswith("PER-SOC") for label, _ in labels)
+                types = dict.fromkeys(spans, "person") if are_kin else {}
+                kept[key] = _sentence(words, (LabelledPair(spans[0], spans[1], labels),), types)
     named = [item for kept in by_relation.values() for item in kept.items()]
     return _source(named, hold_out_one_in=20)
 
@@ -166,24 +169,15 @@ def _source(named: list[tuple[str, Example]], hold_out_one_in: int) -> Source:
     return Source([example for _, example in train], [example for _, example in held_out])
 
 
-def _sentence(words: tuple[str, ...], pairs: Iterable[LabelledPair]) -> Example:
+def _sentence(words: tuple[str, ...], pairs: tuple[LabelledPair, ...], types: dict[Span, str]) -> Example:
     return Example(
-        words=words, sentences=(Span(0, len(words)),), sentences_labelled=False, pairs=tuple(pairs)
+        words=words, sentences=(Span(0, len(words)),), sentences_labelled=False, types=types, pairs=pairs
     )
 
 
 def fingerprint(words: Iterable[str]) -> str:
     """Equal for copies of a sentence that differ in case, punctuation or word breaks."""
     return "".join(filter(str.isalnum, "".join(words).lower()))
-
-
-def _knowledgenet_rows(data: Path) -> Iterator[list[str]]:
-    with zipfile.ZipFile(data / "relations/knowledgenet/human_readable-v10-notest.zip") as archive:
-        page = archive.read("human_readable-v10-notest.html").decode()
-    for line in page.split("\n"):
-        if line.startswith("<tr><td"):
-            *cells, passage = re.findall(r"<td[^>]*>(.*?)</td>", line)
-            yield [*cells, re.sub(r"</?(?:p|span|a)(?: [^>]*)?>", "", passage).removeprefix(" ")]
 
 
 def _fewrel_instances(folder: Path) -> Iterator[_Instance]:

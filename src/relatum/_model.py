@@ -101,6 +101,9 @@ class Model:
                 f"{folder}: the model is damaged ({error!r}); restore or reinstall it"
             ) from error
 
+    def relation_model(self, name: str) -> RelationModel | None:
+        return None if name == "none" else self.relations
+
     def save(self, folder: Path, card: str) -> None:
         """Write the folder, or leave it as it was."""
         if (

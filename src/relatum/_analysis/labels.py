@@ -24,8 +24,14 @@ class Directed(NamedTuple):
 NO_RELATION = Directed("NO-REL", reversed=False)
 
 
+PARENT, CHILD = "PER-SOC.family.parent", "PER-SOC.family.child"
+"""Their type is symmetric, but each says what the head is to the tail."""
+
+
 def directed(label: str, *, reversed: bool) -> Directed:
-    return Directed(label, reversed and not is_symmetric(label))
+    if label in (PARENT, CHILD):
+        return Directed(PARENT, reversed != (label == CHILD))
+    return Directed(label, reversed and not is_symmetric(label) and label != NO_RELATION.label)
 
 
 @dataclass(frozen=True)

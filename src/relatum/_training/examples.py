@@ -41,9 +41,15 @@ class Example:
 
 
 def labelled_pairs(
-    sentence: Span, chains: Iterable[tuple[int, Chain]], facts: Collection[Fact]
+    sentence: Span,
+    chains: Iterable[tuple[int, Chain]],
+    facts: Collection[Fact],
+    otherwise: frozenset[Directed] = frozenset(),
 ) -> Iterator[LabelledPair]:
-    """Every pair of the numbered chains' mentions in a sentence, given all the facts that hold in it."""
+    """Every pair of the numbered chains' mentions in a sentence, given the facts that hold in it.
+
+    Two entities without a fact get the labels `otherwise`, and so by default are unrelated.
+    """
     labels: defaultdict[tuple[int, int], set[Directed]] = defaultdict(set)
     for head, label, tail in facts:
         labels[head, tail].add(directed(label, reversed=False))
@@ -55,7 +61,7 @@ def labelled_pairs(
     ]
     for (entity, mentions), (other, other_mentions) in combinations(present, 2):
         for spans in product(mentions, other_mentions):
-            yield LabelledPair(*spans, frozenset(labels[entity, other]))
+            yield LabelledPair(*spans, frozenset(labels[entity, other]) or otherwise)
     for _, mentions in present:
         for spans in combinations(mentions, 2):
             yield LabelledPair(*spans, frozenset())

@@ -1,0 +1,81 @@
+"""KnowledgeNet. Each passage was checked for some of its properties, and is exhaustive for those alone."""
+
+import re
+import zipfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from relatum._document import Span
+
+TEST_FOLD = 4
+
+
+class Property(NamedTuple):
+    labels: tuple[str, ...]
+    """Any of these states it."""
+    head_type: str | None
+    tail_type: str | None
+    subject_is_head: bool = True
+
+
+PROPERTIES: Mapping[str, Property] = {
+    "EMPLOYEE_OR_MEMBER_OF": Property(
+        ("ORG-AFF.employment", "ORG-AFF.employment.leader", "ORG-AFF.membership", "ORG-AFF.sports"),
+        "person",
+        "organization",
+    ),
+    "CEO": Property(("ORG-AFF.employment.leader",), "person", "organization", subject_is_head=False),
+    "FOUNDED_BY": Property(("ORG-AFF.founder",), None, "organization", subject_is_head=False),
+    "EDUCATED_AT": Property(("ORG-AFF.student",), "person", "organization"),
+    "POLITICAL_AFFILIATION": Property(("ORG-AFF.membership.party",), "person", None),
+    "NATIONALITY": Property(("GEN-AFF.resident.nationality",), "person", "place"),
+    "PLACE_OF_RESIDENCE": Property(("GEN-AFF.resident.residence",), "person", "place"),
+    "PLACE_OF_BIRTH": Property(("GEN-AFF.resident.birthplace",), "person", "place"),
+    "HEADQUARTERS": Property(("GEN-AFF.location.headquarters",), "organization", "place"),
+    "SUBSIDIARY_OF": Property(("PART-WHOLE.subsidiary",), "organization", "organization"),
+    "SPOUSE": Property(("PER-SOC.family.spouse",), "person", "person"),
+    "CHILD_OF": Property(("PER-SOC.family.parent",), "person", "person", subject_is_head=False),
+}
+
+
+class Triple(NamedTuple):
+    """The spans count characters of the passage."""
+
+    head: Span
+    property: str
+    tail: Span
+
+
+@dataclass(frozen=True)
+class Passage:
+    fold: int
+    document: str
+    text: str
+    checked: set[str] = field(default_factory=set)
+    """Of `PROPERTIES`, so without those for dates."""
+    triples: list[Triple] = field(default_factory=list)
+
+
+def read_passages(data: Path) -> list[Passage]:
+    passages: dict[tuple[str, str], Passage] = {}
+    for fold, document, start, _, *offsets, name, text in _rows(data):
+        passage = passages.setdefault((document, start), Passage(int(fold), document, text))
+        if name in PROPERTIES:
+            passage.checked.add(name)
+            if "-" not in offsets:
+                local = [int(offset) - int(start) for offset in offsets]
+                subject, obj = Span(*local[:2]), Span(*local[2:])
+                head, tail = (subject, obj) if PROPERTIES[name].subject_is_head else (obj, subject)
+                passage.triples.append(Triple(head, name, tail))
+    return list(passages.values())
+
+
+def _rows(data: Path) -> Iterator[list[str]]:
+    with zipfile.ZipFile(data / "relations/knowledgenet/human_readable-v10-notest.zip") as archive:
+        page = archive.read("human_readable-v10-notest.html").decode()
+    for line in page.split("\n"):
+        if line.startswith("<tr><td"):
+            *cells, passage = re.findall(r"<td[^>]*>(.*?)</td>", line)
+            yield [*cells, re.sub(r"</?(?:p|span|a)(?: [^>]*)?>", "", passage).removeprefix(" ")]
