@@ -1,0 +1,47 @@
+"""Carrying trained heads over to other label sets."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from relatum._analysis.labels import Directed, Labels, directed
+from relatum._arrays import Floats
+
+_UNLIKELY = -4.0
+
+
+def relabelled(heads: Mapping[str, Floats], old: Labels, new: Labels) -> dict[str, Floats]:
+    """The heads with outputs for the `new` labels.
+
+    A new relation label starts as the one that it refines, and a new scheme as the first old one.
+    Any other new label starts out unlikely.
+    """
+    schemes = [column or 0 for column in _columns(old.schemes, new.schemes)]
+    # These two have a first column that all schemes share.
+    shared_and_schemes = [0, *(1 + column for column in schemes)]
+    columns: dict[str, Sequence[int | None]] = {
+        "tag": _columns(old.tags, new.tags),
+        "dependency": _columns(old.dependencies, new.dependencies),
+        "type": _columns(old.entity_types, new.entity_types),
+        "relation": [_nearest(label, old.relation_classes) for label in new.relation_classes],
+        "span": schemes,
+        "new": shared_and_schemes,
+        "link": shared_and_schemes,
+    }
+    result = dict(heads)
+    for layer, sources in columns.items():
+        known = np.array([source is not None for source in sources])
+        taken = [source or 0 for source in sources]
+        for name, fresh in ((f"{layer}.matrix", 0.0), (f"{layer}.bias", _UNLIKELY)):
+            result[name] = np.where(known, heads[name][..., taken], fresh).astype(np.float32)
+    return result
+
+
+def _columns(old: Sequence[str], new: Sequence[str]) -> list[int | None]:
+    return [old.index(label) if label in old else None for label in new]
+
+
+def _nearest(wanted: Directed, classes: Sequence[Directed]) -> int | None:
+    while wanted.label and wanted not in classes:
+        wanted = directed(wanted.label.rpartition(".")[0], reversed=wanted.reversed)
+    return classes.index(wanted) if wanted.label else None
