@@ -1,6 +1,5 @@
 """The stages joined: analysis, coreference, relations."""
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 
@@ -12,12 +11,10 @@ from relatum._assembly import assemble
 from relatum._coref.hybrid import Resolution
 from relatum._corpus import Constituent
 from relatum._document import Document, Span
-from relatum._errors import InputError, too_long
+from relatum._input import Text, locate_mentions, read_words
 from relatum._model import Model
 from relatum._options import Options, require_choice
 from relatum._relations.extractor import Edge
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Engine:
@@ -26,35 +23,42 @@ class Engine:
     def __init__(self, model: Model, options: Options, analyser: Analyser | None = None) -> None:
         require_choice("scheme", options.scheme, model.encoder.labels.schemes)
         self.analyser = analyser or model.encoder.analyser(options.thread_count)
-        self._coreference, self._relations, self._options = model.coreference, model.relations, options
+        self._coreference, self._options = model.coreference, options
+        self._relations = model.relation_model(options.relations)
         self._thresholds = model.coreference.thresholds[options.scheme]
         self._pronouns = model.pronouns.resolver(options, model.encoder.genders)
         self._thread_pools = ThreadpoolController()
 
-    def read(self, text: str, document_id: str | int | None = None) -> Document:
-        analysis = self.analyse(self.split(text))
-        return self.finish(analysis, self.resolve(analysis), document_id)
+    def read(
+        self,
+        text: Text,
+        document_id: str | int | None = None,
+        *,
+        speakers: Sequence[str | None] | None = None,
+        mentions: Iterable[Sequence[int]] | None = None,
+    ) -> Document:
+        """`Pipeline.__call__` describes the arguments."""
+        words = self.split(text, speakers)
+        analysis = (
+            self.analyse(words) if mentions is None else self.analyse(*locate_mentions(words, mentions))
+        )
+        resolution = self.resolve(analysis, keep_all=mentions is not None)
+        return self.finish(analysis, resolution, document_id)
 
-    def split(self, text: str) -> Words:
-        if not isinstance(text, str):
-            raise TypeError(f"expected the text as a str, not {type(text).__name__}")
-        if len(text) > self._options.max_characters:
-            raise too_long(self._options.max_characters)
-        if surrogate := _SURROGATE.search(text):
-            raise InputError(
-                f"the text is not valid Unicode: it has a lone surrogate at offset {surrogate.start()}"
-            )
-        return Words.from_text(text)
+    def split(self, text: Text, speakers: Sequence[str | None] | None = None) -> Words:
+        return read_words(text, speakers, self._options.max_characters)
 
     def analyse(self, words: Words, mentions: Iterable[Span] | None = None) -> Analysis:
         with self._one_blas_thread():
             return self.analyser.analyse(words, self._options.scheme, self._thresholds.linked, mentions)
 
-    def resolve(self, analysis: Analysis, trees: Sequence[Constituent] | None = None) -> Resolution:
+    def resolve(
+        self, analysis: Analysis, trees: Sequence[Constituent] | None = None, *, keep_all: bool = False
+    ) -> Resolution:
+        """With `keep_all`, no mention is dropped for standing alone."""
+        alone = 0.0 if keep_all else self._thresholds.alone
         with self._one_blas_thread():
-            return self._coreference.resolve(
-                analysis, self._pronouns, self._thresholds.alone, self._options.beam or 1, trees
-            )
+            return self._coreference.resolve(analysis, self._pronouns, alone, self._options.beam or 1, trees)
 
     def finish(
         self, analysis: Analysis, resolution: Resolution, document_id: str | int | None = None
@@ -64,7 +68,7 @@ class Engine:
         return assemble(document_id, analysis, resolution, edges, self._options)
 
     def _edges(self, analysis: Analysis, resolution: Resolution) -> list[Edge]:
-        if self._options.relations == "none":
+        if self._relations is None:
             return []
         chosen = self._options.min_confidence
         least = self._relations.min_confidence if chosen is None else chosen

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 
 from relatum._analysis.agreement import Number
 from relatum._analysis.analysis import Analysis
+from relatum._analysis.speakers import NOBODY
+from relatum._analysis.words import SOFT_HYPHEN
 from relatum._document import Span
 
 _ABBREVIATION = re.compile(r"[^.]+\.")
@@ -24,7 +26,7 @@ class EntityName(NamedTuple):
 
 
 def entity_name(analysis: Analysis, entity: Sequence[int]) -> EntityName:
-    """The fullest proper name, else the first short description, else the first mention."""
+    """The fullest proper name, else a speaker's label, the first short description or the first mention."""
     mentions = analysis.mentions
 
     def called(source: int, kind: Literal["name", "description", "other"]) -> EntityName:
@@ -46,6 +48,10 @@ def entity_name(analysis: Analysis, entity: Sequence[int]) -> EntityName:
             )
 
         return called(max(names, key=fullness), "name")
+
+    for index in entity:
+        if (speaker := analysis.speakers.known[index]) != NOBODY:
+            return EntityName(" ".join(analysis.words.speakers[speaker].split()), index, "name", plural=False)
 
     descriptions = [
         index
@@ -70,7 +76,7 @@ def character_span(analysis: Analysis, words: Span) -> Span:
     ends_sentence = words.end == len(analysis.words) or analysis.parse.opens_sentence[words.end]
     if (
         ends_sentence
-        and not analysis.words.segmented
+        and not (analysis.words.segmented or analysis.mentions.given)
         and _ABBREVIATION.fullmatch(analysis.words.forms[words.end - 1])
     ):
         end -= 1
@@ -79,7 +85,8 @@ def character_span(analysis: Analysis, words: Span) -> Span:
 
 def _text(analysis: Analysis, words: Span) -> str:
     start, end = character_span(analysis, words)
-    return " ".join(analysis.words.text[start:end].split())
+    written = analysis.words.text[start:end]
+    return " ".join(SOFT_HYPHEN.sub("", written).split() or written.split())
 
 
 def _is_predicate(analysis: Analysis, mention: int) -> bool:

@@ -15,6 +15,7 @@ from relatum._analysis.lexemes import Lexemes, LexemeTable
 from relatum._analysis.names import Wording, WordingReader
 from relatum._analysis.phrases import Phrases, text_order, without_rivals
 from relatum._analysis.reader import Reader
+from relatum._analysis.speakers import Identities, identify_speakers
 from relatum._analysis.syntax import Parse
 from relatum._analysis.words import Words
 from relatum._arrays import Bools, Floats, Ints, Strings
@@ -39,6 +40,8 @@ class Mentions:
     numbers: Floats
     pronouns: Ints
     gender_cues: Ints
+    given: bool = False
+    """Whether they came with the text, and so must keep their extents."""
 
     def __len__(self) -> int:
         return len(self.phrases)
@@ -77,6 +80,11 @@ class Analysis:
     scheme: str
     _vectors: Floats
     _heads: Heads
+
+    @cached_property
+    def speakers(self) -> Identities:
+        """Which of `words.speakers` each mention is, or cannot be."""
+        return identify_speakers(self)
 
     @cached_property
     def links(self) -> Links:
@@ -160,6 +168,7 @@ class Analyser:
             numbers=numbers,
             pronouns=phrases.pronouns(lexemes),
             gender_cues=phrases.gender_cues(parse, lexemes),
+            given=given is not None,
         )
         return Analysis(words, parse, lexemes, mentions, labels, scheme, vectors, heads)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from relatum._analysis.analysis import Analysis
+from relatum._analysis.speakers import NOBODY, Identities
 from relatum._arrays import Floats, Ints
 from relatum._coref.antecedent_features import link_features, new_features, stated_genders
 from relatum._coref.discourse import Choice, Discourse, PronounResolver
@@ -51,31 +52,37 @@ class HybridModel:
         alone: float | None,
         beam: int = 1,
         trees: Sequence[Constituent] | None = None,
+        identities: Identities | None = None,
     ) -> Resolution:
         """Label every mention, let `pronouns` revise the personal pronouns, and label the rest again.
 
         Descriptions and pronouns can be each other's antecedents, so each needs the other's labels.
+        `identities` are by default those that the speakers give.
         """
         mentions, mixture = analysis.mentions, self.mixture(analysis)
-        label = partial(decode, mixture, self.first_names(analysis), stated_genders(mentions), beam)
+        identities = identities or analysis.speakers
+        label = partial(
+            decode, mixture, self.first_names(analysis), stated_genders(mentions), beam, identities=identities
+        )
         labelling = label()
         choices = pronouns.resolve(Discourse(analysis, labelling.labels, mixture, trees))
         antecedents = _backward_links(choices, labelling.labels)
         if not labelling.follows(antecedents):
             labelling = label(antecedents)
+        previous = _previous_mentions(labelling.labels)
         for mention, choice in choices.items():
-            if not labelling.follows({mention: choice.antecedent}):  # the entity states the other gender
-                choices[mention] = choice._replace(antecedent=None)
+            if not labelling.follows({mention: choice.antecedent}):  # a stated gender or a speaker forbids it
+                choices[mention] = choice._replace(antecedent=previous[mention])
             elif choice.probability is not None:
                 labelling.probabilities[mention] = choice.probability
+        labelling.probabilities[identities.known != NOBODY] = 1
         entities = group_mentions(labelling.labels, mentions.probabilities, alone)
         return Resolution(entities, (mentions.probabilities * labelling.probabilities).clip(0, 1), choices)
 
     def label(self, analysis: Analysis, beam: int = 1) -> Labelling:
         """The paper's model alone."""
-        return decode(
-            self.mixture(analysis), self.first_names(analysis), stated_genders(analysis.mentions), beam
-        )
+        mixture, genders = self.mixture(analysis), stated_genders(analysis.mentions)
+        return decode(mixture, self.first_names(analysis), genders, beam, identities=analysis.speakers)
 
     def first_names(self, analysis: Analysis) -> Ints:
         """For each name, the first mention of its cluster; NOT_A_NAME for other mentions."""
@@ -112,6 +119,16 @@ def _backward_links(choices: Mapping[int, Choice], labels: Ints) -> dict[int, in
             if first > pronoun:
                 links.setdefault(first, pronoun)
     return links
+
+
+def _previous_mentions(labels: Ints) -> list[int | None]:
+    """For each mention, the one before it in its entity."""
+    latest: dict[int, int] = {}
+    previous = []
+    for mention, label in enumerate(labels.tolist()):
+        previous.append(latest.get(label))
+        latest[label] = mention
+    return previous
 
 
 def group_mentions(labels: Ints, probabilities: Floats, alone: float | None) -> list[list[int]]:

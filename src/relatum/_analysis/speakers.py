@@ -1,0 +1,95 @@
+"""Which mentions stand for the people who are talking."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+import numpy as np
+
+from relatum._analysis.agreement import Pronoun
+from relatum._analysis.words import Turn
+from relatum._arrays import Bools, Ints
+
+if TYPE_CHECKING:
+    from relatum._analysis.analysis import Analysis
+
+NOBODY = -1
+
+_OTHERS = (Pronoun.YOU, Pronoun.HE, Pronoun.SHE, Pronoun.IT, Pronoun.THEY)
+
+
+class Identities(NamedTuple):
+    """What is known for sure, per mention, as the number of an individual or NOBODY."""
+
+    known: Ints
+    """Who it is. Mentions of one individual share an entity, and those of two never do."""
+    excluded: Ints
+    """Who it cannot be."""
+
+    @classmethod
+    def unknown(cls, mentions: int) -> Self:
+        return cls(np.full(mentions, NOBODY), np.full(mentions, NOBODY))
+
+
+def identify_speakers(analysis: "Analysis") -> Identities:
+    """The individuals are the indices of `analysis.words.speakers`."""
+    mentions, turns = analysis.mentions, analysis.words.turns
+    if not turns:
+        return Identities.unknown(len(mentions))
+    numbers = {label: number for number, label in enumerate(analysis.words.speakers)}
+    speakers = np.array([NOBODY if turn.speaker is None else numbers[turn.speaker] for turn in turns])
+    heads = mentions.phrases.heads
+    turn_of = np.searchsorted([turn.words.end for turn in turns], heads, side="right")
+    quoted = np.concatenate([_in_quotation(analysis.lexemes.quotes, turn) for turn in turns])
+    pronouns = np.where((mentions.forms == "pronoun") & ~quoted[heads], mentions.pronouns, Pronoun.NONE)
+
+    known = np.where(pronouns == Pronoun.I, speakers[turn_of], NOBODY)
+    by_name = {_name_key(label): number for label, number in numbers.items()}
+    for mention in np.flatnonzero(mentions.is_name).tolist():
+        known[mention] = next(
+            (by_name[key] for key in _name_keys(analysis, mention) if key in by_name), NOBODY
+        )
+
+    sentences = analysis.parse.sentence_of[heads]
+    vocatives = mentions.is_name & (analysis.parse.dependencies[heads] == "vocative")
+    called = dict(zip(sentences[vocatives].tolist(), known[vocatives].tolist(), strict=True))
+    addressees = _addressees(speakers.tolist())
+    for mention in np.flatnonzero(pronouns == Pronoun.YOU).tolist():
+        speaker, addressee = speakers[turn_of[mention]], called.get(sentences[mention], NOBODY)
+        if not _is_plural(analysis, heads[mention]):
+            known[mention] = addressees[turn_of[mention]] if addressee in (NOBODY, speaker) else addressee
+    return Identities(known, np.where(np.isin(pronouns, _OTHERS), speakers[turn_of], NOBODY))
+
+
+def _addressees(speakers: list[int]) -> list[int]:
+    """For each turn, the other of two speakers; among more, one who speaks both before and after."""
+    everyone = set(speakers) - {NOBODY}
+    if len(everyone) == 2:
+        return [NOBODY if speaker == NOBODY else sum(everyone) - speaker for speaker in speakers]
+    around = zip([NOBODY, *speakers], speakers, [*speakers[1:], NOBODY], strict=False)
+    return [before if before == after and speaker != NOBODY else NOBODY for before, speaker, after in around]
+
+
+def _in_quotation(quotes: Ints, turn: Turn) -> Bools:
+    """For each word of the turn. A mark that is never closed opens no quotation."""
+    seen = quotes[slice(*turn.words)].cumsum()
+    inside: Bools = (seen % 2 == 1) & (seen < seen[-1])
+    return inside
+
+
+def _is_plural(analysis: "Analysis", you: int) -> bool:
+    word, *following = (form.lower() for form in analysis.words.forms[you : you + 2])
+    return word == "yourselves" or not {"all", "both", "two", "guys"}.isdisjoint(following)
+
+
+def _name_keys(analysis: "Analysis", mention: int) -> Iterator[str]:
+    """The name with its titles, and then without."""
+    wording = analysis.mentions.wordings[mention]
+    words = analysis.words.forms[slice(*wording.core)]
+    yield _name_key(" ".join((*wording.titles, *words)))
+    yield _name_key(" ".join(words))
+
+
+def _name_key(name: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", name)).casefold()
