@@ -1,0 +1,164 @@
+// The relation graph. If it has more entities than fit, it shows the selected one's and the most important.
+
+const AREA_PER_NODE = 10000;
+const MOST_NODES = 30;
+const MOST_LABELS = 40;
+const LONGEST_NAME = 24;
+const NODE_HEIGHT = 24;
+const PARALLEL_SPACING = 26;
+
+const describe = ({ head, label, tail, symmetric }) => `${head.name} – ${label} ${symmetric ? "–" : "→"} ${tail.name}`;
+
+function shortened(text, most) {
+  const characters = [...text];
+  return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;
+}
+
+/** Where the line from a box's centre towards a point has just left the box. */
+function borderPoint(box, towards) {
+  const [dx, dy] = [towards.x - box.x, towards.y - box.y];
+  const share = Math.min(1, (box.width / 2 + 2) / Math.abs(dx), (box.height / 2 + 2) / Math.abs(dy));
+  return { x: box.x + share * dx, y: box.y + share * dy };
+}
+
+class GraphView {
+  #root = byId("graph");
+  #tabStop = new TabStop(this.#root, "g:not(.doubtful)");
+  #ruler = document.createElement("canvas").getContext("2d");
+  #viewer;
+  #relations = [];
+  #least = 0;
+  #focus = null;
+  #size = "";
+  #nodes = new Map(); // of each entity and relation that is drawn
+  #entities = new WeakMap(); // of each node
+
+  constructor(viewer) {
+    this.#viewer = viewer;
+    viewer.follow(this.#root, ({ target }) => this.#entities.get(target.closest("g")));
+    new ResizeObserver(() => {
+      if (this.#size === String(this.#room())) return;
+      this.#draw();
+      viewer.highlight();
+    }).observe(this.#root.parentElement);
+  }
+
+  show({ relations }) {
+    this.#relations = relations;
+    this.#focus = null;
+    this.#draw();
+  }
+
+  update({ least }) {
+    this.#least = least;
+    const passes = (relation) => relation.confidence >= least;
+    const shown = (relation) => this.#nodes.has(relation) && passes(relation);
+    for (const [item, node] of this.#nodes) {
+      node.classList.toggle("doubtful", !(item.relations ?? [item]).some(shown));
+    }
+    const [drawn, all] = [shown, passes].map((test) => this.#relations.filter(test).length);
+    const note = `${drawn} of ${all.toLocaleString("en")}. Select an entity to see its own.`;
+    setChildren(byId("drawn"), drawn < all ? note : String(all));
+    this.#tabStop.refresh();
+  }
+
+  /** Makes room for this entity's relations, if some are not drawn. */
+  focusOn(entity) {
+    if (entity === this.#focus || entity.relations.every((relation) => this.#nodes.has(relation))) return;
+    this.#focus = entity;
+    this.#draw();
+  }
+
+  nodeOf(item) {
+    return this.#nodes.get(item);
+  }
+
+  #room() {
+    const { clientWidth, clientHeight } = this.#root.parentElement;
+    return [clientWidth, clientHeight];
+  }
+
+  #chooseEntities(most) {
+    const ofFocus = ({ head, tail }) => head === this.#focus || tail === this.#focus;
+    const lesserRank = ({ head, tail }) => Math.max(head.rank, tail.rank);
+    const byPriority = (one, other) => ofFocus(other) - ofFocus(one) || lesserRank(one) - lesserRank(other);
+    let chosen = new Set();
+    for (const { head, tail } of this.#relations.toSorted(byPriority)) {
+      const larger = new Set([...chosen, head, tail]);
+      if (larger.size <= most) chosen = larger;
+    }
+    return [...chosen].sort((one, other) => one.rank - other.rank);
+  }
+
+  #draw() {
+    const [width, height] = this.#room();
+    const entities = this.#chooseEntities(clamp((width * height) / AREA_PER_NODE, 2, MOST_NODES));
+    const boxes = new Map(entities.map((entity) => [entity, this.#box(entity)]));
+    const relations = this.#relations.filter(({ head, tail }) => boxes.has(head) && boxes.has(tail));
+    // The relations between two entities share one link, and bend apart.
+    const bundles = [...Map.groupBy(relations, ({ head, tail }) => String([head.id, tail.id].sort())).values()];
+    const links = bundles.map((bundle) => ({
+      from: boxes.get(bundle[0].head),
+      to: boxes.get(bundle[0].tail),
+      width: Math.max(...bundle.map(({ label }) => this.#width(label, 10))),
+      height: 12 + (bundle.length - 1) * PARALLEL_SPACING,
+      bundle,
+    }));
+    arrange([...boxes.values()], links, width, height);
+
+    const focused = [...this.#nodes].find(([, node]) => node === document.activeElement)?.[0];
+    this.#nodes = new Map([
+      ...links.flatMap((link) => link.bundle.map((relation) => [relation, this.#edge(relation, link, boxes)])),
+      ...entities.map((entity) => [entity, this.#node(entity, boxes.get(entity))]),
+    ]);
+    setChildren(this.#root, [...this.#nodes.values()]);
+    this.#nodes.get(focused)?.focus();
+    this.#root.classList.toggle("crowded", relations.length > MOST_LABELS);
+    this.#size = String([width, height]);
+    this.update({ least: this.#least });
+  }
+
+  #width(text, size) {
+    this.#ruler.font = `${size}px system-ui, sans-serif`;
+    return this.#ruler.measureText(printable(text)).width;
+  }
+
+  #box(entity) {
+    const name = shortened(entity.name, LONGEST_NAME);
+    return { name, x: 0, y: 0, width: this.#width(name, 11.5) + 16, height: NODE_HEIGHT };
+  }
+
+  #node(entity, { name, x, y, width, height }) {
+    const click = () => this.#viewer.select({ entity }, entity.mentions[0]);
+    const node = svg(
+      "g",
+      { class: "node", role: "button", tabindex: -1, transform: `translate(${x} ${y})`, click },
+      svg("title", {}, entity.name),
+      svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: 7 }),
+      svg("text", {}, name),
+    );
+    this.#entities.set(node, entity);
+    return colour(node, entity);
+  }
+
+  #edge(relation, link, boxes) {
+    const { from, to, bundle } = link;
+    const normal = Math.atan2(to.y - from.y, to.x - from.x) + Math.PI / 2;
+    const offset = (bundle.indexOf(relation) - (bundle.length - 1) / 2) * PARALLEL_SPACING;
+    const aside = (distance) => ({ x: link.x + distance * Math.cos(normal), y: link.y + distance * Math.sin(normal) });
+    const bend = aside(2 * offset); // a quadratic curve gets half way to its control point
+    const [start, end] = [relation.head, relation.tail].map((entity) => borderPoint(boxes.get(entity), bend));
+    const d = `M ${start.x} ${start.y} Q ${bend.x} ${bend.y} ${end.x} ${end.y}`;
+    const degrees = (Math.atan2(end.y - bend.y, end.x - bend.x) * 180) / Math.PI;
+    const arrow = { class: "arrow", d: "M 1 0 l -8 -3.5 v 7 z", transform: `translate(${end.x} ${end.y}) rotate(${degrees})` };
+    return svg(
+      "g",
+      { class: "edge", role: "button", tabindex: -1, click: () => this.#viewer.selectRelation(relation) },
+      svg("title", {}, describe(relation)),
+      svg("path", { class: "target", d }),
+      svg("path", { class: "line", d }),
+      !relation.symmetric && svg("path", arrow),
+      svg("text", aside(offset), relation.label),
+    );
+  }
+}

@@ -1,0 +1,100 @@
+// Placing a small graph by simulated annealing (Davidson and Harel 1996). The cost is taken on the boxes as they
+// will be drawn, so names and labels keep clear of each other. A box has a centre `x, y`, a `width` and a `height`.
+
+const SWEEPS = 700;
+const MARGIN = 10;
+const [HOT, COLD] = [6, 0.01];
+const COSTS = { overlap: 30, throughNode: 8, hiddenLabel: 6, crossing: 3, closeness: 25, length: 1.5 };
+
+/** Sets `x` and `y` of each node. A link has two nodes, `from` and `to`, and its label's `width` and `height`. */
+function arrange(nodes, links, width, height) {
+  const random = seededRandom();
+  const ideal = Math.min(150, Math.sqrt((width * height) / nodes.length));
+  const place = (node, x, y) => {
+    node.x = clamp(x, MARGIN + node.width / 2, width - MARGIN - node.width / 2);
+    node.y = clamp(y, MARGIN + node.height / 2, height - MARGIN - node.height / 2);
+    for (const link of node.links) [link.x, link.y] = [(link.from.x + link.to.x) / 2, (link.from.y + link.to.y) / 2];
+  };
+  for (const node of nodes) node.links = links.filter((link) => touches(link, node));
+  for (const node of nodes) place(node, random() * width, random() * height);
+
+  // A dense graph cannot be untangled, and each of its sweeps takes long.
+  const sweeps = Math.ceil(SWEEPS * Math.min(1, (nodes.length * 1.5 / links.length) ** 2));
+  const cost = (node) => costAt(node, nodes, links, ideal) + Math.hypot(node.x / width - 0.5, node.y / height - 0.5);
+  for (let sweep = 0; sweep < sweeps; sweep++) {
+    const temperature = HOT * (COLD / HOT) ** (sweep / sweeps);
+    for (const node of nodes) {
+      const [{ x, y }, before] = [node, cost(node)];
+      const reach = 2 * random() ** 3; // mostly small steps, and now and then a leap
+      place(node, x + (random() - 0.5) * reach * width, y + (random() - 0.5) * reach * height);
+      if (random() > Math.exp((before - cost(node)) / temperature)) place(node, x, y);
+    }
+  }
+}
+
+/** The part of the cost that depends on where this node is. */
+function costAt(node, nodes, links, ideal) {
+  let cost = 0;
+  for (const other of nodes) {
+    if (other === node) continue;
+    const distance = gap(node, other);
+    cost += distance < 6 ? COSTS.overlap - distance : COSTS.closeness / distance;
+  }
+  for (const link of links) {
+    if (!touches(link, node)) cost += clash(link, node);
+  }
+  for (const link of node.links) {
+    const { from, to } = link;
+    cost += COSTS.length * (Math.hypot(from.x - to.x, from.y - to.y) / ideal - 1) ** 2;
+    for (const other of nodes) cost += clash(link, other);
+    for (const other of links) {
+      if (other === link) continue;
+      if (gap(link, other) < 2) cost += COSTS.hiddenLabel;
+      if (crosses(link, other)) cost += COSTS.crossing;
+      else if (passesThrough(link, other) || passesThrough(other, link)) cost += COSTS.crossing / 2;
+    }
+  }
+  return cost;
+}
+
+function clash(link, node) {
+  const isEnd = touches(link, node);
+  const hidesLabel = gap(link, node) < (isEnd ? 12 : 3); // at its ends, a link needs room for the arrow
+  return COSTS.hiddenLabel * hidesLabel + COSTS.throughNode * (!isEnd && passesThrough(link, node));
+}
+
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+const touches = (link, node) => link.from === node || link.to === node;
+
+/** Between the borders of two boxes. Negative if they overlap. */
+function gap(one, other) {
+  return Math.max(
+    Math.abs(one.x - other.x) - (one.width + other.width) / 2,
+    Math.abs(one.y - other.y) - (one.height + other.height) / 2,
+  );
+}
+
+/** Its sign tells on which side of the link's line the point lies. */
+function side({ from, to }, { x, y }) {
+  return (to.x - from.x) * (y - from.y) - (to.y - from.y) * (x - from.x);
+}
+
+function crosses(one, other) {
+  return side(one, other.from) * side(one, other.to) < 0 && side(other, one.from) * side(other, one.to) < 0;
+}
+
+function passesThrough(link, box) {
+  const [dx, dy] = [Math.abs(link.to.x - link.from.x), Math.abs(link.to.y - link.from.y)];
+  const [width, height] = [box.width + 8, box.height + 8];
+  return (
+    2 * Math.abs(link.x - box.x) < dx + width &&
+    2 * Math.abs(link.y - box.y) < dy + height &&
+    2 * Math.abs(side(link, box)) < dx * height + dy * width
+  );
+}
+
+/** Park and Miller's generator, so that a graph always looks the same. */
+function seededRandom() {
+  let state = 12345;
+  return () => (state = (state * 48271) % 2147483647) / 2147483647;
+}

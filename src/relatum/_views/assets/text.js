@@ -1,0 +1,112 @@
+// The text, with its mentions marked.
+
+const PARAGRAPH_BREAK = /\n(?:[^\S\n]*\n)+/g;
+
+/**
+ * Appends `text` from `start` to `end`, with an element from `wrap` round each span. The spans are in reading
+ * order. One that crosses the end of another is cut there and goes on in a second element.
+ */
+function appendMarked(parent, text, { start, end }, spans, wrap) {
+  const open = [{ span: { end: Infinity }, node: parent }];
+  const enter = (span) => open.push({ span, node: open.at(-1).node.appendChild(wrap(span)) });
+  let next = 0;
+  for (let position = start; position < end; ) {
+    while (spans[next]?.start <= position) enter(spans[next++]);
+    const stop = Math.min(end, spans[next]?.start ?? end, ...open.map(({ span }) => span.end));
+    open.at(-1).node.append(printable(text.slice(position, stop)));
+    position = stop;
+    const outermost = open.findIndex(({ span }) => span.end <= position);
+    if (outermost < 0) continue;
+    for (const { span } of open.splice(outermost)) if (span.end > position) enter(span);
+  }
+  return parent;
+}
+
+/** Each paragraph's range and spans. No span is cut. */
+function* paragraphs(text, spans) {
+  let [start, first, next, reach] = [0, 0, 0, 0];
+  for (const end of [...text.matchAll(PARAGRAPH_BREAK)].map((gap) => gap.index + gap[0].length)) {
+    while (spans[next]?.start < end) reach = Math.max(reach, spans[next++].end);
+    if (reach > end) continue;
+    yield [{ start, end }, spans.slice(first, next)];
+    [start, first] = [end, next];
+  }
+  if (start < text.length) yield [{ start, end: text.length }, spans.slice(first)];
+}
+
+class TextView {
+  #root = byId("text");
+  #tabStop = new TabStop(this.#root, "mark");
+  #doc;
+  #paragraphs;
+  #nodes; // of each mention and rewrite
+  #mentions = new WeakMap(); // of each node
+
+  constructor(viewer) {
+    const mentionAt = ({ target }) => this.#mentions.get(target.closest("mark"));
+    viewer.follow(this.#root, (event) => mentionAt(event)?.entity);
+    this.#root.addEventListener("click", (event) => {
+      const mention = mentionAt(event);
+      viewer.select(mention ? { entity: mention.entity, mention } : {});
+    });
+    const alongChain = (event) => {
+      const [mention, step] = [mentionAt(event), { ArrowUp: -1, ArrowDown: 1 }[event.key]];
+      if (!mention || !step) return;
+      event.preventDefault();
+      const chain = mention.entity.mentions;
+      this.nodesOf(chain[chain.indexOf(mention) + step])[0]?.focus();
+    };
+    this.#root.addEventListener("keydown", alongChain, { capture: true });
+  }
+
+  show(doc) {
+    // The sort is stable, so a rewrite goes inside the mention with the same span.
+    const spans = [...doc.mentions, ...(doc.rewrites ?? [])].sort(inReadingOrder);
+    this.#doc = doc;
+    this.#nodes = new Map(spans.map((span) => [span, []]));
+    this.#paragraphs = [...paragraphs(doc.text, spans)].map(([range, inside]) =>
+      appendMarked(html("p"), doc.text, range, inside, (span) => this.#wrap(span)),
+    );
+    setChildren(this.#root, this.#paragraphs);
+    this.#root.querySelectorAll("mark:has(mark)").forEach((mark) => {
+      mark.style.setProperty("--levels", mark.querySelector(":scope mark mark") ? 2 : 1);
+    });
+    this.#root.parentElement.scrollTop = 0;
+  }
+
+  update({ least, resolved }) {
+    const { text, mentions, rewrites } = this.#doc;
+    for (const mention of mentions) {
+      for (const node of this.nodesOf(mention)) node.classList.toggle("doubtful", mention.confidence < least);
+    }
+    for (const rewrite of rewrites ?? []) {
+      const [node, ...rest] = this.nodesOf(rewrite);
+      const applies = resolved && rewrite.mention.confidence >= least;
+      if (applies === node.classList.contains("rewritten")) continue;
+      node.classList.toggle("rewritten", applies);
+      setChildren(node, applies ? rewrite.replacement : text.slice(rewrite.start, rewrite.end));
+      for (const piece of rest) piece.replaceChildren();
+    }
+    if (!rewrites) setChildren(this.#root, resolved ? this.#doc.resolved : this.#paragraphs);
+    this.#tabStop.refresh();
+  }
+
+  nodesOf(span) {
+    return this.#nodes.get(span) ?? [];
+  }
+
+  reveal(mention) {
+    const [node] = this.nodesOf(mention);
+    if (!node) return;
+    const [box, pane] = [node, this.#root.parentElement].map((each) => each.getBoundingClientRect());
+    if (box.top < pane.top || box.bottom > pane.bottom) node.scrollIntoView({ block: "center" });
+  }
+
+  #wrap(span) {
+    const { entity } = span;
+    const node = entity ? colour(html("mark", { tabindex: -1, title: `${entity.name} (${entity.type})` }), entity) : html("span");
+    if (entity) this.#mentions.set(node, span);
+    this.#nodes.get(span).push(node);
+    return node;
+  }
+}

@@ -1,0 +1,53 @@
+"""The frame of a page that holds everything it needs, and may load and run nothing else."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
+from html import escape
+from importlib.resources import files
+
+
+def asset(name: str) -> str:
+    return (files("relatum._views") / "assets" / name).read_text(encoding="utf-8")
+
+
+def framed(
+    title: str,
+    body: Iterable[str],
+    *,
+    styles: Sequence[str],
+    scripts: Sequence[str] = (),
+    served: bool = False,
+) -> Iterator[str]:
+    """The parts of a page. Its scripts share one scope, and only a `served` page may call its server."""
+    style, script = ("\n".join(map(asset, names)) for names in (("base.css", *styles), scripts))
+    policy = (
+        "default-src 'none'",
+        f"style-src {_fingerprint(style)}",
+        *([f"script-src {_fingerprint(script)}"] if script else []),
+        *(["connect-src 'self'"] if served else []),
+        "img-src data:",  # the empty icon, which keeps a browser from asking for one
+        "base-uri 'none'",
+        "form-action 'none'",
+        "require-trusted-types-for 'script'",  # no string can be assigned as markup
+    )
+    yield f"""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{"; ".join(policy)}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(title)}</title>
+<link rel="icon" href="data:,">
+<style>{style}</style>
+</head>
+<body>
+"""
+    yield from body
+    if script:
+        yield f'<script type="module">{script}</script>\n'
+    yield "</body>\n</html>\n"
+
+
+def _fingerprint(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
