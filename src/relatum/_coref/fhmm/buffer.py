@@ -31,15 +31,10 @@ class Entry(NamedTuple):
     topic_before: bool
     third_person_mention: int
     """The latest that is not "I", "we" or "you", if there is one."""
-    noun: Reference | None
-    """The latest name or description."""
 
     def antecedent_of(self, pronoun: Reference) -> int:
-        """The mention that stands for the entity. A noun nearby is surer than a pronoun, itself a guess."""
-        if pronoun.pronoun not in THIRD_PERSON:
-            return self.mention
-        is_near = self.noun is not None and pronoun.sentence - self.noun.sentence <= 1
-        return self.noun.mention if self.noun and is_near else self.third_person_mention
+        """The mention that stands for the entity. A speaker's "I" is a poor guide to who "she" is."""
+        return self.third_person_mention if pronoun.pronoun in THIRD_PERSON else self.mention
 
     def seen_from(self, sentence: int) -> tuple[int, bool]:
         """The entity's obliqueness in the sentence before this one, and whether it was the topic there."""
@@ -86,7 +81,6 @@ def mention(buffer: Buffer, reference: Reference, entity: int, size: int) -> Buf
         topic=topic,
         topic_before=topic_before,
         third_person_mention=entry.third_person_mention if is_deictic else reference.mention,
-        noun=entry.noun if reference.pronoun else reference,
     )
     return (front, *rest)
 
@@ -107,7 +101,6 @@ def opened(reference: Reference, entity: int) -> Entry:
         topic=False,
         topic_before=False,
         third_person_mention=reference.mention,
-        noun=None if reference.pronoun else reference,
     )
 
 
