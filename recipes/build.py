@@ -2,6 +2,9 @@
 
 import logging
 from dataclasses import asdict, replace
+from functools import partial
+from relatum._analysis.agreement import GenderLexicon
+from relatum._training.relabel import relabelled
 from pathlib import Path
 from typing import Annotated
 
@@ -15,7 +18,8 @@ from recipes.mix import Mix
 from recipes.stack import (
     fit_coreference,
     fit_pronouns,
-    fit_relation_model,
+    fit_relation_models,
+    held_out_pairs,
     gold_discourses,
     held_out_documents,
 )
@@ -35,55 +39,73 @@ def build(
     work: Annotated[Path, typer.Argument(help="A folder for the checkpoint, outside the repository.")],
     output: Annotated[Path, typer.Option("--output", "-o")] = SHIPPED / DEFAULT_MODEL,
     start: Annotated[
-        str | None, typer.Option(help="Start from this relatum model's encoder and heads.")
+        str | None,
+        typer.Option(help="Skip the first run, and start from this relatum model's encoder and heads."),
     ] = None,
-    steps: Annotated[int, typer.Option(help="With --start, 0 refits only what stacks on the encoder.")] = (
-        settings.SCHEDULE.steps
-    ),
+    steps: Annotated[
+        int, typer.Option(help="Of the second run. With --start, 0 refits only what stacks on the encoder.")
+    ] = settings.SECOND_RUN.schedule.steps,
 ) -> None:
-    mix = Mix.read(data)
-    schedule = replace(settings.SCHEDULE, steps=steps)
-    previous = Model.load(start) if start else None
-    runs = list(previous.about["encoder_runs"]) if previous else []
-    if previous and not steps:
-        encoder = previous.encoder
+    work.mkdir(parents=True, exist_ok=True)
+    if start:
+        previous = Model.load(start)
+        encoder, runs = previous.encoder, list(previous.about["encoder_runs"])
     else:
-        work.mkdir(parents=True, exist_ok=True)
-        encoder = _train(data, mix, previous, schedule, work / "encoder.pt")
-        runs.append(asdict(schedule) | {"examples_per_step": settings.EXAMPLES_PER_STEP})
+        encoder, runs = _first_run(data, work / "first.pt"), [_record(settings.FIRST_RUN)]
+    mix = Mix.read(data, detector=encoder.analyser(Options().thread_count))
+    if steps:
+        run = settings.SECOND_RUN._replace(schedule=replace(settings.SECOND_RUN.schedule, steps=steps))
+        labels = mix.labels()
+        network = import_network(encoder.graph, relabelled(encoder.heads, encoder.labels, labels), labels)
+        encoder = _train(
+            network, WordPieces(encoder.tokenizer), encoder.genders, mix, run, work / "second.pt"
+        )
+        runs.append(_record(run))
+    card = (Path(__file__).parent / "MODEL_CARD.md").read_text(encoding="utf-8")
+    _stacked(encoder, mix, runs).save(output, card)
+    logger.info("wrote %s", output)
 
+
+def _first_run(data: Path, checkpoint: Path) -> EncoderParts:
+    mix = Mix.read(data)
+    torch.manual_seed(settings.FIRST_RUN.schedule.seed)
+    network = Network.from_pretrained(settings.BASE_ENCODER, mix.labels())
+    tokenizer = Path(hf_hub_download(settings.BASE_ENCODER, "tokenizer.json")).read_text(encoding="utf-8")
+    return _train(network, WordPieces(tokenizer), gender_lexicon(data), mix, settings.FIRST_RUN, checkpoint)
+
+
+def _train(
+    network: Network,
+    pieces: WordPieces,
+    genders: GenderLexicon,
+    mix: Mix,
+    run: settings.Run,
+    checkpoint: Path,
+) -> EncoderParts:
+    sample = partial(mix.draw, run.examples_per_step)
+    train_encoder(network, sample, pieces, LexemeTable(genders), run.schedule, checkpoint)
+    graph = export_encoder(network)
+    return EncoderParts(
+        graph, network.head_arrays(), pieces.definition, genders, network.labels, settings.WINDOW_PIECES
+    )
+
+
+def _stacked(encoder: EncoderParts, mix: Mix, runs: list[dict[str, object]]) -> Model:
     analyser = encoder.analyser(Options().thread_count)
     logger.info("fitting the hybrid model")
     held_out = list(held_out_documents(analyser, mix))
     coreference = fit_coreference(held_out)
     logger.info("fitting the pronoun resolvers")
     pronouns = fit_pronouns(list(gold_discourses(analyser, mix)), held_out, coreference)
-    logger.info("fitting MedLDA")
-    relations = fit_relation_model(analyser, mix)
-    about = {**settings.CREDITS, "encoder_runs": runs, "medlda": asdict(settings.MEDLDA)}
-    card = (Path(__file__).parent / "MODEL_CARD.md").read_text(encoding="utf-8")
-    Model(encoder, coreference, pronouns, relations, about).save(output, card)
-    logger.info("wrote %s", output)
+    logger.info("fitting the relation models")
+    relations = fit_relation_models(held_out_pairs(analyser, mix))
+    trainers = {name: vars(trainer) for name, trainer in settings.RELATION_TRAINERS.items()}
+    about = {**settings.CREDITS, "encoder_runs": runs, "relation_trainers": trainers}
+    return Model(encoder, coreference, pronouns, relations, about)
 
 
-def _train(
-    data: Path, mix: Mix, previous: Model | None, schedule: Schedule, checkpoint: Path
-) -> EncoderParts:
-    torch.manual_seed(schedule.seed)
-    if previous:
-        network = import_network(previous.encoder.graph, previous.encoder.heads, previous.encoder.labels)
-        pieces = WordPieces(previous.encoder.tokenizer)
-    else:
-        network = Network.from_pretrained(settings.BASE_ENCODER, mix.labels())
-        pieces = WordPieces(
-            Path(hf_hub_download(settings.BASE_ENCODER, "tokenizer.json")).read_text(encoding="utf-8")
-        )
-    genders = gender_lexicon(data)
-    train_encoder(network, mix.draw, pieces, LexemeTable(genders), schedule, checkpoint)
-    graph = export_encoder(network)
-    return EncoderParts(
-        graph, network.head_arrays(), pieces.definition, genders, network.labels, settings.WINDOW_PIECES
-    )
+def _record(run: settings.Run) -> dict[str, object]:
+    return asdict(run.schedule) | {"examples_per_step": run.examples_per_step}
 
 
 if __name__ == "__main__":

@@ -1,22 +1,61 @@
 """Every choice behind the shipped model. Thresholds were chosen on the dev sets and on held-out pairs."""
 
+from collections.abc import Mapping
+from itertools import product
+from typing import NamedTuple
+
 from relatum._coref.hybrid import Thresholds
+from relatum._relations.extractor import ArgumentTypes
 from relatum._training.encoder import Schedule
-from relatum._training.medlda import MedLdaTrainer
+from relatum._training.relations.baselines import LldaTrainer, SvmTrainer
+from relatum._training.relations.data import Trainer
+from relatum._training.relations.medlda import MedLdaTrainer
+
+
+class Run(NamedTuple):
+    schedule: Schedule
+    examples_per_step: Mapping[str, float]
+    """On average. A GUM document has about 1,000 words, a LitBank one 2,000, and the rest 15 to 200."""
+
 
 BASE_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
-SCHEDULE = Schedule(steps=2000, masked_share=0.01, head_dropout=0.1)
-EXAMPLES_PER_STEP = {
-    "gum": 0.6,
-    "litbank": 0.15,
-    "tne": 0.3,
-    "gap": 1.2,
-    "re-docred": 0.7,
-    "knowledgenet": 2,
-    "fewrel": 3,
-    "written": 6,
-}
-"""On average. A GUM document has about 1,000 words, a LitBank one 2,000, and the rest 15 to 200."""
+FIRST_RUN = Run(
+    Schedule(steps=2000, masked_share=0.01, head_dropout=0.1),
+    {
+        "gum": 0.6,
+        "litbank": 0.15,
+        "tne": 0.3,
+        "gap": 1.2,
+        "re-docred": 0.7,
+        "knowledgenet": 2,
+        "fewrel": 3,
+        "written": 6,
+    },
+)
+SECOND_RUN = Run(
+    Schedule(
+        steps=1300,
+        encoder_rate=1.6e-4,
+        head_rate=8e-4,
+        warm_up_steps=30,
+        head_dropout=0.1,
+        masked_share=0.02,
+        frozen_layers=4,
+        loss_weights={**FIRST_RUN.schedule.loss_weights, "relation": 4.0},
+        seed=2,
+    ),
+    {
+        "gum": 0.35,
+        "litbank": 0.1,
+        "tne": 0.4,
+        "gap": 1.5,
+        "re-docred": 1.8,
+        "knowledgenet": 6,
+        "fewrel": 4,
+        "written": 6,
+    },
+)
+"""Mostly for relations, and with the mentions that the first run's encoder detects in their corpora."""
 
 WINDOW_PIECES = 400
 THRESHOLDS = {
@@ -27,7 +66,23 @@ THRESHOLDS = {
 
 PRONOUN_PENALTIES = {"fhmm": 2.0, "single": 2.0, "twin": 2.0, "ranker": 2.0}
 
-MEDLDA = MedLdaTrainer(topics_per_class=5, alpha=10.0, variance=0.05, vector_weight=100.0, iterations=2)
+RELATION_TRAINERS: Mapping[str, Trainer] = {
+    "medlda": MedLdaTrainer(alpha=10.0, vector_weight=100.0, iterations=2, refinement_epochs=20),
+    "llda": LldaTrainer(),
+    "svm": SvmTrainer(),
+}
+"""The best of each by cross-validation on the held-out pairs; `benchmarks.relation_models` repeats the search."""
+
+_AGENTS = ("person", "organization", "place")
+ARGUMENT_TYPES: ArgumentTypes = {
+    "ART": [*product(_AGENTS, ("object", "place"))],
+    "GEN-AFF": [("person", "place"), ("organization", "place"), ("person", "organization")],
+    "ORG-AFF": [*product(_AGENTS, ("organization",)), ("person", "place")],
+    "PART-WHOLE": [*product(("organization", "place"), repeat=2)],
+    "PER-SOC": [("person", "person")],
+    "PHYS": [("person", "place"), ("place", "place"), ("person", "organization")],
+}
+"""A state is a place that can also employ and own. A hospital or a church may be typed as either."""
 MAX_MENTIONS_BETWEEN = 6
 MIN_RELATION_CONFIDENCE = 0.4
 

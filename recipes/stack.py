@@ -13,7 +13,8 @@ from relatum._coref.resolvers import PronounModels
 from relatum._relations.extractor import RelationModel
 from relatum._training.coreference import Labelled, fit_antecedent_weights, fit_partition_weights
 from relatum._training.pronouns import FhmmTrainer, GoldDiscourse, LearnerTrainer, fit_scales
-from relatum._training.relations import fit_relations, instances
+from relatum._training.relations.fitting import fit_relations
+from relatum._training.relations.instances import Instance, instances
 from relatum._training.word_counts import count_words
 
 
@@ -67,8 +68,15 @@ def fit_pronouns(
     )
 
 
-def fit_relation_model(analyser: Analyser, mix: Mix) -> RelationModel:
-    data = list(instances(analyser, mix.held_out(), settings.MAX_MENTIONS_BETWEEN))
+def held_out_pairs(analyser: Analyser, mix: Mix) -> list[Instance]:
+    return list(instances(analyser, mix.held_out(), settings.MAX_MENTIONS_BETWEEN))
+
+
+def fit_relation_models(pairs: Sequence[Instance]) -> dict[str, RelationModel]:
     return fit_relations(
-        data, settings.MEDLDA, settings.MAX_MENTIONS_BETWEEN, settings.MIN_RELATION_CONFIDENCE
+        pairs,
+        settings.RELATION_TRAINERS,
+        settings.MAX_MENTIONS_BETWEEN,
+        settings.MIN_RELATION_CONFIDENCE,
+        settings.ARGUMENT_TYPES,
     )

@@ -7,7 +7,8 @@ from scipy.sparse import csr_array
 from scipy.special import digamma
 from scipy.stats import multivariate_normal
 
-from relatum._relations.medlda import Bags, MedLda
+from relatum._relations.bags import Bags
+from relatum._relations.medlda import MedLda
 from relatum._training.margin import SOFTNESS, fit_eta, label_pull, margin_objective, multipliers
 from relatum._training.medlda import LabelledBags, MedLdaTrainer, update_alpha, update_topics
 from tests.helpers import numerical_gradient

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import relatum
-from relatum._model import CARD, MANIFEST, SHIPPED, Model
+from relatum._model import CARD, FORMAT, MANIFEST, SHIPPED, Model
 
 TEXT = "Nora Quist runs Baltic Steel. She lives in Riga."
 
@@ -69,7 +69,7 @@ def test_a_missing_file_is_named(folder):
 
 
 def test_a_later_format_asks_for_an_upgrade(folder):
-    edit_json(folder / MANIFEST, lambda manifest: manifest.update(format=2))
+    edit_json(folder / MANIFEST, lambda manifest: manifest.update(format=FORMAT + 1))
     with pytest.raises(relatum.ModelError, match="upgrade relatum"):
         relatum.load(folder)
 

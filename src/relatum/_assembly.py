@@ -68,12 +68,13 @@ def _mention(analysis: Analysis, index: int, confidence: float) -> Mention:
 
 
 def _relation(analysis: Analysis, edge: Edge) -> Relation:
-    kind, _, subtype = edge.label.partition(".")
+    kind, subtype, detail, *_ = [*edge.label.split(".", 2), "", ""]
     return Relation(
         head=edge.head,
         tail=edge.tail,
         type=kind,
         subtype=subtype,
+        detail=detail or None,
         confidence=round(edge.confidence, _DIGITS),
         evidence=tuple(_evidence(analysis, statement) for statement in edge.statements),
     )

@@ -26,14 +26,12 @@ from relatum._coref.resolvers import PronounModels
 from relatum._errors import ModelError
 from relatum._files import replacing_folder
 from relatum._relations.extractor import RelationModel
-from relatum._relations.medlda import MedLda
+from relatum._relations.storage import from_format_1, from_stored, to_stored
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).parent / "models"
 MANIFEST = "manifest.json"
 CARD = "MODEL_CARD.md"
-
-_MEDLDA_ARRAYS = ("alpha", "beta", "means", "eta")
 
 
 @dataclass(frozen=True)
@@ -68,7 +66,7 @@ class Model:
     encoder: EncoderParts
     coreference: HybridModel
     pronouns: PronounModels
-    relations: RelationModel
+    relations: Mapping[str, RelationModel]
     about: Mapping[str, Any]
     """The licence, the training data and the training settings."""
 
@@ -91,7 +89,7 @@ class Model:
                 _read_encoder(files, **parts["heads"]),
                 _read_coreference(**parts["coreference"]),
                 _read_pronouns(**parts["pronouns"]),
-                _read_relations(files, **parts["relations"]),
+                _read_relations(files, parts["relations"], manifest["format"]),
                 manifest["about"],
             )
         except OSError as error:
@@ -102,7 +100,12 @@ class Model:
             ) from error
 
     def relation_model(self, name: str) -> RelationModel | None:
-        return None if name == "none" else self.relations
+        """None for "none", and for a model that was trained without relations."""
+        if name == "none" or not self.relations:
+            return None
+        if name not in self.relations:
+            raise ModelError(f"this model has no {name!r} for relations, only {', '.join(self.relations)}")
+        return self.relations[name]
 
     def save(self, folder: Path, card: str) -> None:
         """Write the folder, or leave it as it was."""
@@ -120,10 +123,9 @@ class Model:
                 (draft / name).write_bytes(content)
 
     def _files(self) -> dict[str, bytes]:
-        encoder, relations = self.encoder, self.relations
+        encoder = self.encoder
         fitted_on = {"encoder": _checksum(encoder.graph)}
-        medlda = asdict(relations.medlda)
-        medlda_arrays = {name: medlda.pop(name) for name in _MEDLDA_ARRAYS}
+        relations, relation_arrays = to_stored(self.relations)
         return {
             "encoder.onnx": encoder.graph,
             "tokenizer.json": encoder.tokenizer.encode(),
@@ -134,8 +136,8 @@ class Model:
             ),
             "coreference.json": _json(fitted_on | asdict(self.coreference), indent=1),
             "pronouns.json": _json(fitted_on | _pronouns_record(self.pronouns)),
-            "relations.safetensors": _tensors(medlda_arrays, np.float64),
-            "relations.json": _json(fitted_on | asdict(relations) | {"medlda": medlda}),
+            "relations.safetensors": _tensors(relation_arrays, np.float32),
+            "relations.json": _json(fitted_on | relations),
         }
 
 
@@ -156,8 +158,10 @@ def _read_checked(folder: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
         raise ModelError(
             f"{folder / MANIFEST} is damaged: it is not JSON; restore or reinstall the model"
         ) from error
-    if manifest["format"] != FORMAT:
-        raise ModelError(f"{folder} has model format {manifest['format']!r}, not {FORMAT}; upgrade relatum")
+    if manifest["format"] not in range(1, FORMAT + 1):
+        raise ModelError(
+            f"{folder} has model format {manifest['format']!r}, and the latest known is {FORMAT}; upgrade relatum"
+        )
     files = {}
     for name, checksum in manifest["files"].items():
         files[name] = (folder / Path(name).name).read_bytes()
@@ -208,16 +212,10 @@ def _read_pronouns(
 
 
 def _read_relations(
-    files: Mapping[str, bytes],
-    medlda: dict[str, Any],
-    features: list[str],
-    classes: list[Any],
-    **settings: Any,
-) -> RelationModel:
-    medlda |= safetensors.numpy.load(files["relations.safetensors"])
-    return RelationModel(
-        MedLda(**medlda), tuple(features), tuple(Directed(*label) for label in classes), **settings
-    )
+    files: Mapping[str, bytes], record: dict[str, Any], version: int
+) -> dict[str, RelationModel]:
+    stored = record, safetensors.numpy.load(files["relations.safetensors"])
+    return from_stored(*(from_format_1(*stored) if version == 1 else stored))
 
 
 def _tensors(arrays: Mapping[str, Floats], dtype: type[np.floating]) -> bytes:

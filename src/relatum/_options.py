@@ -10,7 +10,7 @@ DEFAULT_MODEL = "en"
 FHMMS = ("fhmm", "fhmm-word")
 PRONOUN_RESOLVERS = (*FHMMS, "mixture", "hobbs", "centering", "s-list", "cot", "single", "twin", "ranker")
 FHMM_PARTS = ("agreement", "syntax", "binding", "givenness", "centering", "new", "encoder")
-RELATION_MODELS = ("medlda", "none")
+RELATION_MODELS = ("medlda", "llda", "svm", "none")
 
 _MOST_USEFUL_THREADS = 4
 

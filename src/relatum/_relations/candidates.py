@@ -1,6 +1,6 @@
 """The pairs of mentions that may be related (Li 2012, section 7.3)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -22,15 +22,13 @@ class Pair(NamedTuple):
     mentions_between: int
 
 
-def arguments(analysis: Analysis, among: Iterable[int]) -> list[int]:
+def arguments(analysis: Analysis, among: Iterable[int], types: Collection[str] = ARGUMENT_TYPES) -> list[int]:
     """The mentions that can take part in a relation.
 
     A coordination cannot, since its members do. Nor can a part of a name, like the city in "Leeds United".
     """
     mentions = analysis.mentions
-    suitable = mentions.types[:, [kind in ARGUMENT_TYPES for kind in analysis.labels.entity_types]].sum(
-        axis=1
-    )
+    suitable = mentions.types[:, [kind in types for kind in analysis.labels.entity_types]].sum(axis=1)
     heads = mentions.phrases.heads
     kept = [index for index in among if not mentions.wordings[index].coordinated]
     name_width = np.zeros(len(analysis.words), dtype=int)

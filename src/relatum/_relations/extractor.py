@@ -1,7 +1,7 @@
 """Relations between mentions, and from those, between entities."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -10,18 +10,21 @@ from typing import NamedTuple
 import numpy as np
 
 from relatum._analysis.analysis import Analysis
-from relatum._analysis.labels import Directed
-from relatum._arrays import Floats
+from relatum._analysis.labels import CHILD, PARENT, Directed, directed
+from relatum._arrays import Bools, Floats
 from relatum._corpus import is_symmetric, relation_type
-from relatum._relations.candidates import Pair, arguments, pairs
+from relatum._relations.candidates import ARGUMENT_TYPES, Pair, arguments, pairs
 from relatum._relations.features import count_features, describe_pairs, pair_vectors
-from relatum._relations.medlda import Bags, MedLda
+from relatum._relations.bags import Bags, Classifier
+from scipy.special import softmax
+from math import exp
 
 _BLOCK = 1024
+_LEAST_DETAIL_SHARE = 0.7
 
 
 class Statement(NamedTuple):
-    """A relation between two mentions. Its label reads `TYPE.subtype`."""
+    """A relation between two mentions. Its label reads `TYPE`, `TYPE.subtype` or `TYPE.subtype.detail`."""
 
     head: int
     label: str
@@ -39,59 +42,87 @@ class Edge(NamedTuple):
     statements: tuple[Statement, ...]
 
 
+ArgumentTypes = Mapping[str, Sequence[tuple[str, str]]]
+"""For each relation type, the (head, tail) entity types that it may join."""
+
+
 @dataclass(frozen=True)
 class RelationModel:
-    medlda: MedLda
+    classifier: Classifier
     features: tuple[str, ...]
     classes: tuple[Directed, ...]
     """NO_RELATION, and then the types with their direction."""
     max_between: int
     min_confidence: float
+    argument_types: ArgumentTypes | None = None
+    """Without them, any relation may join any of ACE's kinds of entity."""
+    class_topics: Sequence[Sequence[float]] | None = None
+    """For a topic model: each class's mean share of each topic in training."""
 
     def edges(self, analysis: Analysis, entity_of: Mapping[int, int], min_confidence: float) -> list[Edge]:
         """The relations among the mentions that `entity_of` gives an entity."""
+        usable = arguments(analysis, entity_of, entity_types_in(self.argument_types))
+        kind_of = _entity_types(analysis, entity_of)
         candidates = (
             pair
-            for pair in pairs(analysis, arguments(analysis, entity_of), self.max_between)
+            for pair in pairs(analysis, usable, self.max_between)
             if entity_of[pair.first] != entity_of[pair.second]
+            and self._allowed[kind_of[pair.first], kind_of[pair.second]].any()
         )
         statements: list[Statement] = []
         while block := list(islice(candidates, _BLOCK)):
-            statements += self._statements(analysis, block, min_confidence)
+            statements += self._statements(analysis, block, kind_of, min_confidence)
         return lift(statements, entity_of)
 
     @cached_property
     def _vocabulary(self) -> dict[str, int]:
         return {feature: index for index, feature in enumerate(self.features)}
 
+    @cached_property
+    def _allowed(self) -> defaultdict[tuple[str, str], Bools]:
+        """For the types of a first and a second mention, the classes that may relate them."""
+        size = len(self.classes)
+        allowed: defaultdict[tuple[str, str], Bools] = defaultdict(
+            lambda: (np.arange(size) > 0) & (self.argument_types is None)
+        )
+        for index, (label, is_reversed) in enumerate(self.classes):
+            for head, tail in (self.argument_types or {}).get(label, ()):
+                allowed[(tail, head) if is_reversed else (head, tail)][index] = True
+        return allowed
+
     def _statements(
-        self, analysis: Analysis, block: Sequence[Pair], min_confidence: float
+        self, analysis: Analysis, block: Sequence[Pair], kind_of: Mapping[int, str], min_confidence: float
     ) -> Iterator[Statement]:
         firsts, seconds, _ = np.array(block).T
         evidence = analysis.relation_evidence(firsts, seconds)
         counts = count_features(describe_pairs(analysis, block), self._vocabulary)
-        probabilities = self.medlda.probabilities(Bags(counts, pair_vectors(evidence)))
+        probabilities = softmax(self.classifier.scores(Bags(counts, pair_vectors(evidence))), axis=1)
         for (first, second, _), row, encoder in zip(block, probabilities, evidence, strict=True):
-            likeliest = 1 + int(row[1:].argmax())
+            likeliest = int(np.where(self._allowed[kind_of[first], kind_of[second]], row, -1).argmax())
             if row[likeliest] >= min_confidence:
-                chosen = self.classes[likeliest]
+                chosen = _refined(self.classes[likeliest], analysis.labels.relation_classes, encoder)
                 head, tail = (second, first) if chosen.reversed else (first, second)
-                label = _with_subtype(chosen, analysis.labels.relation_classes, encoder)
-                yield Statement(head, label, tail, float(row[likeliest]))
+                yield Statement(head, chosen.label, tail, float(row[likeliest]))
+
+
+def entity_types_in(argument_types: ArgumentTypes | None) -> frozenset[str]:
+    if argument_types is None:
+        return ARGUMENT_TYPES
+    return frozenset(kind for allowed in argument_types.values() for pair in allowed for kind in pair)
 
 
 def type_of(label: Directed) -> Directed:
-    return label._replace(label=relation_type(label.label))
+    return directed(relation_type(label.label), reversed=label.reversed)
 
 
 def lift(statements: Sequence[Statement], entity_of: Mapping[int, int]) -> list[Edge]:
     """One edge per head, type and tail. A symmetric one has the earlier entity as its head."""
     grouped: defaultdict[tuple[int, int, str], list[Statement]] = defaultdict(list)
-    for statement in statements:
-        if is_symmetric(statement.label) and entity_of[statement.head] > entity_of[statement.tail]:
-            statement = statement._replace(head=statement.tail, tail=statement.head)
-        grouped[entity_of[statement.head], entity_of[statement.tail], relation_type(statement.label)].append(
-            statement
+    for head, label, tail, confidence in statements:
+        if is_symmetric(label) and entity_of[head] > entity_of[tail]:
+            head, label, tail = tail, CHILD if label == PARENT else label, head
+        grouped[entity_of[head], entity_of[tail], relation_type(label)].append(
+            Statement(head, label, tail, confidence)
         )
     edges = []
     for (head, tail, _), group in sorted(grouped.items()):
@@ -100,7 +131,35 @@ def lift(statements: Sequence[Statement], entity_of: Mapping[int, int]) -> list[
     return edges
 
 
-def _with_subtype(chosen: Directed, labels: Sequence[Directed], scores: Floats) -> str:
-    """MedLDA decides type and direction. The encoder's own head picks among that type's subtypes."""
-    subtypes = (index for index, label in enumerate(labels) if type_of(label) == chosen)
-    return labels[max(subtypes, key=lambda index: scores[index])].label
+def _entity_types(analysis: Analysis, entity_of: Mapping[int, int]) -> dict[int, str]:
+    """Each mention's entity's type, which all its mentions decide together."""
+    mentions, entities = np.array(list(entity_of.items()), dtype=int).reshape(-1, 2).T
+    _, rows = np.unique(entities, return_inverse=True)
+    votes = np.zeros((len(rows), len(analysis.labels.entity_types)))
+    np.add.at(votes, rows, analysis.mentions.types[mentions])
+    return {
+        mention: analysis.labels.entity_types[kind]
+        for mention, kind in zip(entity_of, votes.argmax(axis=1)[rows].tolist(), strict=True)
+    }
+
+
+def _refined(chosen: Directed, labels: Sequence[Directed], log_probabilities: Floats) -> Directed:
+    """The classifier decides type and direction. The encoder's own head adds a subtype, and a detail if sure."""
+    within = {
+        label: exp(value)
+        for label, value in zip(labels, log_probabilities.tolist(), strict=True)
+        if type_of(label) == chosen
+    }
+    if not within:
+        return chosen
+    subtypes: defaultdict[str, float] = defaultdict(float)
+    for label, probability in within.items():
+        subtypes[_subtype_of(label)] += probability
+    subtype = max(subtypes, key=subtypes.__getitem__)
+    finest = max((label for label in within if _subtype_of(label) == subtype), key=within.__getitem__)
+    is_sure = within[finest] >= _LEAST_DETAIL_SHARE * subtypes[subtype]
+    return finest if is_sure else chosen._replace(label=subtype)
+
+
+def _subtype_of(label: Directed) -> str:
+    return ".".join(label.label.split(".")[:2])

@@ -3,24 +3,21 @@
 D documents, K topics, V discrete features, G dimensions of the Gaussian family, C classes.
 """
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import digamma, softmax
 
-from relatum._arrays import Bools, Floats, Ints
+from relatum._arrays import Floats
+from relatum._relations.bags import Bags
 
 
-class Bags(NamedTuple):
-    """Documents: (D, V) counts of discrete features, and one (D, G) real vector each."""
-
-    counts: csr_array
-    vectors: Floats
-
-    def select(self, rows: Ints | Bools) -> "Bags":
-        return Bags(self.counts[rows], self.vectors[rows])
+_CACHED_ENTRIES = 512
+"""Few enough that their rows stay in the processor's cache."""
 
 
 class Posterior(NamedTuple):
@@ -38,6 +35,8 @@ class Posterior(NamedTuple):
 
 @dataclass(frozen=True)
 class MedLda:
+    """Topics, and a linear map from a document's topics to its class. The LDA baselines take this form too."""
+
     alpha: Floats
     """(K,)"""
     beta: Floats
@@ -53,10 +52,13 @@ class MedLda:
     iterations: int
     """Of inference. A fixed number makes a document's result independent of the others in its batch."""
 
-    def probabilities(self, bags: Bags) -> Floats:
+    def scores(self, bags: Bags) -> Floats:
         """(D, C). The most probable class is `argmax_y η[y] · z̄`, the rule of eq. 7.19."""
-        probabilities: Floats = softmax(self.infer(bags).z_bar @ self.eta.T, axis=1)
-        return probabilities
+        return self.infer(bags).z_bar @ self.eta.T
+
+    def rescaled(self, sharpness: float, offsets: Floats) -> Self:
+        # z̄ sums to 1, so adding to a row of η adds as much to that class's score.
+        return replace(self, eta=sharpness * self.eta + offsets[:, None])
 
     def lengths(self, bags: Bags) -> Floats:
         """(D, 1): N_d, which is at least 1 so that an empty document has z̄ = 0."""
@@ -67,7 +69,12 @@ class MedLda:
         """(D, K), up to a term that is the same for every topic."""
         return np.asarray((vectors @ self.means.T - (self.means**2).sum(axis=1) / 2) / self.variance)
 
-    def infer(self, bags: Bags, label_pull: Floats | None = None, gamma: Floats | None = None) -> Posterior:
+    def infer(self, bags: Bags, label_pull: Floats | None = None) -> Posterior:
+        return deque(self.inference_steps(bags, label_pull), maxlen=1).pop()
+
+    def inference_steps(
+        self, bags: Bags, label_pull: Floats | None = None, gamma: Floats | None = None
+    ) -> Iterator[Posterior]:
         """Alternate the updates of φ and γ, from `gamma` if it is given.
 
             φ_dnk ∝ β[t_n][k][w_n] · exp(digamma(γ_dk) + g_dk / N_d)
@@ -76,17 +83,28 @@ class MedLda:
         `label_pull` is g, through which training lets a document's label draw on its topics.
         """
         counts, lengths = bags.counts, self.lengths(bags)
-        document_of = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-        likelihoods = self.beta[counts.indices]
         log_densities = self.vector_log_densities(bags.vectors)
         pull = 0 if label_pull is None else label_pull / lengths
         gamma = self.alpha + lengths / len(self.alpha) if gamma is None else gamma
         for _ in range(self.iterations):
             log_tilt = digamma(gamma) + pull
             tilt = softmax(log_tilt, axis=1)
-            totals = np.einsum("nk,nk->n", likelihoods, tilt[document_of])
-            ratios = csr_array((counts.data / totals, counts.indices, counts.indptr), shape=counts.shape)
+            ratios = with_values(counts, counts.data / sampled_product(counts, tilt, self.beta))
             vector_phi = softmax(log_tilt + log_densities, axis=1)
             topic_counts = tilt * (ratios @ self.beta) + self.vector_weight * vector_phi
             gamma = self.alpha + topic_counts
-        return Posterior(gamma, topic_counts / lengths, tilt, ratios, vector_phi)
+            yield Posterior(gamma, topic_counts / lengths, tilt, ratios, vector_phi)
+
+
+def sampled_product(pattern: csr_array, rows: Floats, columns: Floats) -> Floats:
+    """The entries of `rows @ columns.T` where `pattern` has one, in the order of `pattern.data`."""
+    row_of = np.repeat(np.arange(pattern.shape[0]), np.diff(pattern.indptr))
+    product = np.empty(pattern.nnz)
+    for start in range(0, pattern.nnz, _CACHED_ENTRIES):
+        block = slice(start, start + _CACHED_ENTRIES)
+        product[block] = np.einsum("nk,nk->n", rows[row_of[block]], columns[pattern.indices[block]])
+    return product
+
+
+def with_values(pattern: csr_array, values: Floats) -> csr_array:
+    return csr_array((values, pattern.indices, pattern.indptr), shape=pattern.shape)

@@ -1,0 +1,1 @@
+"""Fitting MedLDA and its baselines. Nothing here needs PyTorch."""

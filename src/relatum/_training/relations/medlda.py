@@ -1,0 +1,60 @@
+"""Variational EM for MedLDA (Li 2012, section 7.2.3)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from relatum._relations.medlda import MedLda
+from relatum._training.relations.calibration import Calibrated, calibrate
+from relatum._training.relations.data import Dataset
+from relatum._training.relations.margin import fit_eta, label_pull, multipliers
+from relatum._training.relations.topics import TopicSettings, update_alpha, update_topics
+from relatum._training.relations.unrolled import refine
+
+_PATIENCE = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class MedLdaTrainer(TopicSettings):
+    cost: float = 2.0
+    max_rounds: int = 8
+    refinement_epochs: int = 0
+    """The most passes of gradient descent through unrolled inference, after EM."""
+    refinement_rate: float = 0.05
+    feature_dropout: float = 0.3
+
+    def fit(self, training: Dataset, validation: Dataset) -> MedLda:
+        """The hinge objective can rise between rounds, so only `validation` can tell when to stop."""
+        model = _best(islice(self.rounds(training), self.max_rounds), validation, _PATIENCE)
+        epochs = refine(model, training, self.refinement_rate, self.feature_dropout, self.seed)
+        return _best(islice(epochs, 1 + self.refinement_epochs), validation, 2 * _PATIENCE)
+
+    def rounds(self, data: Dataset) -> Iterator[MedLda]:
+        """The model for prediction at the start, and then after each round of EM."""
+        bags, labels = data.bags, data.labels
+        model = self.clustered_start(data)
+        posterior = model.infer(bags)
+        model = replace(model, eta=fit_eta(model.eta, posterior.z_bar, labels, self.cost))
+        yield model
+        while True:
+            mu = multipliers(model.eta, posterior.z_bar, labels, self.cost)
+            posterior = model.infer(bags, label_pull(model.eta, posterior.z_bar, labels, mu))
+            model = update_topics(model, bags, posterior, data.families, self.smoothing)
+            model = replace(
+                model,
+                alpha=update_alpha(model.alpha, posterior.gamma),
+                eta=fit_eta(model.eta, posterior.z_bar, labels, self.cost),
+            )
+            # The label has leaked into z̄ through g, so prediction needs an η for z̄ inferred without it.
+            yield replace(model, eta=fit_eta(model.eta, model.infer(bags).z_bar, labels, self.cost))
+
+
+def _best(models: Iterator[MedLda], validation: Dataset, patience: int) -> MedLda:
+    best: Calibrated[MedLda] = calibrate(next(models), validation)
+    failures = 0
+    for model in models:
+        candidate = calibrate(model, validation)
+        best, failures = (candidate, 0) if candidate.loss < best.loss else (best, failures + 1)
+        if failures == patience:
+            break
+    return best.classifier
