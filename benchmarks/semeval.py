@@ -4,33 +4,22 @@ Every choice is made on the training file. The encoder is fine-tuned on most of 
 use its evidence are fitted on the rest.
 """
 
-import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
 
 import numpy as np
-import typer
 
-from benchmarks.corpora import Data, print_row
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.labels import NO_RELATION, Directed
-from relatum._analysis.lexemes import LexemeTable
-from relatum._analysis.pieces import WordPieces
 from relatum._analysis.words import Words
 from relatum._corpus import Fact
 from relatum._formats.semeval import read_semeval
 from relatum._metrics.relations import RelationScorer
-from relatum._model import EncoderParts, Model
-from relatum._options import DEFAULT_MODEL, Options
 from relatum._relations.candidates import Pair
 from relatum._relations.features import describe_pairs
 from relatum._training.examples import Example, labelled_pairs
-from relatum._training.relations.baselines import LdaTrainer, LldaTrainer, SvmTrainer
 from relatum._training.relations.data import Trainer
-from relatum._training.relations.instances import WITH_ENCODER, Instance, Vocabulary
-from relatum._training.relations.medlda import MedLdaTrainer
+from relatum._training.relations.instances import Instance
 
 DISCRETE: dict[str, Trainer] = {}
 STACKED: dict[str, Trainer] = {}

@@ -3,8 +3,6 @@
 import logging
 from dataclasses import asdict, replace
 from functools import partial
-from relatum._analysis.agreement import GenderLexicon
-from relatum._training.relabel import relabelled
 from pathlib import Path
 from typing import Annotated
 
@@ -19,17 +17,19 @@ from recipes.stack import (
     fit_coreference,
     fit_pronouns,
     fit_relation_models,
-    held_out_pairs,
     gold_discourses,
     held_out_documents,
+    held_out_pairs,
 )
+from relatum._analysis.agreement import GenderLexicon
 from relatum._analysis.lexemes import LexemeTable
 from relatum._analysis.pieces import WordPieces
 from relatum._model import SHIPPED, EncoderParts, Model
 from relatum._options import DEFAULT_MODEL, Options
-from relatum._training.encoder import Schedule, train_encoder
+from relatum._training.encoder import train_encoder
 from relatum._training.export import export_encoder, import_network
 from relatum._training.network import Network
+from relatum._training.relabel import relabelled
 
 logger = logging.getLogger(__name__)
 

@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from relatum._training.margin import SOFTNESS, fit_eta, label_pull, margin_objective, multipliers
+from relatum._training.medlda import LabelledBags, MedLdaTrainer, update_alpha, update_topics
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import digamma
@@ -9,8 +11,6 @@ from scipy.stats import multivariate_normal
 
 from relatum._relations.bags import Bags
 from relatum._relations.medlda import MedLda
-from relatum._training.margin import SOFTNESS, fit_eta, label_pull, margin_objective, multipliers
-from relatum._training.medlda import LabelledBags, MedLdaTrainer, update_alpha, update_topics
 from tests.helpers import numerical_gradient
 
 FAMILIES = np.array([0, 0, 0, 0, 1, 1])

@@ -14,7 +14,7 @@ from relatum._analysis.agreement import GenderLexicon
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.encoder import OnnxEncoder
 from relatum._analysis.heads import Heads
-from relatum._analysis.labels import Directed, Labels
+from relatum._analysis.labels import Labels
 from relatum._analysis.lexemes import LexemeTable
 from relatum._analysis.pieces import WordPieces
 from relatum._analysis.reader import Reader

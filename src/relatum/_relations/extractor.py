@@ -1,23 +1,23 @@
 """Relations between mentions, and from those, between entities."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from math import exp
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import softmax
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.labels import CHILD, PARENT, Directed, directed
 from relatum._arrays import Bools, Floats
 from relatum._corpus import is_symmetric, relation_type
+from relatum._relations.bags import Bags, Classifier
 from relatum._relations.candidates import ARGUMENT_TYPES, Pair, arguments, pairs
 from relatum._relations.features import count_features, describe_pairs, pair_vectors
-from relatum._relations.bags import Bags, Classifier
-from scipy.special import softmax
-from math import exp
 
 _BLOCK = 1024
 _LEAST_DETAIL_SHARE = 0.7

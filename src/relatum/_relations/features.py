@@ -1,7 +1,6 @@
 """A pair of mentions as a small document of features (Li 2012, section 7.4)."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-
 from itertools import pairwise
 
 import numpy as np

@@ -15,7 +15,6 @@ from scipy.special import digamma, softmax
 from relatum._arrays import Floats
 from relatum._relations.bags import Bags
 
-
 _CACHED_ENTRIES = 512
 """Few enough that their rows stay in the processor's cache."""
 

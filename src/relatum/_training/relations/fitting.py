@@ -12,7 +12,6 @@ from relatum._relations.medlda import MedLda
 from relatum._training.relations.data import Dataset, Trainer
 from relatum._training.relations.instances import Instance, Vocabulary
 
-
 T = TypeVar("T", bound=Trainer)
 
 
