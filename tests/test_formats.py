@@ -115,6 +115,7 @@ def test_gap(read):
             GAP_HEADER + "1\tAna\tshe\t0\tAna\t0\tTRUE\tAna\t0\tFALSE\t-\n",
             r"a.tsv:2: .* 'she' at offset 0",
         ),
+        ("a.tsv", "Pronoun-offset\n1\n", "it has no column"),
         ("a.tsv", "a\tb\n1\t2\n", "not a GAP file"),
         ("a.json", '[{"title": "t"}]', "not in DocRED's format"),
         ("a.json", "[{", "not valid JSON"),

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
-from relatum._document import Span
+from relatum._document import Form, Span
 
 ROOT = -1
 """The governor of a sentence's root word."""
@@ -38,11 +38,19 @@ class Constituent(NamedTuple):
 
 
 class Fact(NamedTuple):
-    """A relation between two entities, given by index. A label reads `TYPE.subtype`."""
+    """A relation between two entities, given by index. A label reads `TYPE[.subtype[.detail]]`."""
 
     head: int
     label: str
     tail: int
+
+
+class FactMention(NamedTuple):
+    """A mention of a fact's head and one of its tail, between which the text states it."""
+
+    fact: Fact
+    head: Span
+    tail: Span
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +70,20 @@ class AnnotatedText:
     types: Mapping[Span, str] = field(default_factory=dict)
     heads: Mapping[Span, int] = field(default_factory=dict)
     facts: tuple[Fact, ...] | None = None
+    fact_mentions: tuple[FactMention, ...] = ()
+    """Where the facts are stated, as far as the corpus says."""
+    forms: Mapping[Span, Form] = field(default_factory=dict)
+    leading_space: str = ""
+    """What precedes the first word in the original text."""
+    sentences_guessed: bool = False
+    """Whether the corpus has only characters, so that its words and sentences were found by rule."""
+
+    def spaced(self) -> tuple[str, tuple[Span, ...]]:
+        """The text, and each word's characters in it. Without `spaces`, a sentence is a line."""
+        ends = {sentence.end - 1 for sentence in self.sentences}
+        spaces = self.spaces or ["\n" if index in ends else " " for index in range(len(self.words))]
+        pieces = [self.leading_space, *chain.from_iterable(zip(self.words, spaces, strict=True))]
+        return "".join(pieces), consecutive_spans(map(len, pieces))[1::2]
 
     def head_of(self, mention: Span) -> int | None:
         """The head word that the corpus gives, else the word nearest the root, if there is a tree."""
@@ -81,6 +103,17 @@ class AnnotatedText:
 def consecutive_spans(lengths: Iterable[int]) -> tuple[Span, ...]:
     """Spans of these lengths, laid end to end from zero."""
     return tuple(Span(*bounds) for bounds in pairwise(accumulate(lengths, initial=0)))
+
+
+def sentences_around(starts: Iterable[int], length: int, unbroken: Iterable[Span]) -> tuple[Span, ...]:
+    """Sentences over `length` words that open at `starts`, except inside any of the `unbroken` spans."""
+    inside = {word for span in unbroken for word in range(span.start + 1, span.end)}
+    return tuple(Span(*bounds) for bounds in pairwise(sorted({0, *starts, length} - inside)))
+
+
+def extent_of(mention: Span, words: Sequence[Span]) -> Span:
+    """The characters of a mention, given those of each word."""
+    return Span(words[mention.start].start, words[mention.end - 1].end)
 
 
 def relation_type(label: str) -> str:

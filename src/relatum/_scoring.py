@@ -16,25 +16,16 @@ from relatum._metrics.report import Report
 
 logger = logging.getLogger(__name__)
 
+_Scorable = AnnotatedText | Document
+
 
 def score_files(key: Path, response: Path, report: Report) -> None:
-    sides = [list(_annotated(path)) for path in (key, response)]
-    in_words = all(isinstance(document, AnnotatedText) for side in sides for document in side)
-    keys, responses = (
-        [
-            Annotation.of_document(item)
-            if isinstance(item, Document)
-            else Annotation.of_corpus(item, in_words=in_words)
-            for item in side
-        ]
-        for side in sides
-    )
-    for expected, predicted in _paired(keys, responses):
+    for expected, predicted in _paired(list(_annotated(key)), list(_annotated(response))):
         report.compare(expected, predicted)
         report.documents += 1
 
 
-def _annotated(path: Path) -> Iterator[AnnotatedText | Document]:
+def _annotated(path: Path) -> Iterator[_Scorable]:
     for item in read_labelled([path]):
         if isinstance(item, GapItem):
             raise InputError(f"{path}: GAP has no chains to compare; use `relatum evaluate`")
@@ -42,26 +33,51 @@ def _annotated(path: Path) -> Iterator[AnnotatedText | Document]:
 
 
 def _paired(
-    keys: Sequence[Annotation], responses: Sequence[Annotation]
+    keys: Sequence[_Scorable], responses: Sequence[_Scorable]
 ) -> Iterator[tuple[Annotation, Annotation]]:
     """By id, and in order among equal ids. A lone document on each side needs no id."""
     if len(keys) == len(responses) == 1:
-        yield keys[0], responses[0]
+        yield _comparable(keys[0], responses[0])
         return
     expected, predicted = _numbered(keys), _numbered(responses)
     if extra := predicted.keys() - expected.keys():
         raise InputError(f"the response has a document {min(extra)[0]!r} that the key lacks")
-    for name, key in expected.items():
-        if name not in predicted:
-            logger.warning("the response lacks document %r, which counts as all missed", key.id)
-        nothing = replace(key, chains=(), facts=responses[0].facts and ())
-        yield key, predicted.get(name, nothing)
+    has_relations = any(isinstance(item, Document) or item.facts is not None for item in responses)
+    for name, item in expected.items():
+        if name in predicted:
+            key, response = _comparable(item, predicted[name])
+        else:
+            logger.warning("the response lacks document %r, which counts as all missed", name[0])
+            key = _annotation(item)
+            response = replace(key, chains=(), facts=None)
+        yield key, replace(response, facts=response.facts or ()) if has_relations else response
 
 
-def _numbered(annotations: Iterable[Annotation]) -> dict[tuple[str, int], Annotation]:
+def _comparable(key: _Scorable, response: _Scorable) -> tuple[Annotation, Annotation]:
+    """In characters, so that the words may be split differently.
+
+    Two lists of words that are not spelt alike, as with "-LRB-" for "(", are compared word by word.
+    """
+    in_words = (
+        isinstance(key, AnnotatedText)
+        and isinstance(response, AnnotatedText)
+        and not (key.sentences_guessed or response.sentences_guessed)
+        and (key.words == response.words or "".join(key.words) != "".join(response.words))
+    )
+    return _annotation(key, in_words=in_words), _annotation(response, in_words=in_words)
+
+
+def _annotation(item: _Scorable, *, in_words: bool = False) -> Annotation:
+    if isinstance(item, Document):
+        return Annotation.of_document(item)
+    return Annotation.of_corpus(item, in_words=in_words)
+
+
+def _numbered(items: Iterable[_Scorable]) -> dict[tuple[str, int], _Scorable]:
     seen: Counter[str] = Counter()
     numbered = {}
-    for annotation in annotations:
-        numbered[annotation.id, seen[annotation.id]] = annotation
-        seen[annotation.id] += 1
+    for item in items:
+        name = str(item.id)
+        numbered[name, seen[name]] = item
+        seen[name] += 1
     return numbered

@@ -1,8 +1,8 @@
-"""Matching the brackets with which the CoNLL formats mark mentions."""
+"""Matching and placing the brackets with which the CoNLL formats mark mentions."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from relatum._corpus import Chain
@@ -50,3 +50,42 @@ class OpenMentions:
             if stack:
                 raise ValueError(f"a mention of entity {key} is never closed")
         return tuple(tuple(sorted(chain)) for chain in self.chains.values())
+
+
+def place_brackets(
+    chains: Sequence[Chain],
+    key: Callable[[int], str],
+    losses: Counter[str],
+    details: Callable[[Span], str] = lambda _: "",
+) -> dict[int, list[str]]:
+    """Each word's brackets, in CorefUD's order. `key` names a chain, and `details` follow it on opening."""
+    opening: defaultdict[int, list[str]] = defaultdict(list)
+    closing: defaultdict[int, list[str]] = defaultdict(list)
+    single: defaultdict[int, list[str]] = defaultdict(list)
+    mentions = [(span, index) for index, chain in enumerate(chains) for span in _uncrossed(chain, losses)]
+    for span, index in sorted(mentions, key=lambda mention: _outer_first(mention[0])):
+        if span.end - span.start == 1:
+            single[span.start].append(f"({key(index)}{details(span)})")
+        else:
+            opening[span.start].append(f"({key(index)}{details(span)}")
+            closing[span.end - 1].insert(0, f"{key(index)})")
+    return {
+        word: closing[word] + opening[word] + single[word] if opening[word] else single[word] + closing[word]
+        for word in {*opening, *closing, *single}
+    }
+
+
+def _outer_first(span: Span) -> tuple[int, int]:
+    return span.start, -span.end
+
+
+def _uncrossed(chain: Chain, losses: Counter[str]) -> Iterator[Span]:
+    """Two mentions of one entity that cross by more than a word would be read back as nested."""
+    open_ends: list[int] = []
+    for span in sorted(chain, key=_outer_first):
+        open_ends = [end for end in open_ends if end > span.start + 1]
+        if any(end < span.end for end in open_ends):
+            losses["mentions that cross another of their entity, left out"] += 1
+        else:
+            open_ends.append(span.end)
+            yield span

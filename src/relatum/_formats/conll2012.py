@@ -1,16 +1,19 @@
 """CoNLL-2012: a word a line, with coreference brackets in the last column."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from relatum._corpus import AnnotatedText, consecutive_spans
 from relatum._errors import InputError
-from relatum._formats.brackets import OpenMentions, parse_brackets
+from relatum._formats.brackets import OpenMentions, parse_brackets, place_brackets
 from relatum._formats.lines import numbered_lines
+from relatum._formats.losses import altered, one_line
 
 _BEGIN = re.compile(r"#\s*begin document\s*(?:\((?P<name>.*)\))?;?\s*(?:part\s+(?P<part>\d+))?")
 _END = re.compile(r"#\s*end document")
+_PART = re.compile(r"(?P<name>.+)#(?P<part>[1-9][0-9]{0,2})")
 
 
 def read_conll2012(path: Path) -> Iterator[AnnotatedText]:
@@ -34,7 +37,30 @@ def read_conll2012(path: Path) -> Iterator[AnnotatedText]:
         except ValueError as error:
             raise InputError(f"{path}:{number}: {error}") from error
     if document:
-        raise InputError(f"{path}: the file ends without '#end document'")
+        raise InputError(f"{path}:{number}: the file ends without '#end document'")
+
+
+def conll2012_lines(texts: Iterable[AnnotatedText], losses: Counter[str]) -> Iterator[str]:
+    """The twelve columns, of which the word, its tag and the coreference are filled in."""
+    for text in texts:
+        name, part = one_line(text.id, "ids", losses), 0
+        if numbered := _PART.fullmatch(name):
+            name, part = numbered["name"], int(numbered["part"])
+        first_column = re.sub(r"^#|\s", "_", name)
+        brackets = place_brackets(text.chains, str, losses)
+        yield f"#begin document ({name}); part {part:03}"
+        for sentence in text.sentences:
+            for position, index in enumerate(range(*sentence)):
+                word = altered(text.words[index], _cell(text.words[index]), "words", losses)
+                tag = _cell(text.syntax.tags[index]) if text.syntax else "-"
+                coreference = "|".join(brackets.get(index, "-"))
+                yield "\t".join([first_column, str(part), str(position), word, tag, *"*----*", coreference])
+            yield ""
+        yield "#end document"
+
+
+def _cell(value: str) -> str:
+    return "".join(value.split()) or "_"
 
 
 class _Document:

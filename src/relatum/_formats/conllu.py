@@ -1,24 +1,27 @@
 """CoNLL-U with CorefUD's `Entity=` brackets."""
 
-import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from urllib.parse import quote, unquote
 
-from relatum._corpus import ROOT, AnnotatedText, Syntax, consecutive_spans
+from relatum._corpus import ROOT, AnnotatedText, Syntax, consecutive_spans, sentences_around
 from relatum._document import Span
 from relatum._errors import InputError
-from relatum._formats.brackets import OpenMentions, parse_brackets
+from relatum._formats.brackets import OpenMentions, parse_brackets, place_brackets
 from relatum._formats.lines import numbered_lines
-
-logger = logging.getLogger(__name__)
+from relatum._formats.losses import one_line, warn_of
 
 _COMMENT = re.compile(
     r"#\s*(?P<key>newdoc|newpar|meta::genre|global\.Entity)(?:\s+id)?\s*(?:=\s*(?P<value>.*?))?\s*"
 )
 _ENTITY_ID = re.compile(r"(?P<entity>.+?)(?:\[(?P<part>\d+)/(?P<parts>\d+)\])?")
 _DEFAULT_FIELDS: tuple[str, ...] = ("eid", "etype", "head", "other")
+_SPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
+_ESCAPED_SPACES = {escape: space for space, escape in _SPACE_ESCAPES.items()}
+_SPACE_ESCAPE = re.compile(r"\\[strn]|\\u([0-9A-Fa-f]{4})")
 
 
 def read_conllu(path: Path) -> Iterator[AnnotatedText]:
@@ -52,8 +55,72 @@ def read_conllu(path: Path) -> Iterator[AnnotatedText]:
         raise
     except ValueError as error:
         raise InputError(f"{path}:{number}: {error}") from error
-    for change, count in changes.items():
-        logger.warning("%s: %s: %d", path, change, count)
+    warn_of(changes, path)
+
+
+def conllu_lines(texts: Iterable[AnnotatedText], losses: Counter[str]) -> Iterator[str]:
+    """Entities and sentences are numbered through the file, since CorefUD wants their ids unique."""
+    entities = sentences = 0
+    for text in texts:
+        if not text.words:
+            losses["documents without words, left out"] += 1
+            continue
+        yield f"# newdoc id = {one_line(text.id, 'ids', losses)}"
+        yield f"# global.Entity = {'-'.join(_DEFAULT_FIELDS)}"
+        if text.genre:
+            yield f"# meta::genre = {one_line(text.genre, 'genres', losses)}"
+        keys = [f"e{entities + index + 1}" for index in range(len(text.chains))]
+        entities += len(keys)
+        brackets = place_brackets(text.chains, keys.__getitem__, losses, partial(_mention_fields, text))
+        mentions = (span for chain in text.chains for span in chain)
+        joined = sentences_around((start for start, _ in text.sentences), len(text.words), mentions)
+        losses["sentence breaks inside a mention, removed"] += len(text.sentences) - len(joined)
+        for sentence in joined:
+            sentences += 1
+            yield from _sentence_lines(text, sentence, sentences, brackets, losses)
+
+
+def _mention_fields(text: AnnotatedText, mention: Span) -> str:
+    kind = quote(text.types.get(mention, ""), safe="").replace("-", "%2D")
+    head = text.head_of(mention)
+    return f"-{kind}-{'' if head is None else head - mention.start + 1}".rstrip("-")
+
+
+def _sentence_lines(
+    text: AnnotatedText, sentence: Span, number: int, brackets: dict[int, list[str]], losses: Counter[str]
+) -> Iterator[str]:
+    indices = range(*sentence)
+    words = [one_line(text.words[index], "words", losses) for index in indices]
+    spaces = text.spaces[slice(*sentence)] if text.spaces else [" "] * len(words)
+    if text.spaces and sentence.start and text.spaces[sentence.start - 1].count("\n") > 1:
+        yield "# newpar"
+    yield f"# sent_id = {number}"
+    yield "# text = " + "".join(w + " " * bool(s) for w, s in zip(words, spaces, strict=True)).rstrip()
+    for position, (index, word, space) in enumerate(zip(indices, words, spaces, strict=True), start=1):
+        notes = {
+            "Entity": "".join(brackets.get(index, ())),
+            "SpaceAfter": "" if space else "No",
+            "SpacesAfter": "" if space == " " else _escaped(space),
+            "SpacesBefore": "" if index else _escaped(text.leading_space),
+        }
+        misc = "|".join(f"{name}={value}" for name, value in notes.items() if value)
+        tag = governor = dependency = "_"
+        if text.syntax:
+            tag, dependency = text.syntax.tags[index], text.syntax.dependencies[index]
+            above = text.syntax.governors[index]
+            governor = str(0 if above == ROOT else above - sentence.start + 1)
+        yield "\t".join([str(position), word, "_", "_", tag, "_", governor, dependency, "_", misc or "_"])
+    yield ""
+
+
+def _escaped(spaces: str) -> str:
+    return "".join(_SPACE_ESCAPES.get(space, f"\\u{ord(space):04X}") for space in spaces)
+
+
+def _unescaped(cell: str) -> str:
+    """The white space that a `SpacesAfter` or `SpacesBefore` stands for, if that is all it holds."""
+    spaces = _SPACE_ESCAPE.sub(lambda match: _ESCAPED_SPACES.get(match[0]) or chr(int(match[1], 16)), cell)
+    return spaces if spaces.isspace() else ""
 
 
 class _Document:
@@ -62,6 +129,7 @@ class _Document:
         self.genre: str | None = None
         self._words: list[str] = []
         self._spaces: list[str] = []
+        self._leading_space = ""
         self._tags: list[str] = []
         self._governors: list[int | None] = []
         self._dependencies: list[str] = []
@@ -79,8 +147,10 @@ class _Document:
             raise ValueError(f"expected 10 tab-separated columns, found {len(columns)}")
         row_id, word, _, _, tag, _, governor, dependency, _, misc = columns
         notes = dict(note.partition("=")[::2] for note in misc.split("|"))
-        space = "" if notes.get("SpaceAfter") == "No" else " "
+        space = "" if notes.get("SpaceAfter") == "No" else _unescaped(notes.get("SpacesAfter", "")) or " "
         index = len(self._words)
+        if not index and "SpacesBefore" in notes:
+            self._leading_space = _unescaped(notes["SpacesBefore"])
         if token := re.fullmatch(r"(\d{1,4})-(\d{1,4})", row_id):
             last = index + int(token[2]) - int(token[1])
             self._token_spaces |= dict.fromkeys(range(index, last), "") | {last: space}
@@ -111,7 +181,7 @@ class _Document:
             self._sentence_start = len(self._words)
 
     def end_paragraph(self) -> None:
-        if self._spaces:
+        if self._spaces and self._spaces[-1].count("\n") < 2:
             self._spaces[-1] = "\n\n"
 
     def finish(self) -> Iterator[AnnotatedText]:
@@ -130,6 +200,7 @@ class _Document:
                 chains=self._mentions.finish(),
                 chain_ids=tuple(self._mentions.chains),
                 spaces=tuple(self._spaces),
+                leading_space=self._leading_space,
                 genre=self.genre,
                 syntax=Syntax(tuple(self._tags), governors, tuple(self._dependencies)) if parsed else None,
                 types=self._types,
@@ -166,4 +237,4 @@ class _Document:
         if position:
             self._heads[mention] = head
         if values.get("etype"):
-            self._types[mention] = values["etype"]
+            self._types[mention] = unquote(values["etype"])

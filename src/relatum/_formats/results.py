@@ -45,12 +45,12 @@ def read_results(path: Path) -> Iterator[Document]:
 def _document(record: dict[str, Any]) -> Document:
     if record["schema"] != SCHEMA_VERSION:
         raise ValueError(f"the record has schema {record['schema']!r}, not {SCHEMA_VERSION}; upgrade relatum")
-    text = record["text"]
+    text = _string(record, "text")
     entities = tuple(
         Entity(
             id=entity["id"],
             name=entity["name"],
-            type=entity["type"],
+            type=_string(entity, "type"),
             mentions=tuple(_mention(mention, text) for mention in entity["mentions"]),
         )
         for entity in record["entities"]
@@ -67,6 +67,12 @@ def _document(record: dict[str, Any]) -> Document:
         explanations=tuple(map(_explanation, record["explanations"])) if "explanations" in record else None,
         _resolved=record["resolved"],
     )
+
+
+def _string(record: dict[str, Any], key: str) -> str:
+    if not isinstance(value := record[key], str):
+        raise ValueError(f"{key!r} must be a string")
+    return value
 
 
 def _mention(record: dict[str, Any], text: str) -> Mention:
@@ -89,7 +95,7 @@ def _relation(record: dict[str, Any], entity_ids: set[int]) -> Relation:
     return Relation(
         head=record["head"],
         tail=record["tail"],
-        type=record["type"],
+        type=_string(record, "type"),
         subtype=record["subtype"],
         detail=record.get("detail"),
         confidence=record["confidence"],

@@ -13,7 +13,7 @@ from relatum._scoring import score_files
 
 def score(
     key: Annotated[
-        Path, typer.Argument(help="The right answers: CoNLL-U, CoNLL-2012, our JSON Lines, or a folder.")
+        Path, typer.Argument(help="The right answers: a file or folder that `convert` can read, except GAP.")
     ],
     response: Annotated[Path, typer.Argument(help="The answers to score, in any of the same formats.")],
     match: option.Matching = "exact",
