@@ -71,7 +71,7 @@ RELATION_TRAINERS: Mapping[str, Trainer] = {
     "llda": LldaTrainer(),
     "svm": SvmTrainer(),
 }
-"""The best of each by cross-validation on the held-out pairs; `benchmarks.relation_models` repeats the search."""
+"""Chosen by cross-validation on the held-out pairs, with `python -m benchmarks.relation_search`."""
 
 _AGENTS = ("person", "organization", "place")
 ARGUMENT_TYPES: ArgumentTypes = {

@@ -160,7 +160,7 @@ def _read_checked(folder: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
         ) from error
     if manifest["format"] not in range(1, FORMAT + 1):
         raise ModelError(
-            f"{folder} has model format {manifest['format']!r}, and the latest known is {FORMAT}; upgrade relatum"
+            f"{folder} has model format {manifest['format']!r}, not 1 to {FORMAT}; upgrade relatum"
         )
     files = {}
     for name, checksum in manifest["files"].items():

@@ -144,7 +144,7 @@ def _entity_types(analysis: Analysis, entity_of: Mapping[int, int]) -> dict[int,
 
 
 def _refined(chosen: Directed, labels: Sequence[Directed], log_probabilities: Floats) -> Directed:
-    """The classifier decides type and direction. The encoder's own head adds a subtype, and a detail if sure."""
+    """The classifier decides type and direction. The encoder's head adds a subtype and a sure detail."""
     within = {
         label: exp(value)
         for label, value in zip(labels, log_probabilities.tolist(), strict=True)

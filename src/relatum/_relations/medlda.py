@@ -34,7 +34,7 @@ class Posterior(NamedTuple):
 
 @dataclass(frozen=True)
 class MedLda:
-    """Topics, and a linear map from a document's topics to its class. The LDA baselines take this form too."""
+    """Topics, and a linear map from a document's topics to its class. The LDA baselines are such too."""
 
     alpha: Floats
     """(K,)"""

@@ -58,6 +58,8 @@ def train_encoder(
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device).train()
     network.freeze(schedule.frozen_layers)
+    # Sure predictions have gradients too small for normal floats, on which a CPU is several times slower.
+    torch.set_flush_denormal(True)
     optimiser = torch.optim.AdamW(
         [{"params": list(network.bert.parameters())}, {"params": [*network.heads, network.cases.weight]}],
         weight_decay=schedule.weight_decay,
@@ -95,6 +97,7 @@ def train_encoder(
             state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
             with replacing(checkpoint) as stream:
                 torch.save({**state, "step": step + 1, "schedule": asdict(schedule)}, stream)
+    torch.set_flush_denormal(False)
     network.eval()
 
 

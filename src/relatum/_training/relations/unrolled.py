@@ -1,6 +1,6 @@
 """Refining a topic model by the gradient of its predictions, through the steps of label-free inference.
 
-EM tunes the topics for documents whose label is known. This tunes them for the inference that prediction runs.
+EM tunes the topics for documents whose label is known. This tunes them for the inference of prediction.
 """
 
 from collections.abc import Iterator
