@@ -2,6 +2,7 @@
 
 const LONGEST_PHRASE = 60;
 const STRONG_FACTOR = 0.5;
+const SIGNED = new Intl.NumberFormat("en", { signDisplay: "exceptZero", minimumFractionDigits: 2, maximumFractionDigits: 2 });
 
 const muted = (text) => html("span", { class: "muted" }, text);
 
@@ -116,7 +117,7 @@ class Details {
     const { position, attributes, probability, factors, chosen } = candidate;
     const known = [position !== null && `buffer ${position}`, ...attributes].filter(Boolean).join(", ");
     const factor = ([name, score]) =>
-      html("span", { class: Math.abs(score) < STRONG_FACTOR ? "" : "strong" }, `${name} ${score < 0 ? "−" : "+"}${Math.abs(score).toFixed(2)}`);
+      html("span", { class: Math.abs(score) < STRONG_FACTOR ? "" : "strong" }, `${name} ${SIGNED.format(score)}`);
     return html(
       "tr",
       { class: chosen ? "chosen" : "" },

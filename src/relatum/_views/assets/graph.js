@@ -1,6 +1,6 @@
 // The relation graph. If it has more entities than fit, it shows the selected one's and the most important.
 
-const AREA_PER_NODE = 10000;
+const AREA_PER_NODE = 13000;
 const MOST_NODES = 30;
 const MOST_LABELS = 40;
 const LONGEST_NAME = 24;

@@ -1,39 +1,69 @@
-// Placing a small graph by simulated annealing (Davidson and Harel 1996). The cost is taken on the boxes as they
+// Placing a small graph by simulated annealing. The cost is taken on the boxes as they
 // will be drawn, so names and labels keep clear of each other. A box has a centre `x, y`, a `width` and a `height`.
 
-const SWEEPS = 700;
+const SWEEPS = 500;
 const MARGIN = 10;
-const [HOT, COLD] = [6, 0.01];
-const COSTS = { overlap: 30, throughNode: 8, hiddenLabel: 6, crossing: 3, closeness: 25, length: 1.5 };
+const [HOT, COLD] = [3, 0.02];
+const COSTS = { overlap: 30, throughNode: 8, hiddenLabel: 6, crossing: 3, closeness: 25, stress: 3 };
 
 /** Sets `x` and `y` of each node. A link has two nodes, `from` and `to`, and its label's `width` and `height`. */
 function arrange(nodes, links, width, height) {
   const random = seededRandom();
-  const ideal = Math.min(150, Math.sqrt((width * height) / nodes.length));
+  const ideal = Math.min(150, 0.9 * Math.sqrt((width * height) / nodes.length));
   const place = (node, x, y) => {
     node.x = clamp(x, MARGIN + node.width / 2, width - MARGIN - node.width / 2);
     node.y = clamp(y, MARGIN + node.height / 2, height - MARGIN - node.height / 2);
     for (const link of node.links) [link.x, link.y] = [(link.from.x + link.to.x) / 2, (link.from.y + link.to.y) / 2];
   };
   for (const node of nodes) node.links = links.filter((link) => touches(link, node));
-  for (const node of nodes) place(node, random() * width, random() * height);
+  for (const node of nodes) {
+    node.hops = hopsFrom(node);
+    place(node, random() * width, random() * height);
+  }
 
   // A dense graph cannot be untangled, and each of its sweeps takes long.
-  const sweeps = Math.ceil(SWEEPS * Math.min(1, (nodes.length * 1.5 / links.length) ** 2));
-  const cost = (node) => costAt(node, nodes, links, ideal) + Math.hypot(node.x / width - 0.5, node.y / height - 0.5);
-  for (let sweep = 0; sweep < sweeps; sweep++) {
-    const temperature = HOT * (COLD / HOT) ** (sweep / sweeps);
+  const sweeps = Math.ceil(SWEEPS * Math.min(1, ((1.5 * nodes.length) / links.length) ** 2));
+  for (let sweep = 1; sweep <= sweeps; sweep++) {
+    const progress = sweep / sweeps;
+    const temperature = HOT * (COLD / HOT) ** progress;
+    // Clutter counts little at first, so that nodes can pass each other while the graph unfolds.
+    const cost = (node) =>
+      Math.hypot(node.x / width - 0.5, node.y / height - 0.5) +
+      stress(node, ideal) +
+      progress ** 3 * clutter(node, nodes, links);
     for (const node of nodes) {
       const [{ x, y }, before] = [node, cost(node)];
-      const reach = 2 * random() ** 3; // mostly small steps, and now and then a leap
+      const reach = 1.5 * random() ** 2; // mostly small steps, and now and then a leap
       place(node, x + (random() - 0.5) * reach * width, y + (random() - 0.5) * reach * height);
       if (random() > Math.exp((before - cost(node)) / temperature)) place(node, x, y);
     }
   }
 }
 
-/** The part of the cost that depends on where this node is. */
-function costAt(node, nodes, links, ideal) {
+/** How many links away each node is that can be reached from this one. */
+function hopsFrom(start) {
+  const hops = new Map([[start, 0]]);
+  for (const [node, count] of hops) {
+    for (const { from, to } of node.links) {
+      const next = from === node ? to : from;
+      if (!hops.has(next)) hops.set(next, count + 1);
+    }
+  }
+  hops.delete(start);
+  return [...hops];
+}
+
+/** How far the node's distances on the page are from those in the graph. */
+function stress(node, ideal) {
+  let cost = 0;
+  for (const [other, count] of node.hops) {
+    cost += (Math.hypot(node.x - other.x, node.y - other.y) / (count * ideal) - 1) ** 2;
+  }
+  return COSTS.stress * cost;
+}
+
+/** The overlaps and crossings that depend on where this node is. */
+function clutter(node, nodes, links) {
   let cost = 0;
   for (const other of nodes) {
     if (other === node) continue;
@@ -44,8 +74,6 @@ function costAt(node, nodes, links, ideal) {
     if (!touches(link, node)) cost += clash(link, node);
   }
   for (const link of node.links) {
-    const { from, to } = link;
-    cost += COSTS.length * (Math.hypot(from.x - to.x, from.y - to.y) / ideal - 1) ** 2;
     for (const other of nodes) cost += clash(link, other);
     for (const other of links) {
       if (other === link) continue;

@@ -63,7 +63,7 @@ class Viewer {
     if (relation) {
       const stated = relation.evidence.flatMap(({ phrases }) => phrases).flatMap((each) => this.#text.nodesOf(each));
       this.#selected.moveTo([...stated, ...inGraph([relation.head, relation.tail])]);
-      this.#current.moveTo([...stated, ...inGraph([relation])]);
+      this.#current.moveTo(inGraph([relation]));
     } else {
       this.#selected.moveTo([...this.#nodesOf(entity), ...inGraph(entity?.relations ?? [])]);
       this.#current.moveTo(mention ? this.#text.nodesOf(mention) : []);
