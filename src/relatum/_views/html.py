@@ -1,14 +1,22 @@
 """The frame of a page that holds everything it needs, and may load and run nothing else."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
 
+from relatum._views.tables import printable
+
 
 def asset(name: str) -> str:
     return (files("relatum._views") / "assets" / name).read_text(encoding="utf-8")
+
+
+def as_html(text: str) -> str:
+    """Users' text on one line, safe in an element or a quoted attribute. A space at either end stays."""
+    return escape(" ".join(map(printable, re.split(r"\s+", text))))
 
 
 def framed(

@@ -1,14 +1,13 @@
 """The page on which to explore documents. Its scripts draw them from their records."""
 
 from collections.abc import Iterable
-from html import escape
 from itertools import chain
+from string import Template
 from typing import TextIO
 
 from relatum._document import Document
 from relatum._formats.results import json_line
-from relatum._views.html import asset, framed
-from relatum._views.tables import printable
+from relatum._views.html import as_html, asset, framed
 
 _VIEWER = (
     "dom.js",
@@ -28,9 +27,9 @@ def write_page(documents: Iterable[Document], stream: TextIO) -> None:
     stream.writelines(framed("relatum", body, styles=["viewer.css"], scripts=[*_VIEWER, "saved.js"]))
 
 
-def paste_page() -> str:
+def paste_page(*, explain: bool) -> str:
     """The server's page, which shows the record that `POST /extract` gives for a pasted text."""
-    body = [asset("paste.html"), asset("viewer.html")]
+    body = [Template(asset("paste.html")).substitute(explain=str(explain).lower()), asset("viewer.html")]
     styles, scripts = ["viewer.css", "paste.css"], [*_VIEWER, "paste.js"]
     return "".join(framed("relatum", body, styles=styles, scripts=scripts, served=True))
 
@@ -38,5 +37,5 @@ def paste_page() -> str:
 def _embedded(document: Document) -> str:
     # Without "<", the data can neither close its element nor open a comment.
     record = json_line(document.to_dict()).replace("<", r"\u003c")
-    name = "" if document.id is None else escape(printable(str(document.id)))
+    name = "" if document.id is None else as_html(str(document.id))
     return f'<script type="application/json" data-name="{name}">{record}</script>\n'

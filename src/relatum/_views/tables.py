@@ -14,7 +14,7 @@ from relatum._metrics.report import Report
 
 _MENTIONS_SHOWN = 6
 _CONTEXT = 30
-_DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+_DIRECTION_MARKS = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
 def printable(text: str) -> str:
@@ -52,7 +52,7 @@ def document_tables(document: Document) -> Iterator[RenderableType]:
         relations = _table("Head", "Relation", "Tail", "Confidence")
         for relation in document.relations:
             head, tail = (document.entities[entity].name for entity in (relation.head, relation.tail))
-            label = f"{relation.type} ({relation.subtype})"
+            label = f"{relation.type} ({': '.join(filter(None, (relation.subtype, relation.detail)))})"
             relations.add_row(*map(_plain, (head, label, tail, f"{relation.confidence:.2f}")))
         yield relations
     else:

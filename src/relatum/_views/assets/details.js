@@ -2,7 +2,11 @@
 
 const LONGEST_PHRASE = 60;
 const STRONG_FACTOR = 0.5;
-const SIGNED = new Intl.NumberFormat("en", { signDisplay: "exceptZero", minimumFractionDigits: 2, maximumFractionDigits: 2 });
+const SIGNED = new Intl.NumberFormat("en", {
+  signDisplay: "exceptZero",
+  minimumFractionDigits: 2,
+  maximumFractionDigits: 2,
+});
 
 const muted = (text) => html("span", { class: "muted" }, text);
 
@@ -33,7 +37,13 @@ class Details {
 
   #heading(title, note, steps = []) {
     const close = this.#step("×", "Clear the selection", () => this.#viewer.select({}));
-    return html("header", {}, html("h2", {}, title), muted(note), html("span", { class: "steps" }, steps, close));
+    return html(
+      "header",
+      {},
+      html("h2", {}, title),
+      muted(note),
+      html("span", { class: "steps" }, steps, close),
+    );
   }
 
   #step(symbol, title, click) {
@@ -83,7 +93,9 @@ class Details {
   }
 
   #quote(statements) {
-    const mentions = [...new Set(statements.flatMap(({ phrases }) => phrases))].filter(({ entity }) => entity);
+    const mentions = [...new Set(statements.flatMap(({ phrases }) => phrases))].filter(
+      ({ entity }) => entity,
+    );
     mentions.sort(inReadingOrder);
     const click = () => this.#viewer.reveal(mentions[0]);
     const quote = html("button", { class: "row quote", title: "Show in the text", click });
@@ -92,16 +104,29 @@ class Details {
   }
 
   #explanation({ text, candidates }) {
-    if (!this.#doc.explained) return [html("p", {}, muted("Run with --explain to see why a pronoun was resolved so."))];
+    if (!this.#doc.explained)
+      return [
+        html("p", {}, muted("To see why a pronoun was resolved so, run a factorial HMM with --explain.")),
+      ];
     if (!candidates) return [];
     const considered = candidates
       .filter(({ ruled_out_by }) => !ruled_out_by)
       .sort((one, other) => other.probability - one.probability);
-    const headers = ["Candidate", "Probability", "Log score of each factor"].map((name) => html("th", {}, name));
-    const ruledOut = Map.groupBy(candidates.filter(({ ruled_out_by }) => ruled_out_by), ({ ruled_out_by }) => ruled_out_by);
+    const headers = ["Candidate", "Probability", "Log score of each factor"].map((name) =>
+      html("th", {}, name),
+    );
+    const ruledOut = Map.groupBy(
+      candidates.filter(({ ruled_out_by }) => ruled_out_by),
+      ({ ruled_out_by }) => ruled_out_by,
+    );
     return [
       html("h3", {}, `Why “${text}” was resolved so`),
-      html("table", {}, html("tr", {}, headers), considered.map((candidate) => this.#candidateRow(candidate))),
+      html(
+        "table",
+        {},
+        html("tr", {}, headers),
+        considered.map((candidate) => this.#candidateRow(candidate)),
+      ),
       ...[...ruledOut].map(([reason, group]) =>
         html(
           "details",
@@ -117,7 +142,11 @@ class Details {
     const { position, attributes, probability, factors, chosen } = candidate;
     const known = [position !== null && `buffer ${position}`, ...attributes].filter(Boolean).join(", ");
     const factor = ([name, score]) =>
-      html("span", { class: Math.abs(score) < STRONG_FACTOR ? "" : "strong" }, `${name} ${SIGNED.format(score)}`);
+      html(
+        "span",
+        { class: Math.abs(score) < STRONG_FACTOR ? "" : "strong" },
+        `${name} ${SIGNED.format(score)}`,
+      );
     return html(
       "tr",
       { class: chosen ? "chosen" : "" },

@@ -99,7 +99,8 @@ class TabStop {
     const moves = { ArrowLeft: at - 1, ArrowUp: at - 1, ArrowRight: at + 1, ArrowDown: at + 1 };
     const to = { ...moves, Home: 0, End: items.length - 1 }[event.key];
     if (to !== undefined) items[to]?.focus();
-    else if (["Enter", " "].includes(event.key)) event.target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+    else if (["Enter", " "].includes(event.key))
+      event.target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
     else return;
     event.preventDefault();
   }

@@ -1,6 +1,11 @@
 // The list of entities, with its search and type filter.
 
-const folded = (text) => text.normalize("NFD").replace(/\p{Mark}/gu, "").replace(/\s+/g, " ").toLowerCase();
+const folded = (text) =>
+  text
+    .normalize("NFD")
+    .replace(/\p{Mark}/gu, "")
+    .replace(/\s+/g, " ")
+    .toLowerCase();
 
 class EntityList {
   #root = byId("entities");
@@ -24,10 +29,15 @@ class EntityList {
   }
 
   show({ entities }) {
-    const wordings = ({ name, mentions }) => [...new Set([name, ...mentions.map(({ text }) => text)])].map(folded);
+    const wordings = ({ name, mentions }) =>
+      [...new Set([name, ...mentions.map(({ text }) => text)])].map(folded);
     this.#wordings = new Map(entities.map((entity) => [entity, wordings(entity)]));
-    const types = [...Map.groupBy(entities, ({ type }) => type)].sort(([one], [other]) => one.localeCompare(other));
-    const options = types.map(([type, members]) => html("option", { value: type }, `${type} (${members.length})`));
+    const types = [...Map.groupBy(entities, ({ type }) => type)].sort(([one], [other]) =>
+      one.localeCompare(other),
+    );
+    const options = types.map(([type, members]) =>
+      html("option", { value: type }, `${type} (${members.length})`),
+    );
     setChildren(this.#type, html("option", { value: "" }, "All types"), options);
     this.#search.value = "";
     this.#draw();
@@ -40,7 +50,10 @@ class EntityList {
   #draw() {
     const [query, type] = [folded(this.#search.value).trim(), this.#type.value];
     const found = [...this.#wordings]
-      .filter(([entity, wordings]) => (!type || entity.type === type) && wordings.some((each) => each.includes(query)))
+      .filter(
+        ([entity, wordings]) =>
+          (!type || entity.type === type) && wordings.some((each) => each.includes(query)),
+      )
       .map(([entity]) => entity);
     this.#rows = new Map();
     const rows = paged(found, (entity) => this.#row(entity));

@@ -7,7 +7,8 @@ const LONGEST_NAME = 24;
 const NODE_HEIGHT = 24;
 const PARALLEL_SPACING = 26;
 
-const describe = ({ head, label, tail, symmetric }) => `${head.name} – ${label} ${symmetric ? "–" : "→"} ${tail.name}`;
+const describe = ({ head, label, tail, symmetric }) =>
+  `${head.name} – ${label} ${symmetric ? "–" : "→"} ${tail.name}`;
 
 function shortened(text, most) {
   const characters = [...text];
@@ -96,7 +97,9 @@ class GraphView {
     const boxes = new Map(entities.map((entity) => [entity, this.#box(entity)]));
     const relations = this.#relations.filter(({ head, tail }) => boxes.has(head) && boxes.has(tail));
     // The relations between two entities share one link, and bend apart.
-    const bundles = [...Map.groupBy(relations, ({ head, tail }) => String([head.id, tail.id].sort())).values()];
+    const bundles = [
+      ...Map.groupBy(relations, ({ head, tail }) => String([head.id, tail.id].sort())).values(),
+    ];
     const links = bundles.map((bundle) => ({
       from: boxes.get(bundle[0].head),
       to: boxes.get(bundle[0].tail),
@@ -108,7 +111,9 @@ class GraphView {
 
     const focused = [...this.#nodes].find(([, node]) => node === document.activeElement)?.[0];
     this.#nodes = new Map([
-      ...links.flatMap((link) => link.bundle.map((relation) => [relation, this.#edge(relation, link, boxes)])),
+      ...links.flatMap((link) =>
+        link.bundle.map((relation) => [relation, this.#edge(relation, link, boxes)]),
+      ),
       ...entities.map((entity) => [entity, this.#node(entity, boxes.get(entity))]),
     ]);
     setChildren(this.#root, [...this.#nodes.values()]);
@@ -145,12 +150,19 @@ class GraphView {
     const { from, to, bundle } = link;
     const normal = Math.atan2(to.y - from.y, to.x - from.x) + Math.PI / 2;
     const offset = (bundle.indexOf(relation) - (bundle.length - 1) / 2) * PARALLEL_SPACING;
-    const aside = (distance) => ({ x: link.x + distance * Math.cos(normal), y: link.y + distance * Math.sin(normal) });
+    const aside = (distance) => ({
+      x: link.x + distance * Math.cos(normal),
+      y: link.y + distance * Math.sin(normal),
+    });
     const bend = aside(2 * offset); // a quadratic curve gets half way to its control point
     const [start, end] = [relation.head, relation.tail].map((entity) => borderPoint(boxes.get(entity), bend));
     const d = `M ${start.x} ${start.y} Q ${bend.x} ${bend.y} ${end.x} ${end.y}`;
     const degrees = (Math.atan2(end.y - bend.y, end.x - bend.x) * 180) / Math.PI;
-    const arrow = { class: "arrow", d: "M 1 0 l -8 -3.5 v 7 z", transform: `translate(${end.x} ${end.y}) rotate(${degrees})` };
+    const arrow = {
+      class: "arrow",
+      d: "M 1 0 l -8 -3.5 v 7 z",
+      transform: `translate(${end.x} ${end.y}) rotate(${degrees})`,
+    };
     return svg(
       "g",
       { class: "edge", role: "button", tabindex: -1, click: () => this.#viewer.selectRelation(relation) },

@@ -13,7 +13,8 @@ function arrange(nodes, links, width, height) {
   const place = (node, x, y) => {
     node.x = clamp(x, MARGIN + node.width / 2, width - MARGIN - node.width / 2);
     node.y = clamp(y, MARGIN + node.height / 2, height - MARGIN - node.height / 2);
-    for (const link of node.links) [link.x, link.y] = [(link.from.x + link.to.x) / 2, (link.from.y + link.to.y) / 2];
+    for (const link of node.links)
+      [link.x, link.y] = [(link.from.x + link.to.x) / 2, (link.from.y + link.to.y) / 2];
   };
   for (const node of nodes) node.links = links.filter((link) => touches(link, node));
   for (const node of nodes) {
@@ -87,8 +88,10 @@ function clutter(node, nodes, links) {
 
 function clash(link, node) {
   const isEnd = touches(link, node);
-  const hidesLabel = gap(link, node) < (isEnd ? 12 : 3); // at its ends, a link needs room for the arrow
-  return COSTS.hiddenLabel * hidesLabel + COSTS.throughNode * (!isEnd && passesThrough(link, node));
+  const intrusion = (isEnd ? 12 : 3) - gap(link, node); // at its ends, a link needs room for the arrow
+  return (
+    COSTS.hiddenLabel * clamp(intrusion / 8, 0, 4) + COSTS.throughNode * (!isEnd && passesThrough(link, node))
+  );
 }
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));

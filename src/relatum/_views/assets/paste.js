@@ -11,7 +11,7 @@ async function extract(text) {
   const response = await fetch("extract", {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ text, explain: true }),
+    body: JSON.stringify({ text, explain: form.dataset.explain === "true" }),
   }).catch(() => Promise.reject(new Error("the server cannot be reached")));
   if (response.ok) return response.json();
   const { detail } = await response.json().catch(() => ({}));

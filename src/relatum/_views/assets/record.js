@@ -88,7 +88,9 @@ function findRewrites(text, resolved, mentions) {
     if (mention.start < read) continue;
     const at = written + mention.start - read;
     const name = resolved.slice(at, at + mention.entity.name.length);
-    const stays = resolved.startsWith(text.slice(mention.start, mention.end + 1), at) && name.length <= mention.text.length;
+    const stays =
+      resolved.startsWith(text.slice(mention.start, mention.end + 1), at) &&
+      name.length <= mention.text.length;
     if (stays || name.toLowerCase() !== mention.entity.name.toLowerCase()) continue;
 
     const replace = (start, end, replacement, position) => {
@@ -104,6 +106,8 @@ function findRewrites(text, resolved, mentions) {
       replace(read, read + short.length, long, written);
     }
   }
-  const parts = rewrites.map(({ start, replacement }, index) => text.slice(rewrites[index - 1]?.end ?? 0, start) + replacement);
+  const parts = rewrites.map(
+    ({ start, replacement }, index) => text.slice(rewrites[index - 1]?.end ?? 0, start) + replacement,
+  );
   return parts.join("") + text.slice(read) === resolved ? rewrites : null;
 }

@@ -9,7 +9,10 @@ function showChosen() {
   viewer.show(JSON.parse(embedded[chooser.selectedIndex].textContent));
 }
 
-setChildren(chooser, names.map((name) => html("option", {}, name)));
+setChildren(
+  chooser,
+  names.map((name) => html("option", {}, name)),
+);
 chooser.addEventListener("change", showChosen);
 if (embedded.length > 1) chooser.hidden = false;
 else setChildren(byId("name"), embedded[0]?.dataset.name);

@@ -10,7 +10,7 @@ function appendMarked(parent, text, { start, end }, spans, wrap) {
   const open = [{ span: { end: Infinity }, node: parent }];
   const enter = (span) => open.push({ span, node: open.at(-1).node.appendChild(wrap(span)) });
   let next = 0;
-  for (let position = start; position < end; ) {
+  for (let position = start; position < end;) {
     while (spans[next]?.start <= position) enter(spans[next++]);
     const stop = Math.min(end, spans[next]?.start ?? end, ...open.map(({ span }) => span.end));
     open.at(-1).node.append(printable(text.slice(position, stop)));
@@ -104,7 +104,9 @@ class TextView {
 
   #wrap(span) {
     const { entity } = span;
-    const node = entity ? colour(html("mark", { tabindex: -1, title: `${entity.name} (${entity.type})` }), entity) : html("span");
+    const node = entity
+      ? colour(html("mark", { tabindex: -1, title: `${entity.name} (${entity.type})` }), entity)
+      : html("span");
     if (entity) this.#mentions.set(node, span);
     this.#nodes.get(span).push(node);
     return node;

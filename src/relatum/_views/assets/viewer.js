@@ -24,7 +24,10 @@ class Viewer {
 
   show(record) {
     const doc = readRecord(record);
-    const counts = [counted(doc.entities.length, "entity", "entities"), counted(doc.mentions.length, "mention")];
+    const counts = [
+      counted(doc.entities.length, "entity", "entities"),
+      counted(doc.mentions.length, "mention"),
+    ];
     setChildren(byId("summary"), counts.join(" · "));
     byId("viewer").hidden = false;
     this.#selection = {};
@@ -35,7 +38,8 @@ class Viewer {
   /** Lights up the entity that `entityAt` finds under the pointer or the keyboard's focus. */
   follow(container, entityAt) {
     const light = (entity) => this.#lit.moveTo(this.#nodesOf(entity));
-    for (const type of ["pointerover", "focusin"]) container.addEventListener(type, (event) => light(entityAt(event)));
+    for (const type of ["pointerover", "focusin"])
+      container.addEventListener(type, (event) => light(entityAt(event)));
     for (const type of ["pointerleave", "focusout"]) container.addEventListener(type, () => light());
   }
 
@@ -61,7 +65,9 @@ class Viewer {
     const { entity, mention, relation } = this.#selection;
     const inGraph = (items) => items.map((item) => this.#graph.nodeOf(item));
     if (relation) {
-      const stated = relation.evidence.flatMap(({ phrases }) => phrases).flatMap((each) => this.#text.nodesOf(each));
+      const stated = relation.evidence
+        .flatMap(({ phrases }) => phrases)
+        .flatMap((each) => this.#text.nodesOf(each));
       this.#selected.moveTo([...stated, ...inGraph([relation.head, relation.tail])]);
       this.#current.moveTo(inGraph([relation]));
     } else {
