@@ -18,6 +18,7 @@ class Annotation:
     """
 
     id: str
+    text: str
     length: int
     chains: tuple[Chain, ...]
     heads: Mapping[Span, int] | None
@@ -32,8 +33,10 @@ class Annotation:
 
         heads = {span: text.head_of(span) for chain in text.chains for span in chain}
         known = {position(span): extents[head].start for span, head in heads.items() if head is not None}
+        spaces = text.spaces or [" "] * len(text.words)
         return cls(
             id=text.id,
+            text="".join(word + space for word, space in zip(text.words, spaces, strict=True)),
             length=extents[-1].end if extents else 0,
             chains=tuple(tuple(map(position, chain)) for chain in text.chains),
             heads=None if None in heads.values() else known,
@@ -51,6 +54,7 @@ class Annotation:
         index = {entity.id: position for position, entity in enumerate(document.entities)}
         return cls(
             id=str(document.id),
+            text=document.text,
             length=before[-1],
             chains=tuple(
                 tuple(spans[mention] for mention in entity.mentions) for entity in document.entities

@@ -12,6 +12,7 @@ from relatum._metrics.annotation import Annotation
 from relatum._metrics.coreference import CoreferenceScorer, distinct_chains, match_heads
 from relatum._metrics.counts import Score
 from relatum._metrics.gap import GapScorer
+from relatum._metrics.mistakes import DocumentMistakes, find_mistakes
 from relatum._metrics.pronouns import Comparison, PronounScorer, paired_bootstrap
 from relatum._metrics.relations import RelationScorer
 
@@ -25,6 +26,8 @@ class Report:
     match: Match = "exact"
     singletons: bool = True
     documents: int = 0
+    mistakes: list[DocumentMistakes] | None = None
+    """Given a list, `compare` adds each document's coreference mistakes to it."""
     coreference: CoreferenceScorer | None = field(default=None, init=False)
     relations: RelationScorer | None = field(default=None, init=False)
     gap: GapScorer | None = field(default=None, init=False)
@@ -41,7 +44,10 @@ class Report:
         )
         matches = self._matches(key, expected, response, predicted)
         self.coreference = self.coreference or CoreferenceScorer()
-        self.coreference.add(expected, ([matches.get(span, span) for span in chain] for chain in predicted))
+        matched = [[matches.get(span, span) for span in chain] for chain in predicted]
+        self.coreference.add(expected, matched)
+        if self.mistakes is not None:
+            self.mistakes.append(DocumentMistakes(key, find_mistakes(expected, matched)))
         if key.facts is not None and response.facts is not None:
             entity = _align_entities(
                 key.chains, response.chains, self._matches(key, key.chains, response, response.chains)

@@ -1,6 +1,7 @@
 """`relatum evaluate`."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -11,12 +12,17 @@ from rich.progress import track
 
 from relatum._cli import options as option
 from relatum._cli.reports import print_report
+from relatum._corpus import AnnotatedText
+from relatum._document import Document
 from relatum._engine import Engine
+from relatum._errors import InputError, OptionError
 from relatum._evaluation import Evaluation
-from relatum._formats.corpora import read_labelled
+from relatum._files import replacing
+from relatum._formats.corpora import Labelled, read_labelled
 from relatum._metrics.report import Report
 from relatum._model import Model
 from relatum._options import Options
+from relatum._views.mistakes import mistakes_page
 
 
 @option.with_model_options
@@ -27,6 +33,12 @@ def evaluate(
             metavar="CORPUS...", help="CoNLL-U, CoNLL-2012, GAP, DocRED or our JSON Lines; or folders."
         ),
     ],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="PAGE.html", help="Also write a page of missed and wrong links."
+        ),
+    ] = None,
     raw: Annotated[bool, typer.Option("--raw", help="Start from the text, not the corpus's words.")] = False,
     gold_mentions: Annotated[
         bool, typer.Option("--gold-mentions", help="Give the model the mentions.")
@@ -50,15 +62,32 @@ def evaluate(
         *([replace(options, pronouns=versus, without=(), buffer_size=None)] if versus else []),
     ]
     corpus = list(read_labelled(corpora))  # so that a bad file stops the run before it has cost anything
-    loaded, reports = Model.load(model), []
-    for system in systems:
+    if output:
+        _check_page(output, corpus)
+    loaded = Model.load(model)
+    reports = [Report(match, singletons, mistakes=[] if output else None), Report(match, singletons)]
+    for system, report in zip(systems, reports, strict=False):
         quiet = not sys.stderr.isatty()
         shown = track(corpus, system.pronouns, console=Console(stderr=True), transient=True, disable=quiet)
-        reports.append(
-            Evaluation(Engine(loaded, system), raw, gold_mentions, trees).run(
-                shown, Report(match, singletons)
-            )
-        )
+        Evaluation(Engine(loaded, system), raw, gold_mentions, trees).run(shown, report)
     if versus:
         reports[0].compare_pronouns(versus, reports[1])
     print_report(reports[0], as_json)
+    if output:
+        with replacing(output) as stream:
+            stream.writelines(part.encode() for part in mistakes_page(reports[0]))
+
+
+def _check_page(output: Path, corpus: Sequence[Labelled]) -> None:
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise OptionError(f"{output} must end in .html; for the scores as data, use --json")
+    if output.is_dir() or not output.parent.is_dir():
+        raise OptionError(f"cannot write {output}: give -o a file in a folder that exists")
+    if not any(map(_has_coreference, corpus)):
+        raise InputError(
+            "-o shows mistakes in coreference chains, so it needs CoNLL-U, CoNLL-2012 or JSON Lines"
+        )
+
+
+def _has_coreference(item: Labelled) -> bool:
+    return isinstance(item, Document) or (isinstance(item, AnnotatedText) and item.facts is None)
