@@ -1,0 +1,1 @@
+"""relatum inside other systems."""

@@ -1,0 +1,42 @@
+"""The bodies of the server's requests and answers, from which its OpenAPI description is made."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from relatum._document import Entity, Explanation, Relation
+
+
+class ResolveRequest(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+    text: str = Field(examples=["Liz is here. She works at Xyz."])
+    id: str | int | None = Field(default=None, description="Comes back in the answer.")
+
+
+class ExtractRequest(ResolveRequest):
+    explain: bool = Field(default=False, description="Say why each pronoun got its antecedent.")
+
+
+class Resolved(BaseModel):
+    id: str | int | None
+    text: str
+    resolved: str = Field(description="The text with third-person pronouns replaced by names.")
+
+
+class Record(Resolved):
+    """What `relatum extract --format jsonl` writes. Offsets count code points and are half-open."""
+
+    schema_version: int = Field(alias="schema")
+    entities: list[Entity]
+    relations: list[Relation]
+    explanations: list[Explanation] = Field(default=[], description="Only if they were asked for.")
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+    version: str
+
+
+class Refusal(BaseModel):
+    detail: str = Field(description="The cause, in one line.")
