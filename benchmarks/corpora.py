@@ -33,3 +33,8 @@ def print_row(*cells: str | float) -> None:
         "|",
         flush=True,
     )
+
+
+def print_heading(title: str, *columns: str) -> None:
+    print(f"\n{title}\n")
+    print_row(*columns)

@@ -14,7 +14,7 @@ from recipes.source import Source, split_by_name
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.labels import Directed, directed
 from relatum._analysis.words import Words
-from relatum._corpus import Chain, Fact
+from relatum._corpus import AnnotatedText, Chain, Fact
 from relatum._document import Span
 from relatum._formats.docred import read_docred
 from relatum._training.examples import Example, LabelledPair, labelled_pairs
@@ -84,31 +84,35 @@ def scored_sentences(data: Path) -> frozenset[str]:
 
 def re_docred(data: Path, detector: Analyser | None = None) -> Source:
     """The dev split. Its labels are close to exhaustive, so an unlabelled pair is a negative."""
-    excluded = scored_sentences(data)
-    named = []
-    for text in read_docred(data / "relations/re-docred/dev_revised.json"):
-        words = Words.from_sentences(text.words, text.sentences)
-        mentions = complete(detector, words, text.chains).chains if detector else text.chains
-        chains = [
-            (entity, chain)
-            for entity, chain in enumerate(mentions)
-            if text.types.get(chain[0]) not in ("time", "number")
-        ]
-        pairs = (
-            pair
-            for sentence in text.sentences
-            if fingerprint(text.words[sentence.start : sentence.end]) not in excluded
-            for pair in labelled_pairs(sentence, chains, text.facts or ())
-        )
-        example = Example(
-            words=words.forms,
-            sentences=text.sentences,
-            types=text.types,
-            names=tuple(span for entity, _ in chains for span in text.chains[entity]),
-            pairs=tuple(pairs),
-        )
-        named.append((text.id, example))
+    texts = read_docred(data / "relations/re-docred/dev_revised.json")
+    named = [(text.id, docred_example(text, detector, scored_sentences(data))) for text in texts]
     return _source(named, hold_out_one_in=6)
+
+
+def docred_example(
+    text: AnnotatedText, detector: Analyser | None = None, excluded: frozenset[str] = frozenset()
+) -> Example:
+    """Without the pairs in sentences whose fingerprint is `excluded`."""
+    words = Words.from_sentences(text.words, text.sentences)
+    mentions = complete(detector, words, text.chains).chains if detector else text.chains
+    chains = [
+        (entity, chain)
+        for entity, chain in enumerate(mentions)
+        if text.types.get(chain[0]) not in ("time", "number")
+    ]
+    pairs = (
+        pair
+        for sentence in text.sentences
+        if fingerprint(text.words[sentence.start : sentence.end]) not in excluded
+        for pair in labelled_pairs(sentence, chains, text.facts or ())
+    )
+    return Example(
+        words=words.forms,
+        sentences=text.sentences,
+        types=text.types,
+        names=tuple(span for entity, _ in chains for span in text.chains[entity]),
+        pairs=tuple(pairs),
+    )
 
 
 def knowledgenet(data: Path, detector: Analyser | None = None) -> Source:

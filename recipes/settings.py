@@ -66,12 +66,12 @@ THRESHOLDS = {
 
 PRONOUN_PENALTIES = {"fhmm": 2.0, "single": 2.0, "twin": 2.0, "ranker": 2.0}
 
-RELATION_TRAINERS: Mapping[str, Trainer] = {
-    "medlda": MedLdaTrainer(alpha=10.0, vector_weight=100.0, iterations=2, refinement_epochs=20),
-    "llda": LldaTrainer(),
-    "svm": SvmTrainer(),
-}
-"""Chosen by cross-validation on the held-out pairs, with `python -m benchmarks.relation_search`."""
+# Chosen by cross-validation on the held-out pairs, with `python -m benchmarks.relation_search`.
+MEDLDA = MedLdaTrainer(alpha=10.0, vector_weight=100.0, iterations=2, refinement_epochs=20)
+LLDA = LldaTrainer()
+SVM = SvmTrainer()
+RELATION_TRAINERS: Mapping[str, Trainer] = {"medlda": MEDLDA, "llda": LLDA, "svm": SVM}
+LEAST_FEATURE_COUNT = 5
 
 _AGENTS = ("person", "organization", "place")
 ARGUMENT_TYPES: ArgumentTypes = {

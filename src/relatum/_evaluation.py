@@ -1,6 +1,7 @@
 """Scoring a model against a corpus."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from relatum._analysis.analysis import Analysis
 from relatum._analysis.phrases import Phrases
 from relatum._analysis.words import Words
 from relatum._coref.hybrid import Resolution
-from relatum._corpus import AnnotatedText, Constituent
+from relatum._corpus import AnnotatedText, Constituent, Fact
 from relatum._document import Document, Entity, Span
 from relatum._engine import Engine
 from relatum._errors import InputError, OptionError
@@ -49,6 +50,8 @@ class Evaluation:
                 )
             elif item.facts is None:
                 self.score_coreference(item, self.analyse(item), report)
+            elif self.raw:
+                self._raw_relations(item, report)
             else:
                 self._relations(item, report)
             report.documents += 1
@@ -76,19 +79,15 @@ class Evaluation:
         return trees
 
     def _relations(self, text: AnnotatedText, report: Report) -> None:
-        """With gold entities, and only over the pairs of them that share a sentence."""
-        if self.raw:
-            raise InputError(
-                f"document {text.id!r}: DocRED is scored with its own mentions, so not with --raw"
-            )
-        words = Words.from_sentences(text.words, text.sentences)
-        analysis = self.engine.analyse(words, _mentions(text))
-        index = {span: mention for mention, span in enumerate(analysis.mentions.phrases.spans())}
-        gold = Resolution([[index[span] for span in chain] for chain in text.chains], np.ones(len(index)), {})
-        sentence_of = words.breaks.cumsum()
-        sentences = [{sentence_of[span.start] for span in chain} for chain in text.chains]
-        key = [fact for fact in text.facts or () if sentences[fact.head] & sentences[fact.tail]]
-        report.add_relations(key, Annotation.of_document(self.engine.finish(analysis, gold)).facts or ())
+        analysis = self.engine.analyse(Words.from_sentences(text.words, text.sentences), _mentions(text))
+        report.add_relations(*relations_given_entities(self.engine, text, analysis))
+
+    def _raw_relations(self, text: AnnotatedText, report: Report) -> None:
+        """Against all the facts, since coreference can find one whose names share no sentence."""
+        words = Words.from_sentences(text.words, text.sentences, text.spaces)
+        document = self.engine.read(words.text)
+        chains = [[words.characters(span) for span in chain] for chain in text.chains]
+        report.add_relations(text.facts or (), facts_between(document, chains))
 
     def _gap(self, item: GapItem, report: Report) -> None:
         document = self.engine.read(item.text)
@@ -123,6 +122,42 @@ def chosen_antecedents(text: AnnotatedText, analysis: Analysis, resolution: Reso
         and (pronoun := matched[mention])
         and (antecedent := matched[choice.antecedent])
     }
+
+
+def relations_given_entities(
+    engine: Engine, text: AnnotatedText, analysis: Analysis
+) -> tuple[list[Fact], dict[Fact, float]]:
+    """The facts between gold entities that share a sentence, and the model's, with their confidences.
+
+    `analysis` must have the gold mentions.
+    """
+    index = {span: mention for mention, span in enumerate(analysis.mentions.phrases.spans())}
+    gold = Resolution([[index[span] for span in chain] for chain in text.chains], np.ones(len(index)), {})
+    sentence_of = analysis.words.breaks.cumsum()
+    sentences = [{sentence_of[span.start] for span in chain} for chain in text.chains]
+    key = [fact for fact in text.facts or () if sentences[fact.head] & sentences[fact.tail]]
+    relations = engine.finish(analysis, gold).relations
+    return key, {
+        Fact(each.head, f"{each.type}.{each.subtype}", each.tail): each.confidence for each in relations
+    }
+
+
+def facts_between(document: Document, chains: Sequence[Sequence[Span]]) -> Iterator[Fact]:
+    """The document's relations between the entities that a corpus marks, as chains of characters.
+
+    An entity stands for the chain that holds most of its mentions' heads. The corpus cannot judge a relation
+    of an entity that it does not mark, so that is left out.
+    """
+    chain_at = {at: index for index, chain in enumerate(chains) for span in chain for at in range(*span)}
+    aligned = {}
+    for entity in document.entities:
+        heads = (mention.head.start for mention in entity.mentions)
+        if votes := Counter(chain_at[head] for head in heads if head in chain_at):
+            aligned[entity.id] = votes.most_common(1)[0][0]
+    for relation in document.relations:
+        head, tail = aligned.get(relation.head), aligned.get(relation.tail)
+        if head is not None and tail is not None and head != tail:
+            yield Fact(head, f"{relation.type}.{relation.subtype}", tail)
 
 
 def _mentions(text: AnnotatedText) -> list[Span]:

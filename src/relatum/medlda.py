@@ -29,7 +29,7 @@ class MedLDA(ClassifierMixin, TransformerMixin, BaseEstimator):  # type: ignore[
         C: The cost of a unit of slack in the margin constraints.
         alpha: Where the Dirichlet prior on a document's topics starts. EM updates it.
         smoothing: The count added to each feature in each topic.
-        families: A label for each count column; by default all the same. A topic has a distribution per family.
+        families: A label for each count column, by default the same. A topic has one distribution for each.
         n_real: This many last columns are a real vector, which a topic draws from a spherical Gaussian.
         variance: Of that Gaussian.
         vector_weight: How many features the vector counts as.

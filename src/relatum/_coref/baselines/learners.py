@@ -38,7 +38,8 @@ def contests(discourse: Discourse) -> Iterator[Contest]:
                 if not contradicts(entry, reference)
             ]
             factors = [
-                old_cells(discourse, reference, buffer, entry, position) for position, entry in entries
+                old_cells(discourse, reference, buffer, entry, position, entry.mention)
+                for position, entry in entries
             ]
             cells = [
                 [cell for _, group in each for cell in group]

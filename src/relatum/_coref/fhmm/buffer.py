@@ -31,6 +31,16 @@ class Entry(NamedTuple):
     topic_before: bool
     third_person_mention: int
     """The latest that is not "I", "we" or "you", if there is one."""
+    noun: int | None
+    """The latest name or description."""
+    anaphor: int | None
+    """The latest third-person pronoun."""
+
+    def antecedents(self, pronoun: Reference) -> list[int]:
+        """The mentions that a pronoun may be taking up: the entity's latest noun, and its latest like pronoun."""
+        if pronoun.pronoun not in THIRD_PERSON:
+            return [self.mention]
+        return [each for each in (self.noun, self.anaphor) if each is not None] or [self.mention]
 
     def antecedent_of(self, pronoun: Reference) -> int:
         """The mention that stands for the entity. A speaker's "I" is a poor guide to who "she" is."""
@@ -81,6 +91,8 @@ def mention(buffer: Buffer, reference: Reference, entity: int, size: int) -> Buf
         topic=topic,
         topic_before=topic_before,
         third_person_mention=entry.third_person_mention if is_deictic else reference.mention,
+        noun=entry.noun if reference.pronoun else reference.mention,
+        anaphor=reference.mention if reference.pronoun in THIRD_PERSON else entry.anaphor,
     )
     return (front, *rest)
 
@@ -101,6 +113,8 @@ def opened(reference: Reference, entity: int) -> Entry:
         topic=False,
         topic_before=False,
         third_person_mention=reference.mention,
+        noun=None if reference.pronoun else reference.mention,
+        anaphor=reference.mention if reference.pronoun in THIRD_PERSON else None,
     )
 
 

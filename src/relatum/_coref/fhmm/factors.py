@@ -40,13 +40,15 @@ def new_cells(discourse: Discourse, pronoun: Reference) -> Cells:
     )
 
 
-def old_cells(discourse: Discourse, pronoun: Reference, buffer: Buffer, entry: Entry, position: int) -> Cells:
-    """For a pronoun that refers to `entry`."""
-    last, kind, form, role = discourse.references[entry.mention], pronoun.pronoun, pronoun.form, pronoun.role
+def old_cells(
+    discourse: Discourse, pronoun: Reference, buffer: Buffer, entry: Entry, position: int, antecedent: int
+) -> Cells:
+    """For a pronoun that refers to `entry` by way of its mention `antecedent`."""
+    last, kind, form, role = discourse.references[antecedent], pronoun.pronoun, pronoun.form, pronoun.role
     person = "he or she" if kind in ("he", "she") else kind
     third = int(kind in THIRD_PERSON)
     loc = OUTSIDE if position == OUTSIDE else _POSITIONS[min(position, len(_POSITIONS) - 1)]
-    distance = min(pronoun.sentence - entry.sentence, 4)
+    distance = min(pronoun.sentence - last.sentence, 4)
     yield (
         "recency",
         [
@@ -55,13 +57,15 @@ def old_cells(discourse: Discourse, pronoun: Reference, buffer: Buffer, entry: E
             ("sentences", person, distance),
             ("sentences by form", third, form, distance),
             ("mentions", person, entry.mentions),
+            ("latest", third, int(antecedent == entry.mention), last.pronoun and kind, min(distance, 2)),
+            ("mentions between", third, int(bool(last.pronoun)), (pronoun.mention - antecedent).bit_length()),
         ],
     )
     yield (
         "entity",
         [
             ("type", person, entry.type),
-            ("form", person, entry.form),
+            ("form", person, last.form),
             (
                 "person",
                 third,
@@ -97,7 +101,7 @@ def old_cells(discourse: Discourse, pronoun: Reference, buffer: Buffer, entry: E
             ("same predicate", third, int(same_predicate), int(role == last.role), min(distance, 1)),
         ],
     )
-    binding = discourse.binding(pronoun, last)
+    binding = discourse.binding(pronoun, discourse.references[entry.mention])
     yield (
         "binding",
         [

@@ -128,9 +128,11 @@ class MentionProcess:
         ]
 
     def cells(self, state: State, pronoun: Reference, candidate: Candidate) -> Cells:
-        if candidate.entry is None:
+        if candidate.entry is None or candidate.antecedent is None:
             return new_cells(self._discourse, pronoun)
-        return old_cells(self._discourse, pronoun, state.buffer, candidate.entry, candidate.position)
+        return old_cells(
+            self._discourse, pronoun, state.buffer, candidate.entry, candidate.position, candidate.antecedent
+        )
 
     def factors(self, state: State, pronoun: Reference, candidate: Candidate) -> dict[str, float]:
         """Each factor's log score, before scaling."""
@@ -148,8 +150,9 @@ class MentionProcess:
     def _old_candidates(self, state: State, pronoun: Reference) -> Iterator[Candidate]:
         if not self._evidence:
             yield from (
-                Candidate(e.entity, e.antecedent_of(pronoun), e, position)
-                for position, e in enumerate(state.buffer)
+                Candidate(entry.entity, antecedent, entry, position)
+                for position, entry in enumerate(state.buffer)
+                for antecedent in entry.antecedents(pronoun)
             )
             return
         revised = dict(state.revisions)

@@ -1,0 +1,102 @@
+"""Scoring a model's documents against the relation corpora that `relatum evaluate` does not read."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from recipes.knowledgenet import PROPERTIES, Passage, Triple
+from relatum._analysis.labels import directed
+from relatum._corpus import Fact, is_symmetric, relation_type
+from relatum._document import Document, Entity, Relation, Span
+from relatum._metrics.counts import Counts
+
+_AGENTS = ("Person", "Organisation")
+_ARTIFACTS = ("Weapon", "Vehicle", "MilitaryPlatform")
+# re3d's labels, their source's types, their target's types, our label, and whether the target is its head.
+_RE3D = (
+    (("BelongsTo", "InChargeOf"), ("Person",), ("Organisation",), "ORG-AFF.employment", False),
+    (("BelongsTo",), ("Organisation",), ("Organisation",), "PART-WHOLE.subsidiary", False),
+    (("InChargeOf",), ("Organisation",), ("Organisation",), "PART-WHOLE.subsidiary", True),
+    (("BelongsTo",), _ARTIFACTS, _AGENTS, "ART.owner", True),
+    (("InChargeOf",), _AGENTS, _ARTIFACTS, "ART.owner", False),
+    (("CoLocated",), _AGENTS, ("Location",), "PHYS.located", False),
+    (("CoLocated",), ("Location",), ("Location",), "PART-WHOLE.geographical", False),
+    (("HasAttrOf",), _AGENTS, ("Nationality",), "GEN-AFF.resident", False),
+)
+
+
+def knowledgenet_counts(passage: Passage, document: Document, *, by_type: bool = False) -> Counts:
+    """An edge matches a fact of its type if its entities have mentions headed within the fact's arguments.
+
+    Any other edge is wrong if the passage was checked for a property that the edge may be stating, and else
+    is not judged. With `by_type`, it is wrong if any property of its type was checked, though an edge for a
+    birthplace is then wrong in a passage that was checked for residence.
+    """
+    checked = {label for name in passage.checked for label in PROPERTIES[name].labels}
+    found: set[Triple] = set()
+    right = wrong = 0
+    for relation in document.relations:
+        if matched := {triple for triple in passage.triples if _states(document, relation, triple)}:
+            found |= matched
+            right += 1
+        else:
+            parts = [relation.type] if by_type else [relation.type, relation.subtype, relation.detail]
+            claim = directed(".".join(filter(None, parts)), reversed=False).label
+            wrong += any(
+                f"{label}.".startswith(f"{claim}.") or claim.startswith(f"{label}.") for label in checked
+            )
+    return Counts(len(found), len(set(passage.triples)), right, right + wrong)
+
+
+def _states(document: Document, relation: Relation, triple: Triple) -> bool:
+    ends = document.entities[relation.head], document.entities[relation.tail]
+    return relation.type == relation_type(PROPERTIES[triple.property].labels[0]) and any(
+        _is_at(head, triple.head) and _is_at(tail, triple.tail)
+        for head, tail in ([ends, ends[::-1]] if is_symmetric(relation.type) else [ends])
+    )
+
+
+def _is_at(entity: Entity, span: Span) -> bool:
+    return any(each.head.start < span.end and span.start < each.head.end for each in entity.mentions)
+
+
+class Re3dDocument(NamedTuple):
+    text: str
+    mentions: list[Span]
+    facts: list[Fact]
+    """Between mentions, since re3d has no coreference."""
+
+
+def read_re3d(data: Path) -> Iterator[Re3dDocument]:
+    for folder in sorted(path.parent for path in (data / "relations/re3d").glob("*/documents.json")):
+        entities, relations = (_by_document(folder / f"{name}.json") for name in ("entities", "relations"))
+        for document in _records(folder / "documents.json"):
+            types = {Span(each["begin"], each["end"]): each["type"] for each in entities[document["_id"]]}
+            yield Re3dDocument(
+                document["text"], list(types), list(_mapped(relations[document["_id"]], types))
+            )
+
+
+def _mapped(relations: Iterable[dict[str, Any]], types: dict[Span, str]) -> Iterator[Fact]:
+    for relation in relations:
+        source, target = (
+            Span(relation[f"{end}Begin"], relation[f"{end}End"]) for end in ("source", "target")
+        )
+        for names, sources, targets, label, swapped in _RE3D:
+            if relation["type"] in names and types.get(source) in sources and types.get(target) in targets:
+                head, tail = map(list(types).index, (target, source) if swapped else (source, target))
+                is_near = label == "PART-WHOLE.geographical" and relation["value"] == "near"
+                yield Fact(head, "PHYS.near" if is_near else label, tail)
+
+
+def _records(path: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
+
+
+def _by_document(path: Path) -> defaultdict[str, list[dict[str, Any]]]:
+    grouped = defaultdict(list)
+    for record in _records(path):
+        grouped[record["documentId"]].append(record)
+    return grouped
