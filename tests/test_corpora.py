@@ -143,6 +143,11 @@ def test_brat(tmp_path, caplog):
     assert "passed over" not in caplog.text
 
 
+def test_brat_links_to_missing_annotations_are_counted(tmp_path, caplog):
+    assert not read_one(tmp_path, BRAT | {"a.ann": BRAT["a.ann"].replace("Arg2:T2", "Arg2:T9")}).facts
+    assert "missing annotations left out: 1" in caplog.text
+
+
 def test_brat_has_relations_only_if_it_shows_or_declares_any(tmp_path):
     files = {"a.txt": "Ivo", "a.ann": "T1\tPerson 0 3\tIvo\n"}
     assert read_one(tmp_path, files | {"annotation.conf": "[relations]\nCoref\tArg1:Person"}).facts is None
@@ -223,7 +228,6 @@ def test_several_versions_of_an_ace_file_are_pointed_out(tmp_path, caplog):
         ("ace", ' TYPE="ORG">', "><entity_type>ORG</entity_type>", r"apf.xml:9: .*Phase 2"),
         ("ace", "<DOC>", "Moved <DOC>", r"apf.xml:5: most offsets"),
         ("brat", "18 22", "17 21", r"a.ann:2: the text has ' Acm'"),
-        ("brat", "Arg2:T2", "Arg2:T9", r"a.ann:7: there is no annotation T9"),
         ("brat", "T3\tPerson", "T2\tPerson", r"a.ann:3: T2 is defined twice"),
         ("brat", "T2\t", "X2\t", r"a.ann:2: expected a brat annotation"),
         ("i2b2", "1:4 2:0||t", "1:4 9:0||t", r"a.txt.con:2: the text has no words from 1:4 to 9:0"),

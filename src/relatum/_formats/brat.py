@@ -50,7 +50,6 @@ class _TextBound(NamedTuple):
 
 
 class _Arc(NamedTuple):
-    line: int
     type: str
     head: str
     tail: str
@@ -72,11 +71,11 @@ class _Annotations:
             self.bounds[match[1]] = _TextBound(number, match[2], parts, match[4] or "")
         elif match := _RELATION.fullmatch(line):
             backwards = (match[2], match[4]) == ("Arg2", "Arg1")
-            self.arcs.append(_Arc(number, match[1], *(match.group(5, 3) if backwards else match.group(3, 5))))
+            self.arcs.append(_Arc(match[1], *(match.group(5, 3) if backwards else match.group(3, 5))))
         elif match := _EQUIVALENCE.fullmatch(line):
             members = match[2].split()
             pairs = product(members[:1], members) if _is_identity(match[1]) else combinations(members, 2)
-            self.arcs += (_Arc(number, match[1], *pair) for pair in pairs)
+            self.arcs += (_Arc(match[1], *pair) for pair in pairs)
         elif match := _EVENT.fullmatch(line):
             self.events.update(match.groups())
             self.losses["events left out"] += 1
@@ -100,11 +99,9 @@ def read_brat(path: Path) -> Iterator[AnnotatedText]:
     for bound in bounds.values():
         _check(bound, text, path)
         found.losses["discontinuous mentions widened over their gaps"] += has_gap(text, bound.parts)
-    arcs = [arc for arc in found.arcs if found.events.isdisjoint((arc.head, arc.tail))]
-    found.losses["links to events left out"] += len(found.arcs) - len(arcs)
-    for arc in arcs:
-        if unknown := {arc.head, arc.tail} - bounds.keys():
-            raise InputError(f"{path}:{arc.line}: there is no annotation {min(unknown)}")
+    # Published corpora have links to annotations that were later deleted.
+    arcs = [arc for arc in found.arcs if arc.head in bounds and arc.tail in bounds]
+    found.losses["links to events or to missing annotations left out"] += len(found.arcs) - len(arcs)
 
     entity = _entities(bounds, (arc for arc in arcs if _is_identity(arc.type)))
     extent = {name: whole_of(bound.parts) for name, bound in bounds.items()}
@@ -116,7 +113,7 @@ def read_brat(path: Path) -> Iterator[AnnotatedText]:
     ]
     links = [
         Link(entity[head], kind.replace(_LABEL_SEPARATOR, "."), entity[tail], (extent[head], extent[tail]))
-        for _, kind, head, tail in arcs
+        for kind, head, tail in arcs
         if not _is_identity(kind)
     ]
     warn_of(found.losses, path)

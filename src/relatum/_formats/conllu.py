@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -113,10 +113,12 @@ def _sentence_lines(
     yield ""
 
 
+@lru_cache(maxsize=256)
 def _escaped(spaces: str) -> str:
     return "".join(_SPACE_ESCAPES.get(space, f"\\u{ord(space):04X}") for space in spaces)
 
 
+@lru_cache(maxsize=256)
 def _unescaped(cell: str) -> str:
     """The white space that a `SpacesAfter` or `SpacesBefore` stands for, if that is all it holds."""
     spaces = _SPACE_ESCAPE.sub(lambda match: _ESCAPED_SPACES.get(match[0]) or chr(int(match[1], 16)), cell)

@@ -71,7 +71,7 @@ _FORMATS = (
     Format("SemEval", ".txt", read_semeval, "comments", rb'\A\s*\d+\t".*<e[12]>'),
 )
 _SUFFIXES = tuple(dict.fromkeys(suffix for each in _FORMATS for suffix in each.suffixes.split()))
-_COMPANION_SUFFIXES = (".sgm", ".chains", ".pairs", ".conf")
+_COMPANION_SUFFIXES = (".sgm", ".chains", ".pairs", ".conf", ".copyright")
 
 
 class CorpusFile(NamedTuple):
