@@ -1,0 +1,1 @@
+"""One graph over many documents."""

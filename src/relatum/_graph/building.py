@@ -1,0 +1,152 @@
+"""From documents to one graph."""
+
+import hashlib
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from relatum._corpus import is_symmetric
+from relatum._document import Document, Relation
+from relatum._graph.aliases import aliases
+from relatum._graph.graph import Edge, Graph, Node, Statement
+from relatum._graph.merging import Occurrence, merged
+from relatum._graph.names import stated_gender
+from relatum._graph.text import escaped, one_line, slug
+
+logger = logging.getLogger(__name__)
+
+_DIGEST_BYTES = 8
+
+_Key = tuple[str, int]
+"""A document, and the id of an entity in it."""
+
+
+class _Claim(NamedTuple):
+    """A relation in one document."""
+
+    head: _Key
+    tail: _Key
+    type: str
+    statements: tuple[Statement, ...]
+
+
+def build_graph(documents: Iterable[Document], *, merge: bool = True, min_confidence: float = 0) -> Graph:
+    """The same graph in whatever order the documents come. Of their text, only the evidence is held."""
+    occurrences: list[Occurrence] = []
+    claims: list[_Claim] = []
+    text_digests: dict[str, str] = {}
+    for label, document in _labelled(documents):
+        relations = [each for each in document.relations if each.confidence >= min_confidence]
+        occurrences += _occurrences(label, document, relations)
+        claims += (_claim(label, document.text, relation) for relation in relations if relation.evidence)
+        text_digests[label] = _digest(document.text)
+
+    occurrences.sort(key=_key)
+    nodes: list[Node] = []
+    node_of: dict[_Key, str] = {}
+    for members in merged(occurrences) if merge else ([each] for each in occurrences):
+        nodes.append(_node(sorted(members, key=_key), text_digests))
+        node_of |= dict.fromkeys(map(_key, members), nodes[-1].id)
+    return Graph(tuple(sorted(nodes)), tuple(_edges(claims, node_of)))
+
+
+def _labelled(documents: Iterable[Document]) -> Iterator[tuple[str, Document]]:
+    """Each document with its id as text, made unique so that evidence points to one document."""
+    uses: Counter[str] = Counter()
+    renamed = []
+    for document in documents:
+        label = given = "document" if document.id in (None, "") else escaped(str(document.id))
+        while label in uses:
+            uses[given] += 1
+            label = f"{given}#{uses[given]}"
+        uses[label] = 1
+        if label != given:
+            renamed.append(label)
+        yield label, document
+    if renamed:
+        logger.warning("repeated document ids were numbered, as in %s (%d in all)", renamed[0], len(renamed))
+
+
+def _occurrences(label: str, document: Document, relations: Sequence[Relation]) -> Iterator[Occurrence]:
+    """The entities that have a relation or a name. A date's name, such as "Monday", does not count."""
+    related = {end for relation in relations for end in (relation.head, relation.tail)}
+    for entity in document.entities:
+        names = aliases(entity)
+        if entity.id in related or (names and entity.type != "time"):
+            yield Occurrence(
+                document=label,
+                entity=entity.id,
+                name=one_line(entity.name),
+                type=one_line(entity.type),
+                aliases=tuple(map(one_line, names)),
+                gender=stated_gender(entity),
+                mentions=len(entity.mentions),
+            )
+
+
+def _claim(label: str, text: str, relation: Relation) -> _Claim:
+    statements = tuple(
+        Statement(
+            document=label,
+            start=start,
+            end=end,
+            sentence=one_line(text[start:end]),
+            subtype=one_line(relation.subtype),
+            detail=one_line(relation.detail) if relation.detail else None,
+            confidence=float(relation.confidence),
+        )
+        for start, end in sorted({evidence.sentence for evidence in relation.evidence})
+    )
+    return _Claim((label, relation.head), (label, relation.tail), one_line(relation.type), statements)
+
+
+def _node(members: Sequence[Occurrence], text_digests: Mapping[str, str]) -> Node:
+    uses = Counter(member.name for member in members)
+    # A headline's capitals and an acronym lose to the name as it is usually written.
+    name = max(uses, key=lambda each: (not each.isupper(), uses[each], len(each)))
+    others = {alias for member in members for alias in member.aliases}
+    first = members[0]
+    # With the text in the digest, graphs of different collections can share a store without sharing ids.
+    digest = _digest(first.document, text_digests[first.document], first.entity)
+    return Node(
+        id=f"{slug(name) or 'entity'}-{digest}",
+        name=name,
+        type=first.type,
+        aliases=(name, *sorted(others - {name})) if others else (),
+        documents=tuple(member.document for member in members),
+        mentions=sum(member.mentions for member in members),
+    )
+
+
+def _edges(claims: Iterable[_Claim], node_of: Mapping[_Key, str]) -> Iterator[Edge]:
+    """One edge per head, type and tail, labelled by its surest statement as within a document."""
+    grouped: defaultdict[tuple[str, str, str], list[Statement]] = defaultdict(list)
+    for claim in claims:
+        head, tail = node_of[claim.head], node_of[claim.tail]
+        if is_symmetric(f"{claim.type}.{claim.statements[0].subtype}"):
+            head, tail = sorted((head, tail))
+        grouped[head, tail, claim.type] += claim.statements
+    for (head, tail, kind), statements in sorted(grouped.items()):
+        statements.sort(key=lambda statement: (statement.document, statement.start))
+        surest = max(statements, key=lambda statement: statement.confidence)
+        details = (each for each in statements if each.detail and each.subtype == surest.subtype)
+        yield Edge(
+            id=f"edge-{_digest(head, tail, kind)}",
+            head=head,
+            tail=tail,
+            type=kind,
+            subtype=surest.subtype,
+            detail=max(details, key=lambda statement: statement.confidence, default=surest).detail,
+            confidence=surest.confidence,
+            documents=tuple(dict.fromkeys(statement.document for statement in statements)),
+            evidence=tuple(statements),
+        )
+
+
+def _key(occurrence: Occurrence) -> _Key:
+    return occurrence.document, occurrence.entity
+
+
+def _digest(*parts: str | int) -> str:
+    return hashlib.blake2b(ascii(parts).encode(), digest_size=_DIGEST_BYTES).hexdigest()

@@ -1,0 +1,51 @@
+"""The graph as it is written. All its text has been through `_graph.text`."""
+
+from typing import NamedTuple
+
+
+class Node(NamedTuple):
+    id: str
+    """Lower-case ASCII letters, digits and hyphens, so that no format has to escape it."""
+    name: str
+    type: str
+    aliases: tuple[str, ...]
+    """Every proper name that it goes by, `name` first. Empty if it is only described."""
+    documents: tuple[str, ...]
+    mentions: int
+
+
+class Statement(NamedTuple):
+    """A sentence that states a relation, with the labels and confidence of that relation in its document."""
+
+    document: str
+    start: int
+    end: int
+    sentence: str
+    subtype: str
+    detail: str | None
+    confidence: float
+
+
+class Edge(NamedTuple):
+    id: str
+    head: str
+    tail: str
+    type: str
+    subtype: str
+    detail: str | None
+    confidence: float
+    documents: tuple[str, ...]
+    evidence: tuple[Statement, ...]
+
+
+class Graph(NamedTuple):
+    nodes: tuple[Node, ...]
+    edges: tuple[Edge, ...]
+
+
+def evidence_records(edge: Edge) -> list[dict[str, object]]:
+    """As in the output record, a `detail` of None is left out."""
+    return [
+        {field: value for field, value in statement._asdict().items() if value is not None}
+        for statement in edge.evidence
+    ]

@@ -1,0 +1,26 @@
+"""Users' text in a form that every graph format can hold."""
+
+import re
+import unicodedata
+
+# What XML cannot hold even as a reference, what UTF-8 cannot encode, and whatever ends a line.
+_UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_LONGEST_SLUG = 40
+
+
+def escaped(text: str) -> str:
+    """With each control character written out as in Python."""
+    return _UNWRITABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    return escaped(" ".join(text.split()))
+
+
+def folded(text: str) -> str:
+    """Without case, and without the accents that only some writers put on Latin letters."""
+    return re.sub("(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFKD", text).casefold())
+
+
+def slug(text: str) -> str:
+    return re.sub("[^a-z0-9]+", "-", folded(text))[:_LONGEST_SLUG].strip("-")
