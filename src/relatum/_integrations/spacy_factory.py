@@ -1,0 +1,55 @@
+"""Makes `nlp.add_pipe("relatum")` work.
+
+spaCy imports this module through an entry point in every process that makes a pipeline, whether or not it
+uses relatum. So the component itself is imported only when it is asked for.
+"""
+
+from collections.abc import Callable
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from relatum._options import DEFAULT_MODEL, Options
+
+_EXTENSIONS = ("relatum_resolved", "relatum_entities", "relatum_relations")
+
+# Set on import, so that a process that only reads a DocBin has them too.
+for _extension in _EXTENSIONS:
+    Doc.set_extension(_extension, default=None, force=True)
+
+
+@Language.factory(
+    "relatum",
+    assigns=["doc.spans", *(f"doc._.{extension}" for extension in _EXTENSIONS)],
+    default_config={
+        "model": DEFAULT_MODEL,
+        "scheme": Options.scheme,
+        "pronouns": Options.pronouns,
+        "relations": Options.relations,
+        "min_confidence": Options.min_confidence,
+        "threads": Options.threads,
+        "max_characters": Options.max_characters,
+    },
+)
+def make_component(
+    nlp: Language,
+    name: str,
+    model: str,
+    scheme: str,
+    pronouns: str,
+    relations: str,
+    min_confidence: float | None,
+    threads: int | None,
+    max_characters: int,
+) -> Callable[[Doc], Doc]:
+    from relatum._integrations.spacy_component import Component
+
+    options = Options(
+        scheme=scheme,
+        pronouns=pronouns,
+        relations=relations,
+        min_confidence=min_confidence,
+        threads=threads,
+        max_characters=max_characters,
+    )
+    return Component(model, options)
