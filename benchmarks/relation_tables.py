@@ -1,7 +1,7 @@
 """Tables 7.4 and 7.5 and Figures 7.4 to 7.6 of Li (2012): `python -m benchmarks.relation_tables DATA`.
 
-The classifiers learn from the pairs that were held out of the encoder's training. They are scored on the pairs
-of mentions in Re-DocRED test, each given its likeliest class. A wrong direction is an error.
+The classifiers learn from the pairs that were held out of the encoder's training. They are scored on the
+pairs of mentions in Re-DocRED test, each given its likeliest class. A wrong direction is an error.
 """
 
 import time

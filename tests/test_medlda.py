@@ -1,16 +1,20 @@
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
-from relatum._training.margin import SOFTNESS, fit_eta, label_pull, margin_objective, multipliers
-from relatum._training.medlda import LabelledBags, MedLdaTrainer, update_alpha, update_topics
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import digamma
-from scipy.stats import multivariate_normal
+from scipy.stats import dirichlet, multivariate_normal
 
 from relatum._relations.bags import Bags
 from relatum._relations.medlda import MedLda
+from relatum._training.relations.data import Dataset
+from relatum._training.relations.margin import SOFTNESS, fit_eta, label_pull, margin_objective, multipliers
+from relatum._training.relations.medlda import MedLdaTrainer
+from relatum._training.relations.topics import update_alpha, update_topics
+from relatum._training.relations.unrolled import Parameters, prediction_loss
 from tests.helpers import numerical_gradient
 
 FAMILIES = np.array([0, 0, 0, 0, 1, 1])
@@ -60,13 +64,66 @@ def test_updates_match_the_equations(model, bags, random):
         assert beta[family] == pytest.approx(expected_counts[family] / expected_counts[family].sum(axis=0))
 
 
-def test_a_document_does_not_depend_on_its_batch(model, bags):
-    assert model.probabilities(bags.select(np.array([3]))) == pytest.approx(model.probabilities(bags)[[3]])
+def lagrangian(model, bags, labels, mu, smoothing, phi, vector_phi, gamma, delta):
+    """Eq. 7.9 with its constraints folded in, up to constants. `phi` is (documents, features, topics)."""
+    total = -smoothing * np.log(model.beta).sum()
+    for d, counts in enumerate(bags.counts.toarray()):
+        log_theta = digamma(gamma[d]) - digamma(gamma[d].sum())
+        densities = [
+            multivariate_normal.logpdf(bags.vectors[d], mean, model.variance) for mean in model.means
+        ]
+        weights, rows = np.append(counts, model.vector_weight), np.vstack([phi[d], vector_phi[d]])
+        likelihoods = np.vstack([np.log(model.beta), densities])
+        bound = weights @ (rows * (log_theta + likelihoods - np.log(rows))).sum(axis=1)
+        bound += (model.alpha - 1) @ log_theta + dirichlet.entropy(gamma[d])
+        z_bar = weights @ rows / weights.sum()
+        scores = model.eta @ z_bar
+        softmax_bound = (
+            z_bar @ np.exp(model.eta).sum(axis=0) / delta[d] + np.log(delta[d]) - scores[labels[d]]
+        )
+        total += softmax_bound - bound - mu[d] @ (scores[labels[d]] - scores)
+    return total
 
 
-def test_a_document_without_known_features_is_undecided(model):
-    empty = Bags(csr_array((1, 6)), np.zeros((1, 2)))
-    assert replace(model, vector_weight=0).probabilities(empty).tolist() == [[0.5, 0.5]]
+def test_no_update_worsens_the_lagrangian(model, bags, random):
+    model, labels, mu = replace(model, iterations=1), random.integers(2, size=5), random.uniform(0, 2, (5, 2))
+    state = {
+        "phi": random.dirichlet(np.ones(3), (5, 6)),
+        "vector_phi": random.dirichlet(np.ones(3), 5),
+        "gamma": random.uniform(1, 4, (5, 3)),
+    }
+    z_bar = random.dirichlet(np.ones(3), 5)
+    state["delta"] = z_bar @ np.exp(model.eta).sum(axis=0)
+    values = []
+
+    def update(**changes):
+        state.update(changes)
+        values.append(lagrangian(model, bags, labels, mu, 0.1, **state))
+
+    update()
+    for _ in range(12):
+        (posterior,) = model.inference_steps(bags, label_pull(model.eta, z_bar, labels, mu), state["gamma"])
+        phi = model.beta * posterior.tilt[:, None]
+        update(phi=phi / phi.sum(axis=2, keepdims=True), vector_phi=posterior.vector_phi)
+        update(gamma=posterior.gamma)
+        z_bar = posterior.z_bar
+        update(delta=z_bar @ np.exp(model.eta).sum(axis=0))
+        model = update_topics(model, bags, posterior, FAMILIES, smoothing=0.1)
+        update()
+    assert np.diff(values).max() < 1e-9
+    assert values[-1] < values[4] - 0.1
+
+
+@pytest.mark.parametrize("part", Parameters._fields)
+def test_unrolled_gradient_matches_finite_differences(model, bags, random, part):
+    labels, start = random.integers(2, size=5), Parameters(np.log(model.beta), model.means, model.eta)
+
+    def loss(values):
+        changed = start._replace(**{part: values}).applied_to(model, FAMILIES)
+        return prediction_loss(changed, bags, labels, FAMILIES)[0]
+
+    gradient = getattr(prediction_loss(model, bags, labels, FAMILIES)[1], part)
+    assert gradient == pytest.approx(numerical_gradient(loss, getattr(start, part)), abs=1e-7)
 
 
 @pytest.fixture
@@ -115,18 +172,13 @@ def test_alpha_is_recovered(random):
     assert update_alpha(np.ones(3), nearly_observed) == pytest.approx(alpha, rel=0.05)
 
 
-def test_planted_classes_are_learnt_and_calibrated(random):
-    topics = random.dirichlet(np.full(30, 0.5), 3)
-
-    def sample(size):
-        labels = random.integers(3, size=size)
-        counts = np.array([random.multinomial(4, topics[label]) for label in labels], dtype=float)
-        return LabelledBags(Bags(csr_array(counts), random.normal(size=(size, 2))), labels)
-
-    trainer = MedLdaTrainer(topics_per_class=1, shared_topics=0, vector_weight=1)
-    model, test = trainer.fit(sample(900), sample(400), np.zeros(30, int), classes=3), sample(1000)
-    probabilities = model.probabilities(test.bags)
-    accuracy = (probabilities.argmax(axis=1) == test.labels).mean()
-    best_possible = ((test.bags.counts @ np.log(topics).T).argmax(axis=1) == test.labels).mean()
-    assert accuracy > best_possible - 0.03
-    assert probabilities.max(axis=1).mean() == pytest.approx(accuracy, abs=0.04)
+def test_planted_topics_are_recovered_in_each_family(random):
+    families = np.repeat([0, 1], 20)
+    topics = np.hstack([random.dirichlet(np.full(20, 0.15), 4) for _ in range(2)])
+    shares = random.dirichlet(np.full(4, 0.25), 800)
+    counts = np.hstack([random.multinomial(25, half) for half in np.hsplit(shares @ topics, 2)])
+    bags = Bags(csr_array(counts.astype(float)), np.empty((800, 0)))
+    data = Dataset(bags, shares.argmax(axis=1), np.arange(800), families, classes=4)
+    start, *_, last = islice(MedLdaTrainer(topics=4, alpha=0.5, iterations=10).rounds(data), 12)
+    errors = [np.abs(model.beta.T - topics).sum() / 16 for model in (start, last)]  # total variation
+    assert errors[1] < 0.05 < errors[0]

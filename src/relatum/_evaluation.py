@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -48,12 +48,12 @@ class Evaluation:
                 report.compare(
                     Annotation.of_document(item), Annotation.of_document(self.engine.read(item.text))
                 )
-            elif item.facts is None:
-                self.score_coreference(item, self.analyse(item), report)
-            elif self.raw:
-                self._raw_relations(item, report)
             else:
-                self._relations(item, report)
+                # DocRED and SemEval, which come split into words, do not mark every mention.
+                if item.facts is None or item.sentences_guessed:
+                    self.score_coreference(replace(item, facts=None), self.analyse(item), report)
+                if item.facts is not None:
+                    (self._raw_relations if self.raw else self._relations)(item, report)
             report.documents += 1
         return report
 

@@ -25,7 +25,7 @@ class Posterior(NamedTuple):
     gamma: Floats
     """(D, K)"""
     z_bar: Floats
-    """(D, K): the mean of φ over a document's features."""
+    """(D, K): the mean of φ over a document's features, or the prior's if it has none."""
     tilt: Floats
     ratios: csr_array
     vector_phi: Floats
@@ -60,8 +60,8 @@ class MedLda:
         return replace(self, eta=sharpness * self.eta + offsets[:, None])
 
     def lengths(self, bags: Bags) -> Floats:
-        """(D, 1): N_d, which is at least 1 so that an empty document has z̄ = 0."""
-        lengths: Floats = (bags.counts.sum(axis=1) + self.vector_weight).clip(min=1)[:, None]
+        """(D, 1): N_d, but never 0."""
+        lengths: Floats = (bags.counts.sum(axis=1) + self.vector_weight).clip(min=1e-12)[:, None]
         return lengths
 
     def vector_log_densities(self, vectors: Floats) -> Floats:
@@ -83,6 +83,7 @@ class MedLda:
         """
         counts, lengths = bags.counts, self.lengths(bags)
         log_densities = self.vector_log_densities(bags.vectors)
+        prior = self.alpha / self.alpha.sum()
         pull = 0 if label_pull is None else label_pull / lengths
         gamma = self.alpha + lengths / len(self.alpha) if gamma is None else gamma
         for _ in range(self.iterations):
@@ -92,7 +93,8 @@ class MedLda:
             vector_phi = softmax(log_tilt + log_densities, axis=1)
             topic_counts = tilt * (ratios @ self.beta) + self.vector_weight * vector_phi
             gamma = self.alpha + topic_counts
-            yield Posterior(gamma, topic_counts / lengths, tilt, ratios, vector_phi)
+            z_bar = np.where(topic_counts.any(axis=1, keepdims=True), topic_counts / lengths, prior)
+            yield Posterior(gamma, z_bar, tilt, ratios, vector_phi)
 
 
 def sampled_product(pattern: csr_array, rows: Floats, columns: Floats) -> Floats:

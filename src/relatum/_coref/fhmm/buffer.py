@@ -29,22 +29,16 @@ class Entry(NamedTuple):
     topic: bool
     """Whether it is the topic of `sentence`, so far."""
     topic_before: bool
-    third_person_mention: int
-    """The latest that is not "I", "we" or "you", if there is one."""
     noun: int | None
     """The latest name or description."""
     anaphor: int | None
     """The latest third-person pronoun."""
 
     def antecedents(self, pronoun: Reference) -> list[int]:
-        """The mentions that a pronoun may be taking up: the entity's latest noun, and its latest like pronoun."""
+        """The mentions that a pronoun may take up. A speaker's "I" is a poor guide to who "she" is."""
         if pronoun.pronoun not in THIRD_PERSON:
             return [self.mention]
         return [each for each in (self.noun, self.anaphor) if each is not None] or [self.mention]
-
-    def antecedent_of(self, pronoun: Reference) -> int:
-        """The mention that stands for the entity. A speaker's "I" is a poor guide to who "she" is."""
-        return self.third_person_mention if pronoun.pronoun in THIRD_PERSON else self.mention
 
     def seen_from(self, sentence: int) -> tuple[int, bool]:
         """The entity's obliqueness in the sentence before this one, and whether it was the topic there."""
@@ -75,7 +69,6 @@ def mention(buffer: Buffer, reference: Reference, entity: int, size: int) -> Buf
         )
     # Attributes stay with the entity: "she" settles a surgeon's gender, and "they" leaves one person one.
     firmer = GENDER_FIRMNESS[reference.gender] > GENDER_FIRMNESS[entry.gender]
-    is_deictic = reference.pronoun and reference.pronoun not in THIRD_PERSON
     front = Entry(
         entity=entity,
         mention=reference.mention,
@@ -90,7 +83,6 @@ def mention(buffer: Buffer, reference: Reference, entity: int, size: int) -> Buf
         obliqueness_before=before,
         topic=topic,
         topic_before=topic_before,
-        third_person_mention=entry.third_person_mention if is_deictic else reference.mention,
         noun=entry.noun if reference.pronoun else reference.mention,
         anaphor=reference.mention if reference.pronoun in THIRD_PERSON else entry.anaphor,
     )
@@ -112,7 +104,6 @@ def opened(reference: Reference, entity: int) -> Entry:
         obliqueness_before=ABSENT,
         topic=False,
         topic_before=False,
-        third_person_mention=reference.mention,
         noun=None if reference.pronoun else reference.mention,
         anaphor=reference.mention if reference.pronoun in THIRD_PERSON else None,
     )

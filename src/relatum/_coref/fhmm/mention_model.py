@@ -5,9 +5,11 @@
 Names and descriptions only update the buffer, since the hybrid model has given them their entities.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from math import inf, log
+from operator import itemgetter
 from typing import NamedTuple
 
 from relatum._coref.discourse import Choice, Discourse, Option, Reference
@@ -85,15 +87,10 @@ class MentionProcess:
         reference = self._references[step]
         if not reference.pronoun:
             return [(0.0, Move(reference.entity))]
-        candidates = self.candidates(state, reference)
-        scales = self._model.weights.scales if self._evidence else {}
-        factors = [
-            {
-                name: score * scales.get(name, 1.0)
-                for name, score in self.factors(state, reference, each).items()
-            }
-            for each in candidates
-        ]
+        by_entity = groupby(self.candidates(state, reference), key=lambda candidate: candidate.entity)
+        candidates, factors = zip(
+            *(self._pooled(state, reference, each) for _, each in by_entity), strict=True
+        )
         totals = [sum(scores.values()) for scores in factors]
         normaliser, probabilities = normalise(totals)
         options = tuple(map(_option, candidates, probabilities, factors)) if self._model.explain else ()
@@ -112,7 +109,10 @@ class MentionProcess:
         return State(mention(state.buffer, reference, move.entity, self._model.buffer_size), revisions)
 
     def candidates(self, state: State, pronoun: Reference) -> list[Candidate]:
-        """The buffer's entities, any that the encoder recalls from beyond it, and last a new entity."""
+        """The buffer's entities, any that the encoder recalls from beyond it, and last a new entity.
+
+        Without the encoder to pick among an entity's mentions, it can come twice: by noun and by pronoun.
+        """
         without = self._model.without
         candidates = []
         for candidate in self._old_candidates(state, pronoun):
@@ -146,6 +146,21 @@ class MentionProcess:
             if candidate.position == OUTSIDE:
                 scores["recall" if candidate.entry else "opening"] = 1.0
         return scores
+
+    def _pooled(
+        self, state: State, pronoun: Reference, candidates: Iterable[Candidate]
+    ) -> tuple[Candidate, dict[str, float]]:
+        """The best of one entity's candidates and its scaled factors. Another adds its probability."""
+        scales = self._model.weights.scales if self._evidence else {}
+        scored = []
+        for candidate in candidates:
+            factors = self.factors(state, pronoun, candidate)
+            factors = {name: score * scales.get(name, 1.0) for name, score in factors.items()}
+            scored.append((sum(factors.values()), candidate, factors))
+        best, candidate, factors = max(scored, key=itemgetter(0))
+        if len(scored) > 1 and best > -inf:
+            factors["second mention"] = normalise([total for total, _, _ in scored])[0] - best
+        return candidate, factors
 
     def _old_candidates(self, state: State, pronoun: Reference) -> Iterator[Candidate]:
         if not self._evidence:

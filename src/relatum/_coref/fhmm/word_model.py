@@ -187,7 +187,11 @@ class WordProcess:
                     "word": float(emissions[attribute_indices(entry, self._types)]),
                 }
             yield Option(
-                entry.antecedent_of(pronoun), position, (entry.gender, entry.number, entry.type), 0, factors
+                max(entry.antecedents(pronoun)),
+                position,
+                (entry.gender, entry.number, entry.type),
+                0,
+                factors,
             )
         # In the thesis every pronoun is old. That cannot hold for a speaker, or with nothing to refer to.
         if pronoun.pronoun not in THIRD_PERSON or all(contradicts(entry, pronoun) for entry in state.buffer):
