@@ -116,6 +116,13 @@ def test_mentions_may_cross_each_other_and_paragraphs(show):
     assert texts(tab, "#text mark") == ["One two", "two", "\n\nthree"]
 
 
+def test_a_very_long_line_is_cut_between_sentences(show):
+    document = marked("{0:Mr. Bo} ran. " * 1500)
+    first, second, *rest = texts(show(document), "#text div")
+    assert second.startswith("Mr. Bo")
+    assert "".join([first, second, *rest]) == document.text
+
+
 def test_pointing_lights_up_the_chain(show):
     tab = show(story())
     word(tab, "She").hover()

@@ -30,7 +30,7 @@ function arrange(nodes, links, width, height) {
     // Clutter counts little at first, so that nodes can pass each other while the graph unfolds.
     const cost = (node) =>
       Math.hypot(node.x / width - 0.5, node.y / height - 0.5) +
-      stress(node, ideal) +
+      stress(node, nodes, ideal) +
       progress ** 3 * clutter(node, nodes, links);
     for (const node of nodes) {
       const [{ x, y }, before] = [node, cost(node)];
@@ -50,15 +50,16 @@ function hopsFrom(start) {
       if (!hops.has(next)) hops.set(next, count + 1);
     }
   }
-  hops.delete(start);
-  return [...hops];
+  return hops;
 }
 
 /** How far the node's distances on the page are from those in the graph. */
-function stress(node, ideal) {
+function stress(node, nodes, ideal) {
   let cost = 0;
-  for (const [other, count] of node.hops) {
-    cost += (Math.hypot(node.x - other.x, node.y - other.y) / (count * ideal) - 1) ** 2;
+  for (const other of nodes) {
+    if (other === node) continue;
+    const [steps, hops] = [Math.hypot(node.x - other.x, node.y - other.y) / ideal, node.hops.get(other)];
+    cost += (hops ? steps / hops - 1 : Math.min(0, steps / 2 - 1)) ** 2; // separate parts only keep apart
   }
   return COSTS.stress * cost;
 }

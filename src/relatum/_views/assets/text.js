@@ -1,6 +1,8 @@
 // The text, with its mentions marked.
 
-const PARAGRAPH_BREAK = /\n(?:[^\S\n]*\n)+/g;
+// A browser is slow on one huge block. Blocks end with a line, or in a very long line with a sentence.
+const BLOCK_END = /\n|[.!?] +(?=\S)/g;
+const [BLOCK_LENGTH, LONGEST_LINE] = [1000, 8000];
 
 /**
  * Appends `text` from `start` to `end`, with an element from `wrap` round each span. The spans are in reading
@@ -22,12 +24,13 @@ function appendMarked(parent, text, { start, end }, spans, wrap) {
   return parent;
 }
 
-/** Each paragraph's range and spans. No span is cut. */
-function* paragraphs(text, spans) {
+/** The range and spans of each block of the text. No span is cut. */
+function* blocks(text, spans) {
   let [start, first, next, reach] = [0, 0, 0, 0];
-  for (const end of [...text.matchAll(PARAGRAPH_BREAK)].map((gap) => gap.index + gap[0].length)) {
+  for (const gap of text.matchAll(BLOCK_END)) {
+    const end = gap.index + gap[0].length;
     while (spans[next]?.start < end) reach = Math.max(reach, spans[next++].end);
-    if (reach > end) continue;
+    if (reach > end || end - start < (gap[0].endsWith("\n") ? BLOCK_LENGTH : LONGEST_LINE)) continue;
     yield [{ start, end }, spans.slice(first, next)];
     [start, first] = [end, next];
   }
@@ -38,7 +41,7 @@ class TextView {
   #root = byId("text");
   #tabStop = new TabStop(this.#root, "mark");
   #doc;
-  #paragraphs;
+  #blocks;
   #nodes; // of each mention and rewrite
   #mentions = new WeakMap(); // of each node
 
@@ -64,10 +67,10 @@ class TextView {
     const spans = [...doc.mentions, ...(doc.rewrites ?? [])].sort(inReadingOrder);
     this.#doc = doc;
     this.#nodes = new Map(spans.map((span) => [span, []]));
-    this.#paragraphs = [...paragraphs(doc.text, spans)].map(([range, inside]) =>
-      appendMarked(html("p"), doc.text, range, inside, (span) => this.#wrap(span)),
+    this.#blocks = [...blocks(doc.text, spans)].map(([range, inside]) =>
+      appendMarked(html("div"), doc.text, range, inside, (span) => this.#wrap(span)),
     );
-    setChildren(this.#root, this.#paragraphs);
+    setChildren(this.#root, this.#blocks);
     this.#root.querySelectorAll("mark:has(mark)").forEach((mark) => {
       mark.style.setProperty("--levels", mark.querySelector(":scope mark mark") ? 2 : 1);
     });
@@ -87,7 +90,7 @@ class TextView {
       setChildren(node, applies ? rewrite.replacement : text.slice(rewrite.start, rewrite.end));
       for (const piece of rest) piece.replaceChildren();
     }
-    if (!rewrites) setChildren(this.#root, resolved ? this.#doc.resolved : this.#paragraphs);
+    if (!rewrites) setChildren(this.#root, resolved ? this.#doc.resolved : this.#blocks);
     this.#tabStop.refresh();
   }
 
