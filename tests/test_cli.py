@@ -53,6 +53,34 @@ def test_the_suffix_implies_the_format_and_results_read_back(run, nlp):
     assert list(read_results(Path("out.jsonl"))) == [nlp(TEXT, id="a.txt")]
 
 
+@pytest.mark.parametrize(
+    ("output", "file", "content"),
+    [
+        (["out.html"], "out.html", "ruled_out_by"),
+        (["out.html", "--pronouns", "mixture"], "out.html", "Xyz"),
+        (["out.conllu"], "out.conllu", "Entity=("),
+        (["out.conll"], "out.conll", "#begin document"),
+        (["out", "--format", "brat"], "out/*.ann", "0 3\tLiz"),
+    ],
+)
+def test_extract_writes_pages_and_corpora(run, output, file, content):
+    assert run("extract", "a.txt", "-o", *output)[0] == 0
+    assert content in next(Path().glob(file)).read_text(encoding="utf-8")
+
+
+def test_records_with_columns_of_their_own_and_split_words(run):
+    write("b.csv", "Key;Story\nk;Liz is here.")
+    output = run("resolve", "b.csv", "--text-column", "story", "--id-column", "key", "--format", "jsonl")[1]
+    assert records(output) == [{"id": "k", "text": "Liz is here.", "resolved": "Liz is here."}]
+    split = {"sentences": [["Liz", "met", "Bo"], ["Hi"]], "speakers": ["Ana", "Bo"], "mentions": [[8, 10]]}
+    write("b.json", json.dumps([split, split | {"speakers": ["Ana"]}]))
+    status, output, errors = run("extract", "b.json", "--format", "jsonl")
+    [record] = records(output)
+    assert (record["text"], [entity["name"] for entity in record["entities"]]) == ("Liz met Bo\nHi", ["Bo"])
+    assert status == 1
+    assert "b.json:2: expected one speaker for each sentence" in errors
+
+
 def test_inputs_come_out_in_order(run):
     write("docs/z.TXT", "Zed")
     write("docs/deep/b.jsonl", '\ufeff{"id": 7, "text": "a\u2028b"}\r\n\n{"text": ""}')
@@ -86,9 +114,9 @@ def test_bad_documents_do_not_lose_the_good_ones(run):
         '{"id": 5, "text": "Bo"}',
     ]
     write("b.jsonl", "\n".join(lines))
-    write("latin.txt", "café".encode("latin-1"))
+    write("mixed.txt", "café".encode() + "café".encode("latin-1"))
     write("long.txt", "x" * 41)
-    inputs = ["b.jsonl", "gone.txt", "latin.txt", "long.txt", "a.txt"]
+    inputs = ["b.jsonl", "gone.txt", "mixed.txt", "long.txt", "a.txt"]
     status, _, errors = run("extract", *inputs, "--max-characters", 40, "-o", "out.jsonl")
     assert status == 1
     assert [record["id"] for record in records(Path("out.jsonl").read_text())] == [1, 5, "a.txt"]
@@ -97,7 +125,7 @@ def test_bad_documents_do_not_lose_the_good_ones(run):
         'b.jsonl:3: expected a JSON object with a string under "text"',
         "b.jsonl:4: the text is not valid Unicode",
         "gone.txt: No such file",
-        "latin.txt: not UTF-8",
+        "mixed.txt: not UTF-8",
         "long.txt: the text is over the limit of 40 characters; split it, or raise --max-characters",
     ]
     assert all(cause in line for cause, line in zip(causes, errors.splitlines(), strict=True))
@@ -108,10 +136,10 @@ def test_a_failed_or_interrupted_run_keeps_the_old_output(run, monkeypatch):
     write("b.txt", "stop")
     read = Engine.read
 
-    def interrupted(engine, text, name):
+    def interrupted(engine, text, name, **given):
         if text == "stop":
             raise KeyboardInterrupt
-        return read(engine, text, name)
+        return read(engine, text, name, **given)
 
     monkeypatch.setattr(Engine, "read", interrupted)
     assert run("extract", "gone.txt", "-o", "out.jsonl")[0] == 1
@@ -130,6 +158,11 @@ def test_a_failed_or_interrupted_run_keeps_the_old_output(run, monkeypatch):
         (["a.txt", "-o", "a.txt"], 2, "also an input"),
         (["a.txt", "-o", "out.xlsx"], 2, "implies no format"),
         (["a.txt", "-o", "gone/out.jsonl"], 2, "no folder gone"),
+        (["a.txt", "-o", "."], 2, "overlaps the input"),
+        (["-", "-o", "."], 2, "holds other files"),
+        (["a.txt", "--format", "brat"], 2, "give -o a path"),
+        (["a.txt", "--shard-size", "5"], 2, "needs -o FOLDER/"),
+        (["a.txt", "--workers", "2", "--scheduler", "127.0.0.1:1"], 2, "only one of them"),
     ],
 )
 def test_an_error_is_one_line(run, arguments, status, message):

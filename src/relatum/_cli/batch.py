@@ -2,28 +2,27 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import KW_ONLY, dataclass
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from io import TextIOWrapper
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated, NamedTuple
 
 import typer
 
+from relatum._cli.progress import progress_bar
 from relatum._document import Document
 from relatum._engine import Engine
 from relatum._errors import InputError, OptionError
-from relatum._files import replacing
-from relatum._formats.texts import STANDARD_INPUT, Text, find_files, read_texts
-from relatum._model import Model
+from relatum._extras import require
+from relatum._formats.texts import STANDARD_INPUT, Reading, Text, find_files, list_files, read_texts
 from relatum._options import Options
+from relatum._work import Result, Setup, process
 
 logger = logging.getLogger(__name__)
-
-Writer = Callable[[Iterable[Document], TextIO], None]
 
 TextColumn = Annotated[
     str | None,
@@ -43,6 +42,16 @@ Scheduler = Annotated[
 ]
 
 
+class Job(NamedTuple):
+    content: Text | Document
+    position: int
+    """How many bytes of all the inputs it took to get this far."""
+
+    @property
+    def text(self) -> object:
+        return self.content.text
+
+
 @dataclass
 class Batch:
     """The documents of some inputs."""
@@ -50,21 +59,24 @@ class Batch:
     inputs: Sequence[Path]
     model: str
     options: Options
-    _: KW_ONLY
     text_column: str | None = None
     id_column: str | None = None
     workers: int | None = None
     scheduler: str | None = None
+    _: KW_ONLY
     saved_results: bool = False
     """Whether records that `extract` wrote pass through as they are, without the model being loaded."""
+    failed: bool = field(default=False, init=False)
+
+    def __post_init__(self) -> None:
+        if self.workers and self.scheduler:
+            raise OptionError("--workers starts a cluster and --scheduler joins one; give only one of them")
+        if self._on_cluster:
+            require("cluster", "--scheduler" if self.scheduler else "--workers", "distributed")
 
     @cached_property
-    def _files(self) -> list[Path | InputError]:
-        return list(find_files(self.inputs))
-
-    @cached_property
-    def _engine(self) -> Engine:
-        return Engine(Model.load(self.model), self.options)
+    def setup(self) -> Setup:
+        return Setup.of(self.model, self.options)
 
     def check_output(self, output: Path) -> None:
         """Refuse, before any work is done, a file that cannot or must not be written."""
@@ -72,71 +84,86 @@ class Batch:
             raise OptionError(f"{output} is a folder; give -o a file")
         if not output.parent.is_dir():
             raise OptionError(f"cannot write {output}: there is no folder {output.parent}")
-        if output.resolve() in {file.resolve() for file in self._files if isinstance(file, Path)}:
+        files = list_files(self.inputs) if output.exists() else self.inputs
+        if output.resolve() in map(Path.resolve, files):
             raise OptionError(f"{output} is also an input; write the results somewhere else")
 
     @contextmanager
-    def documents(self) -> Iterator[Iterator[Document]]:
+    def documents(self, *, progress: bool = True) -> Iterator[Iterator[Document]]:
         """Every document that can be read, lazily and in order.
 
         Each other one is logged, and then the command exits with status 1 after the block. If there are only
         errors, the block does not run, so an existing output stays as it was.
         """
-        failed = False
-
-        def good() -> Iterator[Document]:
-            nonlocal failed
-            for result in self._results():
-                if isinstance(result, InputError):
-                    logger.error("%s", result)
-                    failed = True
-                else:
-                    yield result
-
-        results = good()
-        first = next(results, None)
-        if first or not failed:
-            yield chain([first] if first else [], results)
-        if failed:
+        if not self.saved_results and not self._on_cluster:
+            _ = self._engine  # a bad model or option is reported before any input is read
+        with closing(self.results(self.jobs(), progress=progress)) as results:
+            documents = (result for result in results if isinstance(result, Document))
+            first = next(documents, None)
+            if first or not self.failed:
+                yield chain([first] if first else [], documents)
+        if self.failed:
             raise typer.Exit(1)
 
-    def _results(self) -> Iterator[Document | InputError]:
-        limit = self.options.max_characters
-        for file in self._files:
-            for item in read_texts(file, limit, self.saved_results) if isinstance(file, Path) else [file]:
-                if not isinstance(item, Text):
-                    yield item
-                    continue
-                try:
-                    yield self._engine.read(item.text, item.id)
-                except InputError as error:
-                    yield InputError(f"{item.source}: {error}")
+    def jobs(self) -> Iterator[Job]:
+        """What the inputs hold, lazily. Whatever cannot be read is reported."""
+        reading = Reading(self.options.max_characters, self.text_column, self.id_column, self.saved_results)
+        earlier = 0
+        for file in find_files(self.inputs):
+            if isinstance(file, InputError):
+                self.report(file)
+                continue
+            for item, position in read_texts(file, reading):
+                if isinstance(item, InputError):
+                    self.report(item)
+                else:
+                    yield Job(item, earlier + position)
+            earlier += _size(file)
+
+    def results(self, jobs: Iterable[Job], *, progress: bool = True) -> Generator[Result, None, None]:
+        """One result for each job, in order. Errors are also reported."""
+        positions: deque[int] = deque()
+
+        def contents() -> Iterator[Text | Document]:
+            for job in jobs:
+                positions.append(job.position)
+                yield job.content
+
+        with ExitStack() as stack:
+            shown = progress and sys.stderr.isatty()
+            advance = stack.enter_context(progress_bar(self._total_bytes())) if shown else lambda _: None
+            for result in stack.enter_context(closing(self._process(contents()))):
+                if isinstance(result, InputError):
+                    self.report(result)
+                advance(positions.popleft())
+                yield result
+
+    def report(self, error: InputError | str) -> None:
+        logger.error("%s", error)
+        self.failed = True
+
+    @property
+    def _on_cluster(self) -> bool:
+        return bool(self.scheduler) or (self.workers or 1) > 1
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return self.setup.engine()
+
+    def _process(self, jobs: Iterable[Text | Document]) -> Generator[Result, None, None]:
+        if self._on_cluster:
+            from relatum._integrations.cluster import process_on_cluster
+
+            yield from process_on_cluster(jobs, self.setup, self.workers, self.scheduler)
+        else:
+            yield from (process(self._engine, job) if isinstance(job, Text) else job for job in jobs)
+
+    def _total_bytes(self) -> int | None:
+        return None if STANDARD_INPUT in self.inputs else sum(map(_size, list_files(self.inputs))) or None
 
 
-def run_batch(
-    inputs: Sequence[Path], output: Path | None, write: Writer, model: str, options: Options
-) -> None:
-    """Write every document that can be read. If any cannot, say why and exit with status 1."""
-    output = None if output == STANDARD_INPUT else output
-    batch = Batch(inputs, model, options)
-    if output:
-        batch.check_output(output)
-    with batch.documents() as documents, _opened(output) as stream:
-        write(documents, stream)
-
-
-@contextmanager
-def _opened(output: Path | None) -> Iterator[TextIO]:
-    """UTF-8 whatever the locale, and with line ends as they are."""
-    if output is None:
-        if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", newline="")
-        yield sys.stdout
-        sys.stdout.flush()
-        return
-    with replacing(output) as binary:
-        stream = TextIOWrapper(binary, encoding="utf-8", newline="")
-        try:
-            yield stream
-        finally:
-            stream.detach()
+def _size(file: Path) -> int:
+    try:
+        return file.stat().st_size
+    except OSError:  # reading it has reported this, or will
+        return 0

@@ -1,33 +1,42 @@
 """The output formats of `extract` and `resolve`."""
 
-from collections.abc import Iterable, Mapping
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
 from typing import TextIO
 
 from rich.console import Console
 
-from relatum._cli.batch import Writer
 from relatum._document import Document
-from relatum._errors import OptionError
+from relatum._files import replacing
+from relatum._formats.export import write_conll2012, write_conllu
+from relatum._formats.parquet import write_parquet
 from relatum._formats.results import json_line
+from relatum._views.page import write_page
 from relatum._views.tables import document_tables
+
+Writer = Callable[[Iterable[Document], TextIO], None]
 
 _WIDTH_OFF_TERMINAL = 110
 
 
-def choose_writer(writers: Mapping[str, Writer], name: str | None, output: Path | None) -> Writer:
-    """The named format, else the one that the output's suffix implies. The first is the one for people."""
-    readable = next(iter(writers))
-    if name is None:
-        suffix = output.suffix.lower() if output else ""
-        name = {"": readable, ".txt": readable, ".md": readable, ".jsonl": "jsonl", ".ndjson": "jsonl"}.get(
-            suffix
-        )
-        if name is None:
-            raise OptionError(
-                f"the suffix of {output} implies no format; use .txt or .jsonl, or give --format"
-            )
-    return writers[name]
+@contextmanager
+def opened(output: Path | None) -> Iterator[TextIO]:
+    """UTF-8 whatever the locale, and with line ends as they are."""
+    if output is None:
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+        yield sys.stdout
+        sys.stdout.flush()
+        return
+    with replacing(output) as binary:
+        stream = TextIOWrapper(binary, encoding="utf-8", newline="")
+        try:
+            yield stream
+        finally:
+            stream.detach()
 
 
 def console(stream: TextIO) -> Console:
@@ -42,6 +51,10 @@ def _tables(documents: Iterable[Document], stream: TextIO) -> None:
 def _records(documents: Iterable[Document], stream: TextIO) -> None:
     for document in documents:
         print(json_line(document.to_dict()), end="", file=stream, flush=True)
+
+
+def _parquet(documents: Iterable[Document], stream: TextIO) -> None:
+    write_parquet(documents, stream.buffer)
 
 
 def _resolved_texts(documents: Iterable[Document], stream: TextIO) -> None:
@@ -62,5 +75,12 @@ def _resolved_records(documents: Iterable[Document], stream: TextIO) -> None:
         )
 
 
-EXTRACT_WRITERS: Mapping[str, Writer] = {"table": _tables, "jsonl": _records}
+EXTRACT_WRITERS: Mapping[str, Writer] = {
+    "table": _tables,
+    "jsonl": _records,
+    "parquet": _parquet,
+    "html": write_page,
+    "conllu": write_conllu,
+    "conll": write_conll2012,
+}
 RESOLVE_WRITERS: Mapping[str, Writer] = {"text": _resolved_texts, "jsonl": _resolved_records}

@@ -6,23 +6,36 @@ from typing import Annotated, Literal
 import typer
 
 from relatum._cli import options as option
-from relatum._cli.batch import run_batch
-from relatum._cli.writers import EXTRACT_WRITERS, choose_writer
-from relatum._options import Options
+from relatum._cli.batch import Batch, IdColumn, Scheduler, TextColumn, Workers
+from relatum._cli.destination import Destination, Output, ShardSize
+from relatum._cli.writers import EXTRACT_WRITERS
+from relatum._options import FHMMS, Options
+
+_Format = Literal["table", "jsonl", "parquet", "html", "conllu", "conll", "brat"]
 
 
 @option.with_model_options
 def extract(
     inputs: option.Inputs,
-    output: option.Output = None,
-    format: Annotated[Literal["table", "jsonl"] | None, typer.Option(help="A table by default.")] = None,
+    output: Output = None,
+    format: Annotated[_Format | None, typer.Option(help="A table by default.")] = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show why each pronoun got its antecedent.")
     ] = False,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    shard_size: ShardSize = None,
     *,
     model: str,
     options: Options,
 ) -> None:
     """Find the entities and the relations between them."""
-    write = choose_writer(EXTRACT_WRITERS, format, output)
-    run_batch(inputs, output, write, model, replace(options, explain=explain))
+    destination = Destination.choose(
+        output, format, EXTRACT_WRITERS, shard_size=shard_size, parallel=bool(workers or scheduler)
+    )
+    options = replace(
+        options, explain=explain or (destination.format == "html" and options.pronouns in FHMMS)
+    )
+    destination.write(Batch(inputs, model, options, text_column, id_column, workers, scheduler), "extract")

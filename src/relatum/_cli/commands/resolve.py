@@ -6,20 +6,29 @@ from typing import Annotated, Literal
 import typer
 
 from relatum._cli import options as option
-from relatum._cli.batch import run_batch
-from relatum._cli.writers import RESOLVE_WRITERS, choose_writer
+from relatum._cli.batch import Batch, IdColumn, Scheduler, TextColumn, Workers
+from relatum._cli.destination import Destination, Output, ShardSize
+from relatum._cli.writers import RESOLVE_WRITERS
 from relatum._options import Options
 
 
 @option.with_model_options
 def resolve(
     inputs: option.Inputs,
-    output: option.Output = None,
+    output: Output = None,
     format: Annotated[Literal["text", "jsonl"] | None, typer.Option(help="Text by default.")] = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    shard_size: ShardSize = None,
     *,
     model: str,
     options: Options,
 ) -> None:
     """Replace pronouns with the names of their entities."""
-    write = choose_writer(RESOLVE_WRITERS, format, output)
-    run_batch(inputs, output, write, model, replace(options, relations="none"))
+    destination = Destination.choose(
+        output, format, RESOLVE_WRITERS, shard_size=shard_size, parallel=bool(workers or scheduler)
+    )
+    options = replace(options, relations="none")
+    destination.write(Batch(inputs, model, options, text_column, id_column, workers, scheduler), "resolve")

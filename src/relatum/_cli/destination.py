@@ -1,0 +1,111 @@
+"""Where the results of `extract` and `resolve` go, and in which format."""
+
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Self
+
+import typer
+
+from relatum._cli.batch import Batch
+from relatum._cli.shards import DOCUMENTS_PER_SHARD, ShardFolder
+from relatum._cli.writers import Writer, opened
+from relatum._errors import OptionError
+from relatum._extras import require
+from relatum._formats.export import check_brat_folder, write_brat
+
+# A string, since a Path would drop the slash that marks a folder.
+Output = Annotated[
+    str | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="PATH",
+        help="A file, whose suffix implies the format, or FOLDER/ for shards that a rerun takes up again.",
+    ),
+]
+ShardSize = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        min=1,
+        help=f"Documents in each shard of -o FOLDER/. By default {DOCUMENTS_PER_SHARD}.",
+        rich_help_panel="Cluster",
+    ),
+]
+
+_READABLE_SUFFIXES = ("", ".txt", ".md")
+_FORMAT_OF_SUFFIX = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".parquet": "parquet",
+    ".html": "html",
+    ".htm": "html",
+    ".conllu": "conllu",
+    ".conll": "conll",
+}
+_SHARD_FORMATS = ("jsonl", "parquet")
+
+
+@dataclass(frozen=True)
+class Destination:
+    path: Path | None
+    format: str
+    writers: Mapping[str, Writer]
+    shard_size: int | None = None
+    """Only for a folder of shards."""
+
+    @classmethod
+    def choose(
+        cls,
+        output: str | None,
+        format: str | None,
+        writers: Mapping[str, Writer],
+        *,
+        shard_size: int | None,
+        parallel: bool,
+    ) -> Self:
+        """The named format, else the one that the output implies. The first writer is the one for people."""
+        path = None if output in (None, "-") else Path(str(output))
+        if format == "parquet" or (format is None and path and path.suffix.lower() == ".parquet"):
+            require("formats", "writing Parquet", "pyarrow")
+        if path is None and format in ("brat", "parquet"):
+            raise OptionError(f"{format} is not written to standard output; give -o a path")
+        if path and format in (None, *_SHARD_FORMATS):
+            is_new_name = not path.suffix and not path.exists()
+            meant_for_shards = is_new_name and (parallel or shard_size or format == "parquet")
+            if path.is_dir() or str(output).endswith(("/", os.sep)) or meant_for_shards:
+                return cls(path, format or "jsonl", writers, shard_size or DOCUMENTS_PER_SHARD)
+        if shard_size:
+            raise OptionError("--shard-size needs -o FOLDER/, and the format jsonl or parquet")
+        return cls(path, format or _implied_format(path, writers), writers)
+
+    def write(self, batch: Batch, command: str) -> None:
+        """Write every document that can be read. If any cannot, say why and exit with status 1."""
+        if self.path and self.shard_size:
+            ShardFolder(self.path, batch, command, self.format, self.shard_size).fill(
+                self.writers[self.format]
+            )
+        elif self.path and self.format == "brat":
+            check_brat_folder(self.path)
+            with batch.documents() as documents:
+                write_brat(documents, self.path)
+        else:
+            if self.path:
+                batch.check_output(self.path)
+            # A bar would be drawn over results on the terminal, or over what a pipe prints there.
+            progress = self.path is not None or (sys.stdout.seekable() and not sys.stdout.isatty())
+            with batch.documents(progress=progress) as documents, opened(self.path) as stream:
+                self.writers[self.format](documents, stream)
+
+
+def _implied_format(path: Path | None, writers: Mapping[str, Writer]) -> str:
+    suffix = path.suffix.lower() if path else ""
+    if suffix in _READABLE_SUFFIXES:
+        return next(iter(writers))
+    if _FORMAT_OF_SUFFIX.get(suffix) not in writers:
+        known = ", ".join(suffix for suffix, name in _FORMAT_OF_SUFFIX.items() if name in writers)
+        raise OptionError(f"the suffix of {path} implies no format; use .txt, {known}, or give --format")
+    return _FORMAT_OF_SUFFIX[suffix]

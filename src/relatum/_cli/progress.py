@@ -1,0 +1,49 @@
+"""A progress bar on standard error."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn, TimeRemainingColumn
+
+
+@contextmanager
+def progress_bar(total_bytes: int | None) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call after each document, with the number of input bytes that are done."""
+    columns = (BarColumn(), TaskProgressColumn(), "{task.fields[documents]:,} documents")
+    with Progress(
+        *columns,
+        TimeElapsedColumn(),
+        TimeRemainingColumn(),
+        console=Console(file=sys.stderr),
+        transient=True,
+        redirect_stdout=False,
+        refresh_per_second=2,
+    ) as bar:
+        task, documents = bar.add_task("", total=total_bytes, documents=0), 0
+
+        def advance(done_bytes: int) -> None:
+            nonlocal documents
+            documents += 1
+            bar.update(task, completed=done_bytes, documents=documents)
+
+        with _logging_above_bar():
+            yield advance
+
+
+@contextmanager
+def _logging_above_bar() -> Iterator[None]:
+    """Rich has replaced `sys.stderr`, but the handlers still hold the real one."""
+    handlers = [
+        each for each in logging.getLogger("relatum").handlers if isinstance(each, logging.StreamHandler)
+    ]
+    streams = [handler.stream for handler in handlers]
+    for handler in handlers:
+        handler.setStream(sys.stderr)
+    try:
+        yield
+    finally:
+        for handler, stream in zip(handlers, streams, strict=True):
+            handler.setStream(stream)
