@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from recipes.knowledgenet import PROPERTIES, Passage, Triple
 from relatum._analysis.labels import directed
 from relatum._corpus import Fact, is_symmetric, relation_type
-from relatum._document import Document, Entity, Relation, Span
+from relatum._document import Document, Relation, Span
 from relatum._metrics.counts import Counts
 
 _AGENTS = ("Person", "Organisation")
@@ -28,7 +28,7 @@ _RE3D = (
 
 
 def knowledgenet_counts(passage: Passage, document: Document, *, by_type: bool = False) -> Counts:
-    """An edge matches a fact of its type if its entities have mentions headed within the fact's arguments.
+    """An edge matches a fact of its type if its entities have mentions that overlap the fact's arguments.
 
     Any other edge is wrong if the passage was checked for a property that the edge may be stating, and else
     is not judged. With `by_type`, it is wrong if any property of its type was checked, though an edge for a
@@ -51,15 +51,20 @@ def knowledgenet_counts(passage: Passage, document: Document, *, by_type: bool =
 
 
 def _states(document: Document, relation: Relation, triple: Triple) -> bool:
-    ends = document.entities[relation.head], document.entities[relation.tail]
-    return relation.type == relation_type(PROPERTIES[triple.property].labels[0]) and any(
-        _is_at(head, triple.head) and _is_at(tail, triple.tail)
-        for head, tail in ([ends, ends[::-1]] if is_symmetric(relation.type) else [ends])
-    )
+    ends, kind = [relation.head, relation.tail], relation_type(PROPERTIES[triple.property].labels[0])
+    wanted = [_entity_at(document, triple.head), _entity_at(document, triple.tail)]
+    return relation.type == kind and (ends == wanted or (is_symmetric(kind) and ends == wanted[::-1]))
 
 
-def _is_at(entity: Entity, span: Span) -> bool:
-    return any(each.head.start < span.end and span.start < each.head.end for each in entity.mentions)
+def _entity_at(document: Document, span: Span) -> int | None:
+    """Mentions nest, so of those that overlap the span only the one that fits it best counts."""
+    fits = [
+        (overlap / (max(mention.end, span.end) - min(mention.start, span.start)), entity.id)
+        for entity in document.entities
+        for mention in entity.mentions
+        if (overlap := min(mention.end, span.end) - max(mention.start, span.start)) > 0
+    ]
+    return max(fits)[1] if fits else None
 
 
 class Re3dDocument(NamedTuple):
