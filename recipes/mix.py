@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from recipes import coreference_corpora, relation_corpora
+from recipes.excerpts import excerpts
 from recipes.invented_names import NameInventor
 from recipes.lexicon import births, gender_lexicon
 from recipes.name_swaps import NameSwapper
@@ -41,7 +42,9 @@ class Mix:
             "written": written,
         }
         sources = {name: read(data) for name, read in readers.items() if only is None or name in only}
-        examples = (example for source in sources.values() for example in source.examples)
+        examples = [example for source in sources.values() for example in source.examples]
+        if only is None:
+            sources["gum excerpts"] = excerpts(sources["gum"])
         inventor = NameInventor(births(data), np.random.default_rng(0))
         return cls(sources, NameSwapper(examples, gender_lexicon(data), inventor))
 
@@ -49,7 +52,7 @@ class Mix:
         """The examples of one training step, with on average `per_step` from each source."""
         drawn: list[Example] = []
         for name, source in self.sources.items():
-            count = int(per_step[name] + random.random())
+            count = int(per_step.get(name, 0) + random.random())
             drawn += (source.examples[index] for index in random.integers(len(source.examples), size=count))
         return [
             self.swapper.swap(each, random) if random.random() < _SWAPPED_SHARE else each for each in drawn

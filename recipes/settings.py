@@ -45,14 +45,15 @@ SECOND_RUN = Run(
         seed=2,
     ),
     {
-        "gum": 0.35,
+        "gum": 0.25,
+        "gum excerpts": 8,
         "litbank": 0.1,
         "tne": 0.4,
         "gap": 1.5,
         "re-docred": 1.8,
         "knowledgenet": 6,
-        "fewrel": 4,
-        "written": 6,
+        "fewrel": 3,
+        "written": 5,
     },
 )
 """Mostly for relations, and with the mentions that the first run's encoder detects in their corpora."""
