@@ -19,11 +19,11 @@ def groups(*entities):
     ("one", "other"),
     [
         (person("Ada Voss"), person("ADA VOSS")),
-        (person("Ada Voss"), person("Ada M. Voss")),
+        (person("Ada Voss"), person("Ada M. Voss", "Ada Voss")),
         (person("Ada Marie Voss"), person("Ada M Voss")),
         (person("Ada Voss", "she"), person("Prime Minister Ada Voss")),
         (person("Zoë O’Hare"), person("Zoe O'Hare")),
-        (person("Ada van der Berg"), person("Ada M. Van Der Berg")),
+        (person("Ada van der Berg"), person("Ada Van Der Berg")),
         (person("Tom Voss, Jr."), person("Tom Voss Junior")),
         (person("J. K. Voss"), person("J.K. Voss")),
         (person("Ada King"), person("Ada King")),
@@ -45,6 +45,7 @@ def test_names_that_merge(one, other):
         (person("Ada Voss", "Ada"), person("Ada")),
         (person("Ada Voss", "Voss"), person("Tom Voss", "Voss")),
         (person("Ada Voss"), person("A. Voss")),
+        (person("Ada Voss"), person("Ada M. Voss")),
         (person("Ada M. Voss"), person("Ada T. Voss")),
         (person("Tom Voss"), person("Tom Voss Jr.")),
         (person("Alex Voss", "he"), person("Alex Voss", "she")),
@@ -77,11 +78,9 @@ def test_a_name_that_says_too_little_does_not_even_merge_with_itself(entity):
 
 
 def test_a_name_that_fits_two_bearers_joins_neither():
-    assert groups(*map(person, ["Ada M. Voss", "Ada Voss", "Ada T. Voss", "Ada Marie Voss"])) == [
-        [0, 3],
-        [1],
-        [2],
-    ]
+    people = [person("Ada Voss"), person("Ada M. Voss", "Ada Voss"), person("Ada Marie Voss")]
+    assert groups(*people) == [[0, 1, 2]]
+    assert groups(*people, person("Ada T. Voss")) == [[0], [1, 2], [3]]
     spelt_out = organization("Office for Tidal Power", "OTP"), organization("Old Town Players", "OTP")
     assert groups(*spelt_out, organization("OTP")) == [[0], [1], [2]]
 
@@ -107,9 +106,9 @@ def test_namesakes_within_a_document_stay_apart():
 def test_aliases_are_the_names_without_the_phrases_around_them():
     ada = person("Ada Voss", "the engineer Ada\n{Voss}, who left", "Dr. {Voss}'s", "{Ada} of Leeds", "she")
     bank = organization("Halden Bank", "The {Bank} of Halden, a lender")
-    graph = build_graph([document("a", [ada, bank]), document("b", [person("ADA M. VOSS")])])
+    graph = build_graph([document("a", [ada, bank]), document("b", [person("ADA VOSS")])])
     assert [node.aliases for node in graph.nodes] == [
-        ("Ada Voss", "ADA M. VOSS", "Ada", "Dr. Voss"),
+        ("Ada Voss", "ADA VOSS", "Ada", "Dr. Voss"),
         ("Halden Bank", "Bank of Halden"),
     ]
 
@@ -173,7 +172,7 @@ def test_only_distinct_spellings_of_one_name_are_compared(monkeypatch):
         merging, "best_partition", lambda scores: sizes.append(len(scores)) or partition(scores)
     )
     documents = (
-        document(index, [person(("Ada Voss", "Ada M. Voss")[index % 2]), person(f"Tom{index} Voss")])
+        document(index, [person(("Ada Marie Voss", "Ada M. Voss")[index % 2]), person(f"Tom{index} Voss")])
         for index in range(2000)
     )
     assert len(build_graph(documents).nodes) == 2001
@@ -182,9 +181,9 @@ def test_only_distinct_spellings_of_one_name_are_compared(monkeypatch):
 
 NAMES = ["Voss", "Ada Voss", "Ada M. Voss", "Ada Marie Voss", "Ada T. Voss", "Tom Voss", "the porter"]
 PEOPLE = st.builds(
-    lambda name, pronouns: person(name, *pronouns),
+    lambda name, others: person(name, *others),
     st.sampled_from(NAMES),
-    st.lists(st.sampled_from(["he", "she"]), max_size=1),
+    st.lists(st.sampled_from(["he", "she", "Ada Voss"]), max_size=2),
 )
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from relatum._analysis.agreement import Gender
 from relatum._arrays import Floats
 from relatum._coref.partition import APART, best_partition
-from relatum._graph.names import Name, acronyms, identifying_name
+from relatum._graph.names import Name, acronyms, goes_by_core, identifying_name
 
 
 class Occurrence(NamedTuple):
@@ -71,7 +71,10 @@ def _expansions(names: Mapping[Occurrence, Name | None]) -> dict[Name, Name]:
 
 
 def _scores(variants: Mapping[_Variant, Sequence[Occurrence]]) -> Floats:
-    """Variants that fit attract each other, and the more so the more often they occur."""
+    """Variants that fit attract each other, the more so the more often they occur.
+
+    "Ada Voss" and "Ada M. Voss" neither attract nor repel, unless a document uses both for one person.
+    """
     names, genders = zip(*variants, strict=True)
     fit = np.array([[one.fits(other) for other in names] for one in names])
     same = np.array([[one == other for other in names] for one in names])
@@ -80,7 +83,13 @@ def _scores(variants: Mapping[_Variant, Sequence[Occurrence]]) -> Floats:
     agree = np.array([[None in (one, other) or one == other for other in genders] for one in genders])
     sizes = np.array([len(members) for members in variants.values()])
     shares = sizes / sizes.max()  # so that no sum of them outweighs APART
-    attraction = 1 + np.outer(shares, shares)
+    bare = np.array([not name.optional for name in names])
+    shortened = [
+        goes_by_core(variant.name, {alias for member in members for alias in member.aliases})
+        for variant, members in variants.items()
+    ]
+    attract = np.equal.outer(bare, bare) | np.outer(shortened, shortened)
+    attraction = attract * (1 + np.outer(shares, shares))
     return np.where(agree & (same | (fit & np.outer(clear, clear))), attraction, APART)
 
 

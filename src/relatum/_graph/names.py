@@ -69,6 +69,17 @@ def identifying_name(text: str, entity_type: str) -> Name | None:
     return Name(entity_type, tuple(words))
 
 
+def goes_by_core(name: Name, aliases: Iterable[str]) -> bool:
+    """Whether the optional words are known to be left out.
+
+    A legal form always may be. Middle names often tell namesakes apart, so an alias has to show it.
+    """
+    core = Name(name.type, name.core)
+    return name.type not in _PERSONAL_TYPES or any(
+        identifying_name(each, name.type) == core for each in aliases
+    )
+
+
 def acronyms(name: Name, aliases: Iterable[str]) -> set[Name]:
     """The aliases that are made of the name's first letters, in order."""
     if name.type in _PERSONAL_TYPES or len(name.core) == 1:
