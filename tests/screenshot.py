@@ -1,7 +1,10 @@
 """Draws docs/page.png from examples/article.txt. Run `python -m tests.screenshot`."""
 
 import tempfile
+from io import BytesIO
 from pathlib import Path
+
+from PIL import Image
 
 import relatum
 from relatum._views.page import write_page
@@ -19,7 +22,11 @@ def main():
             write_page([document], stream)
         tab.goto(path.as_uri())
         tab.locator("#text").get_by_text("She", exact=True).click()
-        tab.screenshot(path=ROOT / "docs" / "page.png")
+        picture = Image.open(BytesIO(tab.screenshot())).convert("RGB")
+    # A palette keeps the file small.
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1).save(
+        ROOT / "docs" / "page.png", optimize=True
+    )
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@
 const SWEEPS = 500;
 const MARGIN = 10;
 const [HOT, COLD] = [3, 0.02];
-const COSTS = { overlap: 30, throughNode: 8, hiddenLabel: 6, crossing: 3, closeness: 25, stress: 3 };
+const COSTS = { overlap: 60, throughNode: 16, hiddenLabel: 1.5, crossing: 3, closeness: 25, stress: 3 };
 
 /** Sets `x` and `y` of each node. A link has two nodes, `from` and `to`, and its label's `width` and `height`. */
 function arrange(nodes, links, width, height) {
@@ -79,7 +79,7 @@ function clutter(node, nodes, links) {
     for (const other of nodes) cost += clash(link, other);
     for (const other of links) {
       if (other === link) continue;
-      if (gap(link, other) < 2) cost += COSTS.hiddenLabel;
+      cost += hiddenLabel(link, other, 3);
       if (crosses(link, other)) cost += COSTS.crossing;
       else if (passesThrough(link, other) || passesThrough(other, link)) cost += COSTS.crossing / 2;
     }
@@ -89,10 +89,13 @@ function clutter(node, nodes, links) {
 
 function clash(link, node) {
   const isEnd = touches(link, node);
-  const intrusion = (isEnd ? 12 : 3) - gap(link, node); // at its ends, a link needs room for the arrow
-  return (
-    COSTS.hiddenLabel * clamp(intrusion / 8, 0, 4) + COSTS.throughNode * (!isEnd && passesThrough(link, node))
-  );
+  const clearance = isEnd ? 12 : 3; // at its ends, a link needs room for the arrow
+  return hiddenLabel(link, node, clearance) + COSTS.throughNode * (!isEnd && passesThrough(link, node));
+}
+
+/** Grows with the overlap, so that small steps lead out of it. */
+function hiddenLabel(link, box, clearance) {
+  return COSTS.hiddenLabel * clamp(clearance - gap(link, box), 0, 32);
 }
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
