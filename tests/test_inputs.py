@@ -122,6 +122,9 @@ def test_a_bad_row_is_named_and_the_others_come():
     assert wide.startswith("a.csv:4: the header has 2 cells, but this row has 3")
     assert narrow.startswith("a.csv:5: the header has 2 cells")
     assert cut.startswith("a.csv:6: a quoted cell does not end")
+    assert pairs("a.csv", 'id,text\n1,"cut\n2,Ana\n3,"B\no"\n')[1:] == [("2", "Ana"), ("3", "B\no")]
+    binary, good = pairs("a.csv", "id,text\n1,Ana has gone\0\n2,Bo")
+    assert (binary[:18], good) == ("a.csv:2: is binary", ("2", "Bo"))
 
 
 @pytest.mark.parametrize(

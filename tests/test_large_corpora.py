@@ -2,6 +2,7 @@
 
 import ipaddress
 import json
+import os
 import socket
 import sys
 from dataclasses import replace
@@ -186,6 +187,21 @@ def test_every_document_comes_once_despite_a_killed_worker_and_an_interruption(r
     assert not psutil.pid_exists(min(before))
     assert run(*command)[0] == 0
     assert ids() == list(range(42))
+
+
+def test_a_document_that_kills_its_workers_spoils_no_other(monkeypatch, client):
+    from relatum._integrations import cluster
+
+    def fatal_for_one(_, group):
+        return [os._exit(1) if text.id == 1 else text.id for text in group]
+
+    monkeypatch.setattr(cluster, "_run", fatal_for_one)
+    client.run_on_scheduler(lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", 0))
+    texts = [Text(number, "Ana", f"in:{number}") for number in range(3)]
+    setup = Setup.of("en", Options())
+    first, error, last = cluster.process_on_cluster(texts, setup, None, client.scheduler.address)
+    assert (first, last) == (0, 2)
+    assert str(error).startswith("in:1: every worker that tried it died")
 
 
 def test_a_scheduler_that_is_not_there_is_one_error(run):

@@ -32,6 +32,8 @@ _LOCAL_SETTINGS = {
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
     "distributed.worker.profile.enabled": False,
+    # By default a worker that takes over 15 seconds to restart is given up for good.
+    "distributed.deploy.lost-worker-timeout": "1h",
     # Dask's default has every large array fetched from the system anew.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
 }

@@ -29,7 +29,7 @@ def read_delimited(source: Source, usual: str) -> Iterator[Item]:
     csv.field_size_limit(2**31 - 1)  # `_Lines` applies our own limit
     with source.characters(newline="") as stream:
         lines = _Lines(source, stream)
-        top = [source.decoded(line, source.name).removeprefix("\ufeff") for line in lines.top()]
+        top = list(_decoded_top(source, lines.top()))
         if not "".join(top).strip():
             return
         header = _find_header(source, top, usual)
@@ -49,6 +49,16 @@ def read_delimited(source: Source, usual: str) -> Iterator[Item]:
                     yield Text(identifier or where, source.decoded(cells[text_column], where), where)
             except InputError as error:
                 yield error
+
+
+def _decoded_top(source: Source, lines: Sequence[str]) -> Iterator[str]:
+    for index, line in enumerate(lines):
+        try:
+            yield source.decoded(line, source.name).removeprefix("\ufeff")
+        except InputError:
+            if index == 0:
+                raise
+            yield ""  # a bad row, which gets its error when it is reached
 
 
 def _find_header(source: Source, top: Sequence[str], usual: str) -> _Header:
@@ -88,6 +98,7 @@ def _next_row(lines: "_Lines", header: _Header, where: str) -> list[str]:
     try:
         cells = next(reader)
     except csv.Error as error:
+        lines.take_singly(reader.line_num - 1)
         [line] = lines.drop(1)
         if header.delimiter not in ("\t", _NO_DELIMITER):
             raise InputError(
@@ -117,6 +128,7 @@ class _Lines:
         self._room = 2 * source.reading.max_characters + _OTHER_CHARACTERS  # quotation marks are doubled
         self._held: deque[str] = deque()
         self._ended = False
+        self._singly_before = 0
         self.number = 1
 
     def top(self) -> list[str]:
@@ -139,6 +151,12 @@ class _Lines:
                 limit = too_long(self._source.reading.max_characters)
                 raise InputError(f"{self._source.name}:{self.number}: the rest is not read, as {limit}")
             yield line
+            if self.number < self._singly_before:
+                return
+
+    def take_singly(self, count: int) -> None:
+        """No row may run on from one of the next lines. An open quote has been tried over them already."""
+        self._singly_before = max(self._singly_before, self.number + count)
 
     def drop(self, count: int) -> list[str]:
         self.number += count

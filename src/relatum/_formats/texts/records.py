@@ -44,6 +44,8 @@ def json_lines(source: Source, lines: Iterable[str]) -> Iterator[Item]:
         where = f"{source.name}:{number}"
         if len(line) >= longest_record(source):
             yield InputError(f"{where}: {too_long(source.reading.max_characters)}")
+        elif number == 1 and line.strip() == "[":
+            yield InputError(f"{where}: not valid JSON Lines; a JSON list needs the suffix .json")
         elif not _SPACE.fullmatch(line):
             yield _parsed(source, line.removeprefix("\ufeff"), where)
 
