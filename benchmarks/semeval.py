@@ -4,25 +4,110 @@ Every choice is made on the training file. The encoder is fine-tuned on most of 
 use its evidence are fitted on the rest.
 """
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
+import typer
 
+from benchmarks.corpora import Data, print_row
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.labels import NO_RELATION, Directed
+from relatum._analysis.lexemes import LexemeTable
+from relatum._analysis.pieces import WordPieces
 from relatum._analysis.words import Words
 from relatum._corpus import Fact
 from relatum._formats.semeval import read_semeval
 from relatum._metrics.relations import RelationScorer
+from relatum._model import EncoderParts, Model
+from relatum._options import DEFAULT_MODEL, Options
 from relatum._relations.candidates import Pair
 from relatum._relations.features import describe_pairs
+from relatum._training.encoder import Schedule, train_encoder
 from relatum._training.examples import Example, labelled_pairs
+from relatum._training.export import export_encoder, import_network
+from relatum._training.relabel import relabelled
+from relatum._training.relations.baselines import LdaTrainer, LldaTrainer, SvmTrainer
 from relatum._training.relations.data import Trainer
-from relatum._training.relations.instances import Instance
+from relatum._training.relations.instances import WITH_ENCODER, Instance, Vocabulary
+from relatum._training.relations.medlda import MedLdaTrainer
 
-DISCRETE: dict[str, Trainer] = {}
-STACKED: dict[str, Trainer] = {}
+_MEDLDA = MedLdaTrainer(
+    topics=38, alpha=10.0, smoothing=1.0, iterations=2, max_rounds=1, refinement_epochs=15
+)
+DISCRETE: Mapping[str, tuple[Trainer, int]] = {
+    "MedLDA, refined": (_MEDLDA, 2),
+    "MedLDA, EM": (replace(_MEDLDA, refinement_epochs=0), 2),
+    "LLDA": (LldaTrainer(topics=38), 2),
+    "LDA": (LdaTrainer(topics=110), 2),
+    "SVM": (SvmTrainer(), 1),
+}
+"""With the least count of a feature. All settings were chosen on every fifth training sentence."""
+STACKED: Mapping[str, tuple[Trainer, int]] = {
+    "MedLDA": (replace(_MEDLDA, topics=19, vector_weight=100.0, refinement_epochs=0), 2),
+    "SVM": (SvmTrainer(cost=0.01, vector_scale=10.0), 2),
+}
+SCHEDULE = Schedule(steps=900, encoder_rate=1.5e-4, warm_up_steps=50, masked_share=0.05, frozen_layers=3)
+SENTENCES_PER_STEP = 32
+HELD_OUT_ONE_IN = 10
+
+
+def main(
+    data: Data,
+    work: Annotated[Path, typer.Argument(help="A folder for the checkpoint, outside the repository.")],
+    model: str = DEFAULT_MODEL,
+) -> None:
+    encoder = Model.load(model).encoder
+    analyser = encoder.analyser(Options().thread_count)
+    train, test = read_split(data, "TRAIN_FILE.TXT"), read_split(data, "TEST_FILE_FULL.TXT")
+    seen, unseen = described(analyser, train), described(analyser, test)
+    print_row("Features", "System", "Official F1")
+    _print_scores("+COMP", DISCRETE, seen, unseen)
+
+    work.mkdir(parents=True, exist_ok=True)
+    tuned = fine_tuned(encoder, [each for index, each in enumerate(train) if index % HELD_OUT_ONE_IN], work)
+    analyser = tuned.analyser(Options().thread_count)
+    # Fine-tuning spoils the parser, so the other features stay as they were.
+    seen, unseen = (
+        [
+            old._replace(evidence=new.evidence)
+            for old, new in zip(before, described(analyser, texts), strict=True)
+        ]
+        for before, texts in ((seen[::HELD_OUT_ONE_IN], train[::HELD_OUT_ONE_IN]), (unseen, test))
+    )
+    _print_scores(WITH_ENCODER, STACKED, seen, unseen)
+    choices = [tuned.labels.relation_classes[instance.evidence.argmax()] for instance in unseen]
+    print_row(WITH_ENCODER, "the encoder's head", official_score([each.label for each in unseen], choices))
+
+
+def _print_scores(
+    features: str,
+    systems: Mapping[str, tuple[Trainer, int]],
+    train: Sequence[Instance],
+    test: Sequence[Instance],
+) -> None:
+    for name, (trainer, least_count) in systems.items():
+        vocabulary = Vocabulary.of(train, features, least_count)
+        data = vocabulary.dataset(train)
+        chosen = trainer.fit(data, data).scores(vocabulary.dataset(test).bags).argmax(axis=1)
+        response = [vocabulary.classes[index] for index in chosen]
+        print_row(features, name, official_score([instance.label for instance in test], response))
+
+
+def fine_tuned(encoder: EncoderParts, examples: Sequence[Example], work: Path) -> EncoderParts:
+    relations = sorted({label for example in examples for label, _ in example.pairs[0].labels})
+    labels = replace(encoder.labels, relations=tuple(relations))
+    network = import_network(encoder.graph, relabelled(encoder.heads, encoder.labels, labels), labels)
+
+    def sample(random: np.random.Generator) -> list[Example]:
+        return [examples[index] for index in random.integers(len(examples), size=SENTENCES_PER_STEP)]
+
+    pieces, lexemes = WordPieces(encoder.tokenizer), LexemeTable(encoder.genders)
+    train_encoder(network, sample, pieces, lexemes, SCHEDULE, work / "semeval.pt")
+    return replace(encoder, graph=export_encoder(network), heads=network.head_arrays(), labels=labels)
 
 
 def read_split(data: Path, name: str) -> list[Example]:
@@ -57,3 +142,8 @@ def official_score(key: Sequence[Directed], response: Sequence[Directed]) -> flo
     for sides in zip(key, response, strict=True):
         scorer.add(*([Fact(way, label, not way)] * (label != NO_RELATION.label) for label, way in sides))
     return scorer.scores()["macro"].f1
+
+
+if __name__ == "__main__":
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    typer.run(main)

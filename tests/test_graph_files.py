@@ -247,3 +247,22 @@ def test_text_and_saved_results_join_in_one_graph_despite_a_bad_record(run):
     assert "bad.jsonl:1" in errors
     nodes = {node["name"]: node for node in nx.read_graphml("g.graphml").nodes.values()}
     assert json.loads(nodes["Ada Voss"]["documents"]) == ["a", "b", "c.txt"]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"confidence": "high"},
+        {"confidence": float("nan")},
+        {"subtype": None},
+        {"detail": 1},
+        {"evidence": [{"head": [0, 1], "tail": [2, 3], "sentence": [0.5, 9]}]},
+    ],
+)
+def test_a_damaged_relation_is_an_error_with_its_line(run, damage):
+    record = DOCUMENTS[0].to_dict()
+    record["relations"][0] |= damage
+    Path("bad.jsonl").write_text(json.dumps(record))
+    status, _, errors = run("graph", "bad.jsonl", "saved.jsonl", "-o", "g.ttl")
+    assert (status, len(errors.splitlines()), Path("g.ttl").exists()) == (1, 1, True)
+    assert "bad.jsonl:1" in errors

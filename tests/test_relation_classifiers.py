@@ -17,7 +17,7 @@ from relatum._relations.extractor import RelationModel
 from relatum._relations.storage import from_stored, to_stored
 from relatum._training.relations.baselines import LdaTrainer, LldaTrainer, SvmTrainer
 from relatum._training.relations.data import Dataset
-from relatum._training.relations.fitting import tuned
+from relatum._training.relations.fitting import cross_validated_loss
 from relatum._training.relations.gibbs import sample_topics
 from relatum._training.relations.medlda import MedLdaTrainer
 from relatum.medlda import MedLDA
@@ -84,7 +84,8 @@ def test_it_survives_storage(classifier):
 
 def test_cross_validation_rejects_a_bad_setting():
     good, bad = SvmTrainer(), SvmTrainer(cost=1e-6, vector_scale=1000)
-    assert tuned([bad, good], sample(300, seed=6)) is good
+    data = sample(300, seed=6)
+    assert cross_validated_loss(good, data) < cross_validated_loss(bad, data) - 0.1
 
 
 def test_gibbs_sampling_matches_the_enumerated_posterior():

@@ -3,17 +3,19 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from relatum._document import Document
-from relatum._engine import Engine
-from relatum._model import Model
 from relatum._options import DEFAULT_MODEL, Options
+
+if TYPE_CHECKING:
+    from relatum._engine import Engine
 
 
 class Pipeline:
     """Reads English text. Make one with `relatum.load`."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: "Engine") -> None:
         self._engine = engine
 
     def __call__(
@@ -80,6 +82,10 @@ def load(
         ModelError: The model is missing or damaged.
         OptionError: An option's value is not allowed.
     """
+    # Not at the top: through the entry point, every process that uses spaCy imports this package.
+    from relatum._engine import Engine
+    from relatum._model import Model
+
     options = Options(
         scheme=scheme,
         pronouns=pronouns,

@@ -49,7 +49,7 @@ def _document(record: dict[str, Any]) -> Document:
     entities = tuple(
         Entity(
             id=entity["id"],
-            name=entity["name"],
+            name=_string(entity, "name"),
             type=_string(entity, "type"),
             mentions=tuple(_mention(mention, text) for mention in entity["mentions"]),
         )
@@ -58,7 +58,7 @@ def _document(record: dict[str, Any]) -> Document:
     ids = {entity.id for entity in entities}
     if len(ids) != len(entities):
         raise ValueError("two entities have the same id")
-    relations = tuple(_relation(relation, ids) for relation in record["relations"])
+    relations = tuple(_relation(relation, ids, text) for relation in record["relations"])
     return Document(
         id=record["id"],
         text=text,
@@ -89,15 +89,20 @@ def _mention(record: dict[str, Any], text: str) -> Mention:
     )
 
 
-def _relation(record: dict[str, Any], entity_ids: set[int]) -> Relation:
+def _relation(record: dict[str, Any], entity_ids: set[int], text: str) -> Relation:
     if not {record["head"], record["tail"]} <= entity_ids:
         raise ValueError("a relation names an entity that the record does not have")
+    if not 0 <= record["confidence"] <= 1:
+        raise ValueError("a relation's confidence must be from 0 to 1")
+    for start, end in (item["sentence"] for item in record["evidence"]):
+        if start < 0 or not text[start:end]:
+            raise ValueError("the offsets of a relation's sentence do not fit the text")
     return Relation(
         head=record["head"],
         tail=record["tail"],
         type=_string(record, "type"),
-        subtype=record["subtype"],
-        detail=record.get("detail"),
+        subtype=_string(record, "subtype"),
+        detail=None if record.get("detail") is None else _string(record, "detail"),
         confidence=record["confidence"],
         evidence=tuple(
             Evidence(head=Span(*item["head"]), tail=Span(*item["tail"]), sentence=Span(*item["sentence"]))

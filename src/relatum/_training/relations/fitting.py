@@ -1,7 +1,6 @@
 """Fitting the relation models on labelled pairs that the encoder did not train on."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from scipy.special import log_softmax
@@ -12,8 +11,6 @@ from relatum._relations.medlda import MedLda
 from relatum._training.relations.data import Dataset, Trainer
 from relatum._training.relations.instances import Instance, Vocabulary
 
-T = TypeVar("T", bound=Trainer)
-
 
 def cross_validated_loss(trainer: Trainer, data: Dataset, folds: int = 3) -> float:
     """The mean negative log likelihood of each fold's labels, under a classifier fitted on the others."""
@@ -23,10 +20,6 @@ def cross_validated_loss(trainer: Trainer, data: Dataset, folds: int = 3) -> flo
         scores = trainer.fit(*data.select(~held_out).split()).scores(test.bags)
         total -= log_softmax(scores, axis=1)[np.arange(len(scores)), test.labels].sum()
     return total / len(data.labels)
-
-
-def tuned(candidates: Iterable[T], data: Dataset) -> T:
-    return min(candidates, key=lambda trainer: cross_validated_loss(trainer, data))
 
 
 def fit_relations(
