@@ -1,6 +1,6 @@
 """Tuning MedLDA and its baselines by cross-validation: `python -m benchmarks.relation_search DATA`.
 
-Each gets the same search: one setting at a time is raised or lowered, and a change that lowers the loss is kept.
+Each gets the same search: each setting in turn is raised or lowered for as long as the loss falls.
 """
 
 from collections.abc import Mapping, Sequence

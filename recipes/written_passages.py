@@ -32,7 +32,7 @@ _MARKUP = re.compile(
     r"\[(?P<entity>[a-z]\d+) |(?P<close>\])|(?P<sentence> // )"
     r"|\{(?P<slot>(?P<kind>[a-z]+)\d+)(?:\.(?P<variant>\w+))?\}|(?P<other>.)"
 )
-_FILLINGS, _HELD_OUT_FILLINGS = 24, 3
+_FILLINGS = 24
 
 
 def templates() -> list[str]:
@@ -49,7 +49,7 @@ def written(data: Path) -> Source:
     train, held_out = split_by_name(templates(), str, one_in=8)
     return Source(
         [fill(template, inventor) for template in train for _ in range(_FILLINGS)],
-        [fill(template, inventor) for template in held_out for _ in range(_HELD_OUT_FILLINGS)],
+        [fill(template, inventor) for template in held_out],
     )
 
 
