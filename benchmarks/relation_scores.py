@@ -28,26 +28,31 @@ _RE3D = (
 
 
 def knowledgenet_counts(passage: Passage, document: Document, *, by_type: bool = False) -> Counts:
-    """An edge matches a fact of its type if its entities have mentions that overlap the fact's arguments.
+    """An edge is judged if the passage was checked for a property that its label states.
 
-    Any other edge is wrong if the passage was checked for a property that the edge may be stating, and else
-    is not judged. With `by_type`, it is wrong if any property of its type was checked, though an edge for a
-    birthplace is then wrong in a passage that was checked for residence.
+    It is right if a fact of its type has arguments that its entities' mentions overlap. KnowledgeNet marks
+    only names and pronouns, so an edge of an entity that has neither is not judged. With `by_type`, a checked
+    property of the same type is enough, though a true birthplace is then wrong where residence was checked.
     """
     checked = {label for name in passage.checked for label in PROPERTIES[name].labels}
-    found: set[Triple] = set()
-    right = wrong = 0
-    for relation in document.relations:
-        if matched := {triple for triple in passage.triples if _states(document, relation, triple)}:
-            found |= matched
-            right += 1
-        else:
-            parts = [relation.type] if by_type else [relation.type, relation.subtype, relation.detail]
-            claim = directed(".".join(filter(None, parts)), reversed=False).label
-            wrong += any(
-                f"{label}.".startswith(f"{claim}.") or claim.startswith(f"{label}.") for label in checked
-            )
-    return Counts(len(found), len(set(passage.triples)), right, right + wrong)
+    marked = {
+        entity.id for entity in document.entities if any(each.form != "nominal" for each in entity.mentions)
+    }
+
+    def is_judged(relation: Relation) -> bool:
+        if by_type:
+            return relation.type in map(relation_type, checked)
+        label = ".".join(filter(None, (relation.type, relation.subtype, relation.detail)))
+        return directed(label, reversed=False).label in checked
+
+    matches = [
+        {triple for triple in passage.triples if _states(document, relation, triple)}
+        for relation in document.relations
+        if {relation.head, relation.tail} <= marked and is_judged(relation)
+    ]
+    return Counts(
+        len(set().union(*matches)), len(set(passage.triples)), sum(map(bool, matches)), len(matches)
+    )
 
 
 def _states(document: Document, relation: Relation, triple: Triple) -> bool:

@@ -8,7 +8,6 @@ from relatum._analysis.analysis import Analyser
 from relatum._analysis.words import Words
 from relatum._coref.mixture import Mixture
 from relatum._corpus import Chain
-from relatum._document import Span
 from relatum._relations.candidates import arguments
 
 _LEAST_PROBABILITY = 0.5
@@ -18,7 +17,7 @@ class Completed(NamedTuple):
     chains: list[Chain]
     """The corpus's own, with the pronouns and descriptions that the encoder links to them."""
     others: list[Chain]
-    """Entities that the corpus does not mark."""
+    """Entities that the corpus does not mark, though they have a name or a pronoun."""
 
 
 def complete(analyser: Analyser, words: Words, chains: Sequence[Chain]) -> Completed:
@@ -29,17 +28,18 @@ def complete(analyser: Analyser, words: Words, chains: Sequence[Chain]) -> Compl
         word: entity for entity, chain in enumerate(chains) for span in chain for word in range(*span)
     }
     marked: defaultdict[int, set[int]] = defaultdict(set)
-    unmarked: defaultdict[int, list[Span]] = defaultdict(list)
+    unmarked: defaultdict[int, list[int]] = defaultdict(list)
     for mention in arguments(analysis, range(len(phrases))):
         if (head := int(phrases.heads[mention])) in entity_at:
             marked[labels[mention]].add(entity_at[head])
         else:
-            unmarked[labels[mention]].append(phrases.span(mention))
+            unmarked[labels[mention]].append(mention)
 
     completed = Completed(list(chains), [])
-    for label, spans in unmarked.items():
-        if not marked[label]:
-            completed.others.append(tuple(spans))
+    for label, mentions in unmarked.items():
+        spans = tuple(map(phrases.span, mentions))
+        if not marked[label] and (analysis.mentions.forms[mentions] != "nominal").any():
+            completed.others.append(spans)
         elif len(marked[label]) == 1:
-            completed.chains[marked[label].pop()] += tuple(spans)
+            completed.chains[marked[label].pop()] += spans
     return completed
