@@ -6,16 +6,15 @@ from recipes import settings
 from recipes.mix import Mix
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.words import Words
-from relatum._coref.fhmm.mention_model import FhmmWeights
 from relatum._coref.hybrid import HybridModel
 from relatum._coref.name_features import NameGraph
 from relatum._coref.resolvers import PronounModels
 from relatum._relations.extractor import RelationModel
 from relatum._training.coreference import Labelled, fit_antecedent_weights, fit_partition_weights
-from relatum._training.pronouns import FhmmTrainer, GoldDiscourse, LearnerTrainer, fit_scales
+from relatum._training.pronouns import GoldDiscourse
 from relatum._training.relations.fitting import fit_relations
 from relatum._training.relations.instances import Instance, instances
-from relatum._training.word_counts import count_words
+from relatum._training.stack import fit_pronoun_tables, with_scales
 
 
 def held_out_documents(analyser: Analyser, mix: Mix) -> Iterator[Labelled]:
@@ -51,21 +50,7 @@ def fit_coreference(documents: Sequence[Labelled]) -> HybridModel:
 def fit_pronouns(
     gold: Sequence[GoldDiscourse], held_out: Sequence[Labelled], hybrid: HybridModel
 ) -> PronounModels:
-    penalties = settings.PRONOUN_PENALTIES
-    guide = FhmmTrainer(gold).fit_cells(penalties["fhmm"])
-    # A model that has seen only gold histories trusts its own buffer too much.
-    cells = FhmmTrainer(gold, guide).fit_cells(penalties["fhmm"])
-    scales = fit_scales(cells, (GoldDiscourse.decoded(document, hybrid) for document in held_out))
-    learners = LearnerTrainer(gold)
-    return PronounModels(
-        FhmmWeights(cells, scales),
-        count_words((document.discourse for document in gold), gold[0].discourse.analysis.labels),
-        {
-            "single": learners.fit_single(penalties["single"]),
-            "twin": learners.fit_twin(penalties["twin"]),
-            "ranker": learners.fit_ranker(penalties["ranker"]),
-        },
-    )
+    return with_scales(fit_pronoun_tables(gold, settings.PRONOUN_PENALTIES), held_out, hybrid)
 
 
 def held_out_pairs(analyser: Analyser, mix: Mix) -> list[Instance]:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -52,12 +52,18 @@ class EncoderParts:
             raise ModelError(
                 f"the model's encoder cannot be started: {' '.join(str(error).split())}"
             ) from error
+        reader = Reader(pieces, encoder, self._stored_heads(), self.labels, self.window_pieces)
+        return Analyser(reader, LexemeTable(self.genders))
+
+    def on(self, running: Analyser) -> Analyser:
+        """With these heads and labels, on an encoder that is already running."""
+        reader = replace(running.reader, heads=self._stored_heads(), labels=self.labels)
+        return replace(running, reader=reader)
+
+    def _stored_heads(self) -> Heads:
         # Heads are stored in half precision, so rounding here makes a model equal to its saved self.
-        heads = Heads(
+        return Heads(
             {name: weight.astype(np.float16).astype(np.float32) for name, weight in self.heads.items()}
-        )
-        return Analyser(
-            Reader(pieces, encoder, heads, self.labels, self.window_pieces), LexemeTable(self.genders)
         )
 
 
@@ -109,12 +115,7 @@ class Model:
 
     def save(self, folder: Path, card: str) -> None:
         """Write the folder, or leave it as it was."""
-        if (
-            folder.exists()
-            and not (folder / MANIFEST).exists()
-            and (folder.is_file() or any(folder.iterdir()))
-        ):
-            raise ModelError(f"{folder} exists and is not a model, so it will not be replaced")
+        require_replaceable(folder)
         files = self._files()
         checksums = {name: _checksum(content) for name, content in files.items()}
         manifest = _json({"format": FORMAT, "about": self.about, "files": checksums}, indent=1)
@@ -139,6 +140,19 @@ class Model:
             "relations.safetensors": _tensors(relation_arrays, np.float32),
             "relations.json": _json(fitted_on | relations),
         }
+
+
+def require_replaceable(folder: Path) -> None:
+    """Saving replaces the whole folder, so it may hold nothing but a model."""
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        own = {MANIFEST, CARD, *manifest["files"].keys()}
+    except (OSError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise ModelError(f"{folder} exists and is not a model, so it will not be replaced") from error
+    if others := sorted({path.name for path in folder.iterdir()} - own):
+        raise ModelError(f"{folder} holds {others[0]}, which is not a model's, so it will not be replaced")
 
 
 def _locate(source: str | Path) -> Path:
