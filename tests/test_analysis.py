@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 
 from relatum import Span
 from relatum._analysis.agreement import GenderLexicon
-from relatum._analysis.antecedents import CANDIDATES, NO_CANDIDATE, Overlap, PairDescriber
+from relatum._analysis.antecedents import CANDIDATES, HORIZON, NO_CANDIDATE, Overlap, PairDescriber
 from relatum._analysis.lexemes import LexemeTable
-from relatum._analysis.phrases import MAX_WIDTH, Phrases, all_spans, without_crossings
-from relatum._analysis.pieces import MAX_WORD_PIECES, WordPieces
+from relatum._analysis.phrases import MAX_WIDTH, Phrases, all_spans, without_crossings, without_rivals
+from relatum._analysis.pieces import MAX_WORD_PIECES, Pieces, WordPieces
 from relatum._analysis.syntax import Parse, best_tree
+from relatum._analysis.windows import window_end
 from relatum._analysis.words import Words
 from relatum._corpus import ROOT, consecutive_spans
 from relatum._model import Model
@@ -79,16 +80,51 @@ def test_spans_may_nest_but_not_cross():
     assert list(kept) == [Span(0, 3), Span(1, 2)]
 
 
+@pytest.mark.parametrize(
+    ("text", "tags", "link", "kept"),
+    [
+        ("a clinic in Pune", "DT NN IN NNP", "nmod", [Span(0, 4)]),
+        ("a clinic and Pune", "DT NN CC NNP", "conj", [Span(0, 4), Span(0, 2)]),
+    ],
+)
+def test_only_a_coordination_shares_its_head(text, tags, link, kept):
+    dependencies = np.array(["det", "root", "dep", link])
+    parse = Parse(np.arange(4) == 0, np.array(tags.split()), np.array([1, ROOT, 3, 1]), dependencies)
+    assert list(without_rivals({Span(0, 2): 0.7, Span(0, 4): 0.8}, parse, lexemes_of(text.split()))) == kept
+
+
+@pytest.mark.parametrize(
+    ("middle", "end", "sure"), [("left. Ana", 32, True), ("x\n\nx", 31, True), ("Sgt. Pike", 40, False)]
+)
+def test_a_window_ends_where_a_sentence_surely_does(middle, end, sure):
+    words = Words.from_text("so " * 30 + middle + " so" * 60)
+    count = len(words)
+    pieces = Pieces(np.ones(count, int), np.zeros(count, int), np.arange(count + 1), 0, 0)
+    assert window_end(words, pieces, 0, 40) == (end, sure)
+    assert window_end(words, pieces, count - 40, 40) == (count, True)
+    assert window_end(words, pieces, count - 42, 40) == (count - 14, False)
+
+
+def test_words_are_those_of_spacy():
+    from spacy.lang.en import English
+
+    text = "I cannot say (e.g. to Dr. O'Neil-Ray's dog) that 3km, US$4 or http://a.org/b-c isn't gonna do :)"
+    assert Words.from_text(text).forms == tuple(token.text for token in English().tokenizer(text))
+
+
+def lexemes_of(words):
+    return LexemeTable(GenderLexicon(*[frozenset()] * 4)).look_up(words)
+
+
 def describer(texts):
-    """For a list of phrases, each a sentence that is headed by its last word."""
+    """For a list of phrases, each a sentence that is headed by its first capitalised word, or its last."""
     words = " ".join(texts).split()
     starts, ends = np.array(consecutive_spans(len(text.split()) for text in texts)).T
     size = len(words)
-    parse = Parse(
-        np.isin(np.arange(size), starts), np.full(size, "NN"), np.full(size, ROOT), np.full(size, "root")
-    )
-    lexemes = LexemeTable(GenderLexicon(*[frozenset()] * 4)).look_up(words)
-    return PairDescriber(Phrases(starts, ends, ends - 1), parse, lexemes)
+    tags = np.array(["NNP" if word.istitle() and word != "A" else "NN" for word in words])
+    parse = Parse(np.isin(np.arange(size), starts), tags, np.full(size, ROOT), np.full(size, "root"))
+    heads = np.where(parse.proper[starts], starts, ends - 1)
+    return PairDescriber(Phrases(starts, ends, heads), parse, lexemes_of(words))
 
 
 @pytest.mark.parametrize(
@@ -115,3 +151,11 @@ def test_candidates_are_the_nearest_the_matching_and_the_best_scored():
     assert {0, 700, *range(979, 999)} < set(candidates[999])
     assert len(set(candidates[999])) == CANDIDATES
     assert candidates[2].tolist() == [1, 0] + [NO_CANDIDATE] * (CANDIDATES - 2)
+
+
+def test_only_a_like_name_is_found_beyond_the_horizon():
+    early, late = ["the harbour", "Ana Ruiz", "Eva Pike"], ["the harbour", "Ruiz", "Tom Pike"]
+    texts = [*early, *(f"thing{number}" for number in range(HORIZON)), *late]
+    vectors = np.ones((len(texts), 1))
+    candidates = describer(texts).candidates(vectors, vectors, Span(0, len(texts)))
+    assert [set(row) & {0, 1, 2} for row in candidates[-3:].tolist()] == [set(), {1}, set()]

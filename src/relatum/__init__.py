@@ -6,6 +6,8 @@ The names below are the whole public interface. Modules that start with an under
 from relatum._document import Candidate, Document, Entity, Evidence, Explanation, Mention, Relation, Span
 from relatum._errors import InputError, ModelError, OptionError, RelatumError
 from relatum._pipeline import Pipeline, load
+from relatum._streams.stream import Stream
+from relatum._streams.turn import Turn
 
 __version__ = "0.1.0"
 
@@ -23,5 +25,7 @@ __all__ = [
     "Relation",
     "RelatumError",
     "Span",
+    "Stream",
+    "Turn",
     "load",
 ]

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from threadpoolctl import ThreadpoolController
 
 from relatum._analysis.analysis import Analyser, Analysis
+from relatum._analysis.speakers import Identities
 from relatum._analysis.words import Words
 from relatum._assembly import assemble
 from relatum._coref.hybrid import Resolution
@@ -23,7 +24,7 @@ class Engine:
     def __init__(self, model: Model, options: Options, analyser: Analyser | None = None) -> None:
         require_choice("scheme", options.scheme, model.encoder.labels.schemes)
         self.analyser = analyser or model.encoder.analyser(options.thread_count)
-        self._coreference, self._options = model.coreference, options
+        self._coreference, self.options = model.coreference, options
         self._relations = model.relation_model(options.relations)
         self._thresholds = model.coreference.thresholds[options.scheme]
         self._pronouns = model.pronouns.resolver(options, model.encoder.genders)
@@ -46,31 +47,38 @@ class Engine:
         return self.finish(analysis, resolution, document_id)
 
     def split(self, text: Text, speakers: Sequence[str | None] | None = None) -> Words:
-        return read_words(text, speakers, self._options.max_characters)
+        return read_words(text, speakers, self.options.max_characters)
 
     def analyse(self, words: Words, mentions: Iterable[Span] | None = None) -> Analysis:
         with self._one_blas_thread():
-            return self.analyser.analyse(words, self._options.scheme, self._thresholds.linked, mentions)
+            return self.analyser.analyse(words, self.options.scheme, self._thresholds.linked, mentions)
 
     def resolve(
-        self, analysis: Analysis, trees: Sequence[Constituent] | None = None, *, keep_all: bool = False
+        self,
+        analysis: Analysis,
+        trees: Sequence[Constituent] | None = None,
+        *,
+        keep_all: bool = False,
+        identities: Identities | None = None,
     ) -> Resolution:
         """With `keep_all`, no mention is dropped for standing alone."""
         alone = 0.0 if keep_all else self._thresholds.alone
         with self._one_blas_thread():
-            return self._coreference.resolve(analysis, self._pronouns, alone, self._options.beam or 1, trees)
+            return self._coreference.resolve(
+                analysis, self._pronouns, alone, self.options.beam or 1, trees, identities
+            )
 
     def finish(
         self, analysis: Analysis, resolution: Resolution, document_id: str | int | None = None
     ) -> Document:
         with self._one_blas_thread():
             edges = self._edges(analysis, resolution)
-        return assemble(document_id, analysis, resolution, edges, self._options)
+        return assemble(document_id, analysis, resolution, edges, self.options)
 
     def _edges(self, analysis: Analysis, resolution: Resolution) -> list[Edge]:
         if self._relations is None:
             return []
-        chosen = self._options.min_confidence
+        chosen = self.options.min_confidence
         least = self._relations.min_confidence if chosen is None else chosen
         return self._relations.edges(analysis, resolution.entity_of(), least)
 

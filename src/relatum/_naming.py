@@ -16,22 +16,33 @@ _DESCRIBING_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "FW", "CD", "JJ"})
 _SHORT_DESCRIPTION_WORDS = 8
 
 
+Kind = Literal["name", "speaker", "description", "other"]
+"""An "other" cannot stand in for a pronoun: it is a pronoun itself, a clause or a predicate."""
+
+
 class EntityName(NamedTuple):
     text: str
-    source: int
+    kind: Kind
+    source: int | None = None
     """The mention that it is taken from."""
-    kind: Literal["name", "description", "other"]
-    """An "other" cannot stand in for a pronoun: it is a pronoun itself, a clause or a predicate."""
-    plural: bool
+    plural: bool = False
+    mid_sentence: str | None = None
+    """How it reads inside a sentence, if its first letter takes the case of its position."""
 
 
-def entity_name(analysis: Analysis, entity: Sequence[int]) -> EntityName:
+def speaker_name(label: str) -> EntityName:
+    return EntityName(" ".join(label.split()), "speaker")
+
+
+def entity_name(analysis: Analysis, entity: Sequence[int], *, speakers: bool = True) -> EntityName:
     """The fullest proper name, else a speaker's label, the first short description or the first mention."""
     mentions = analysis.mentions
 
-    def called(source: int, kind: Literal["name", "description", "other"]) -> EntityName:
-        plural = mentions.numbers[source].argmax() == Number.PLURAL
-        return EntityName(_text(analysis, mentions.wordings[source].core), source, kind, bool(plural))
+    def called(source: int, kind: Kind) -> EntityName:
+        core, plural = mentions.wordings[source].core, mentions.numbers[source].argmax() == Number.PLURAL
+        text = _text(analysis, core)
+        inside = _mid_sentence(analysis, core.start, text) if kind == "description" else None
+        return EntityName(text, kind, source, bool(plural), inside)
 
     if names := {
         index: _text(analysis, mentions.wordings[index].core) for index in entity if mentions.is_name[index]
@@ -49,9 +60,9 @@ def entity_name(analysis: Analysis, entity: Sequence[int]) -> EntityName:
 
         return called(max(names, key=fullness), "name")
 
-    for index in entity:
+    for index in entity if speakers else ():
         if (speaker := analysis.speakers.known[index]) != NOBODY:
-            return EntityName(" ".join(analysis.words.speakers[speaker].split()), index, "name", plural=False)
+            return speaker_name(analysis.words.speakers[speaker])
 
     descriptions = [
         index
@@ -67,7 +78,7 @@ def entity_name(analysis: Analysis, entity: Sequence[int]) -> EntityName:
         )
     if descriptions:
         return called(descriptions[0], "other")
-    return EntityName(_text(analysis, mentions.phrases.span(entity[0])), entity[0], "other", plural=False)
+    return EntityName(_text(analysis, mentions.phrases.span(entity[0])), "other", entity[0])
 
 
 def character_span(analysis: Analysis, words: Span) -> Span:
@@ -87,6 +98,15 @@ def _text(analysis: Analysis, words: Span) -> str:
     start, end = character_span(analysis, words)
     written = analysis.words.text[start:end]
     return " ".join(SOFT_HYPHEN.sub("", written).split() or written.split())
+
+
+def _mid_sentence(analysis: Analysis, first: int, description: str) -> str | None:
+    parse, opening = analysis.parse, analysis.words.forms[first]
+    if parse.proper[first] or (not opening[1:].islower() and len(opening) > 1):
+        return None
+    # An adjective such as "French" may owe its capital to more than its place in the sentence.
+    keeps_capital = parse.tags[first] == "JJ" and not parse.opens_sentence[first]
+    return description if keeps_capital else description[0].lower() + description[1:]
 
 
 def _is_predicate(analysis: Analysis, mention: int) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from relatum._document import Document
 from relatum._options import DEFAULT_MODEL, Options
+from relatum._streams.stream import Stream
 
 if TYPE_CHECKING:
     from relatum._engine import Engine
@@ -46,6 +47,10 @@ class Pipeline:
         if isinstance(texts, str):
             raise TypeError("pipe takes several texts; call the pipeline itself for one")
         return map(self, texts)
+
+    def stream(self) -> Stream:
+        """A new conversation, to be fed turn by turn."""
+        return Stream(self._engine)
 
 
 def load(

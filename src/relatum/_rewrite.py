@@ -45,7 +45,9 @@ def _is_replaceable(analysis: Analysis, mention: int, name: EntityName) -> bool:
     is_reflexive = analysis.words.forms[word].lower().endswith(("self", "selves"))
     # "She is Ana" must not become "Ana is Ana".
     is_being_named = (
-        parse.governors[word] == mentions.phrases.heads[name.source] and parse.dependencies[word] == "nsubj"
+        name.source is not None
+        and parse.governors[word] == mentions.phrases.heads[name.source]
+        and parse.dependencies[word] == "nsubj"
     )
     return not is_reflexive and not is_being_named
 
@@ -86,16 +88,7 @@ def _spelt_out(analysis: Analysis, word: int, *, plural: bool) -> str:
 
 def _in_position(analysis: Analysis, pronoun: int, name: EntityName) -> str:
     """A name keeps its spelling. A description's first letter takes the case of the pronoun's."""
-    first = analysis.mentions.wordings[name.source].core.start
-    opening = analysis.words.forms[first]
-    if (
-        name.kind == "name"
-        or analysis.parse.proper[first]
-        or (not opening[1:].islower() and len(opening) > 1)
-    ):
+    if name.mid_sentence is None:
         return name.text
-    if analysis.words.forms[pronoun][0].isupper():
-        return name.text[0].upper() + name.text[1:]
-    # An adjective such as "French" may owe its capital to more than its place in the sentence.
-    keeps_capital = analysis.parse.tags[first] == "JJ" and not analysis.parse.opens_sentence[first]
-    return name.text if keeps_capital else name.text[0].lower() + name.text[1:]
+    is_capital = analysis.words.forms[pronoun][0].isupper()
+    return name.text[0].upper() + name.text[1:] if is_capital else name.mid_sentence

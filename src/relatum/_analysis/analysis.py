@@ -1,6 +1,6 @@
 """Everything that the papers' models need to know about a text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import log_softmax, softmax
 
 from relatum._analysis.antecedents import NO_CANDIDATE, PairDescriber, PairFeatures
+from relatum._analysis.blocks import CACHED_ROWS, blocks, in_blocks
 from relatum._analysis.heads import Heads
 from relatum._analysis.labels import Labels
 from relatum._analysis.lexemes import Lexemes, LexemeTable
@@ -23,6 +24,10 @@ from relatum._document import Span
 
 _BLOCK = 128
 """Mentions or pairs that are scored at a time, which bounds the memory of intermediate arrays."""
+_CANDIDATES = 32
+"""Fewer than in training. The rest would take half as long again to score, and almost never win."""
+_LINK_BLOCK = 2048
+"""Larger, since the mentions that a block's candidates reach back to are projected again for it."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,7 @@ class Mentions:
     probabilities: Floats
     """That the phrase is a mention at all."""
     vectors: Floats
+    """In half precision, like those of the words."""
     types: Floats
     """Probabilities of `Labels.entity_types`; likewise of `Gender` and `Number` below."""
     genders: Floats
@@ -84,29 +90,44 @@ class Analysis:
     @cached_property
     def speakers(self) -> Identities:
         """Which of `words.speakers` each mention is, or cannot be."""
-        return identify_speakers(self)
+        return identify_speakers(self, self.words.speakers)
 
     @cached_property
     def links(self) -> Links:
         mentions, heads, scheme = self.mentions, self._heads, self.labels.schemes.index(self.scheme)
         describer = PairDescriber(mentions.phrases, self.parse, self.lexemes)
-        candidates = describer.candidates(*heads.coarse_vectors(mentions.vectors), Span(0, len(mentions)))
+        queries, keys, new_scores = in_blocks(
+            lambda some: (*heads.coarse_vectors(some), heads.new_scores(some)), mentions.vectors
+        )
+        candidates = describer.candidates(queries, keys, Span(0, len(mentions)), _CANDIDATES)
+        del queries, keys
         real = candidates != NO_CANDIDATE
-        later, earlier = np.nonzero(real)[0], candidates[real]
+        later, earlier = np.nonzero(real)[0].astype(np.int32), candidates[real].astype(np.int32)
         bounds = np.concatenate([[0], real.sum(axis=1).cumsum()])
 
         scores = np.full((len(mentions), 1 + candidates.shape[1]), -np.inf, dtype=np.float32)
-        scores[:, 0] = heads.new_scores(mentions.vectors)[:, scheme]
+        scores[:, 0] = new_scores[:, scheme]
         features = np.empty((len(PairFeatures._fields), len(later)), dtype=np.int8)
-        for block in _blocks(len(mentions)):
+        for block in blocks(len(mentions), _LINK_BLOCK):
             pairs = slice(bounds[block.start], bounds[block.stop])
             features[:, pairs] = described = describer.features(later[pairs], earlier[pairs])
-            involved, local = np.unique(np.concatenate([later[pairs], earlier[pairs]]), return_inverse=True)
-            local_later, local_earlier = local.reshape(2, -1)
-            scored = heads.link_scores(mentions.vectors[involved], local_later, local_earlier, described)
-            scores[block, 1:][real[block]] = scored[:, scheme]
+            scores[block, 1:][real[block]] = self._link_scores(later[pairs], earlier[pairs], described)[
+                :, scheme
+            ]
         normal = log_softmax(scores, axis=1) if len(mentions) else scores
         return Links(later, earlier, normal[:, 1:][real], normal[:, 0], PairFeatures(*features), bounds)
+
+    def _link_scores(self, later: Ints, earlier: Ints, features: PairFeatures) -> Floats:
+        involved, local = np.unique(np.concatenate([later, earlier]), return_inverse=True)
+        terms, rows = (
+            self._heads.link_terms(self.mentions.vectors[involved].astype(np.float32)),
+            features.rows(),
+        )
+        later, earlier = local.reshape(2, -1)
+        scores = np.empty((len(later), len(self.labels.schemes)), dtype=np.float32)
+        for some in blocks(len(later), CACHED_ROWS):
+            scores[some] = self._heads.score_links(terms, later[some], earlier[some], rows[some])
+        return scores
 
     def relation_evidence(self, firsts: Ints, seconds: Ints) -> Floats:
         """The encoder's log probability of each of `Labels.relation_classes`, for pairs of mentions.
@@ -115,7 +136,7 @@ class Analysis:
         """
         first_heads, second_heads = self.mentions.phrases.heads[[firsts, seconds]]
         vectors = np.empty((len(firsts), self._heads.relation_width), dtype=np.float32)
-        for block in _blocks(len(firsts)):
+        for block in blocks(len(firsts), _BLOCK):
             start = self.parse.sentence_around(first_heads[block].min()).start
             words = slice(start, self.parse.sentence_around(second_heads[block].max()).end)
             vectors[block] = self._heads.relation_vectors(
@@ -147,12 +168,13 @@ class Analyser:
         spans = sorted(probabilities, key=text_order)
         phrases = Phrases.with_heads(spans, parse, lexemes)
 
-        mention_vectors = np.empty((len(spans), heads.mention_width), dtype=np.float32)
-        for block in _blocks(len(spans)):
+        mention_vectors = np.empty((len(spans), heads.mention_width), dtype=np.float16)
+        for block in blocks(len(spans), _BLOCK):
             some = Phrases(phrases.starts[block], phrases.ends[block], phrases.heads[block])
             mention_vectors[block] = heads.mention_vectors(vectors, some, parse, lexemes)
         types, genders, numbers = (
-            softmax(scores, axis=1) if spans else scores for scores in heads.attribute_scores(mention_vectors)
+            softmax(scores, axis=1) if spans else scores
+            for scores in in_blocks(heads.attribute_scores, mention_vectors)
         )
         wording = WordingReader(words.forms, parse, name_tags, lexemes.pronouns).wording
         mentions = Mentions(
@@ -171,7 +193,3 @@ class Analyser:
             given=given is not None,
         )
         return Analysis(words, parse, lexemes, mentions, labels, scheme, vectors, heads)
-
-
-def _blocks(count: int) -> Iterator[slice]:
-    return (slice(start, min(start + _BLOCK, count)) for start in range(0, count, _BLOCK))

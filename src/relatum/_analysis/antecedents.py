@@ -14,10 +14,12 @@ from relatum._document import Span
 
 CANDIDATES = 50
 NO_CANDIDATE = -1
+HORIZON = 1000
+"""In words. From further back only a like name is an antecedent: "the house" is by then another house."""
 
-_NEAREST = 20
+_NEAREST_SHARE = 0.4
 _POOL = 512
-"""How far back, in mentions, the bilinear score looks. Matching words are found at any distance."""
+"""How far back, in mentions, the bilinear score looks."""
 _MATCHES = 3
 _BLOCK = 256
 _CONTENT_WORDS = 6
@@ -66,34 +68,39 @@ class PairDescriber:
 
     def __init__(self, phrases: Phrases, parse: Parse, lexemes: Lexemes) -> None:
         self._phrases = phrases
-        words, real = phrases.words()
-        self._texts = (lexemes.keys[words] * real).sum(axis=1)
+        keys_before = np.concatenate([[0], lexemes.keys.cumsum()])
+        self._texts = keys_before[phrases.ends] - keys_before[phrases.starts]
         self._head_keys = lexemes.keys[phrases.heads]
-        self._matches = np.hstack([_earlier_equals(self._texts), _earlier_equals(self._head_keys)])
+        self._proper = parse.proper[phrases.heads]
+        # The head of "Ana Ruiz" is its first word, so "Ruiz" needs a match of its own.
+        others = np.append(np.flatnonzero(~parse.proper), len(parse.proper))
+        name_ends = np.minimum(others[np.searchsorted(others, phrases.heads)], phrases.ends)
+        last_names = np.where(self._proper, lexemes.keys[name_ends - 1], -1 - np.arange(len(phrases)))
+        self._matches = np.hstack(
+            [_earlier_equals(keys) for keys in (self._texts, self._head_keys, last_names)]
+        )
         self._pronouns = phrases.pronouns(lexemes)
         self._cues = phrases.gender_cues(parse, lexemes)
         self._sentences = parse.sentence_of[phrases.starts]
         self._governors = parse.governors[phrases.heads]
         self._quotes_before = lexemes.quotes.cumsum()[phrases.heads]
 
-        content = lexemes.content_keys[words] * real
-        first_content = np.argsort(content == 0, axis=1, kind="stable")[:, :_CONTENT_WORDS]
-        self._content = np.take_along_axis(content, first_content, axis=1)
+        self._content = _first_nonzero(lexemes.content_keys, phrases, _CONTENT_WORDS)
         # Few pairs share a word, and a bit per word rules most of the others out at once.
         self._signatures = np.bitwise_or.reduce((self._content != 0) << (self._content % 63), axis=1)
 
-        initials = lexemes.initials[words] * real
-        places = (initials != 0).cumsum(axis=1) - 1
-        self._initials = (initials * ACRONYM_BASE ** places.clip(0, MAX_ACRONYM_LETTERS)).sum(axis=1)
+        # One letter more than an acronym can have keeps a longer name from matching any.
+        initials = _first_nonzero(lexemes.initials, phrases, MAX_ACRONYM_LETTERS + 1)
+        self._initials = initials @ ACRONYM_BASE ** np.arange(MAX_ACRONYM_LETTERS + 1)
         self._acronyms = lexemes.acronyms[phrases.heads]
 
-    def candidates(self, queries: Floats, keys: Floats, among: Span) -> Ints:
-        """For each mention `among` these, CANDIDATES earlier ones, nearest first, padded with NO_CANDIDATE.
+    def candidates(self, queries: Floats, keys: Floats, among: Span, count: int = CANDIDATES) -> Ints:
+        """For each mention `among` these, `count` earlier ones, nearest first, padded with NO_CANDIDATE.
 
-        The nearest mentions and the latest with the same words or head come first in the choice.
+        The nearest mentions and the latest with the same words, head or last name come first in the choice.
         The bilinear score `queries[i] @ keys[j]` fills the remaining places.
         """
-        chosen = np.full((among.end - among.start, CANDIDATES), NO_CANDIDATE)
+        chosen = np.full((among.end - among.start, count), NO_CANDIDATE)
         for start in range(among.start, among.end, _BLOCK):
             block = np.arange(start, min(start + _BLOCK, among.end))
             matches = np.where(self._matches[block] >= among.start, self._matches[block], block[:, None])
@@ -101,12 +108,12 @@ class PairDescriber:
             distance = block[:, None] - pool
             priority = np.where(distance <= _POOL, queries[block] @ keys[pool].T, -np.inf)
             np.put_along_axis(priority, np.searchsorted(pool, matches), np.inf, axis=1)
-            priority[distance <= _NEAREST] = np.inf
-            priority[distance <= 0] = -np.inf
-            count = min(CANDIDATES, len(pool))
-            best = np.argpartition(-priority, count - 1, axis=1)[:, :count]
+            priority[distance <= _NEAREST_SHARE * count] = np.inf
+            priority[(distance <= 0) | self._out_of_reach(block, pool)] = -np.inf
+            places = min(count, len(pool))
+            best = np.argpartition(-priority, places - 1, axis=1)[:, :places]
             usable = np.take_along_axis(priority, best, axis=1) > -np.inf
-            chosen[block - among.start, :count] = -np.sort(
+            chosen[block - among.start, :places] = -np.sort(
                 -np.where(usable, pool[best], NO_CANDIDATE), axis=1
             )
         return chosen
@@ -136,6 +143,15 @@ class PairDescriber:
             gender_cues=self._cues[later] * len(GenderCue) + self._cues[earlier],
         )
 
+    def _out_of_reach(self, later: Ints, earlier: Ints) -> Bools:
+        """(later, earlier)."""
+        far: Bools = self._phrases.starts[later, None] - self._phrases.starts[earlier] > HORIZON
+        rows, columns = np.nonzero(far & self._proper[later, None] & self._proper[earlier])
+        ours, theirs = later[rows], earlier[columns]
+        abbreviated = self._abbreviates(ours, theirs) | self._abbreviates(theirs, ours)
+        far[rows, columns] = (self._overlap(ours, theirs) <= Overlap.SOME) & ~abbreviated
+        return far
+
     def _abbreviates(self, short: Ints, full: Ints) -> Bools:
         abbreviates: Bools = (self._acronyms[short] != 0) & (self._acronyms[short] == self._initials[full])
         return abbreviates
@@ -152,6 +168,13 @@ class PairDescriber:
             [Overlap.SAME, Overlap.FEWER, Overlap.MORE, Overlap.SOME],
         )
         return overlap
+
+
+def _first_nonzero(values: Ints, phrases: Phrases, count: int) -> Ints:
+    """(phrases, count): the first values of each phrase's words that are not zero, padded with zeros."""
+    words = np.append(np.flatnonzero(values), [len(values)] * count)
+    chosen = words[np.searchsorted(words, phrases.starts)[:, None] + np.arange(count)]
+    return np.append(values, 0)[chosen] * (chosen < phrases.ends[:, None])
 
 
 def _earlier_equals(values: Ints) -> Ints:

@@ -39,6 +39,15 @@ class AttributeScores(NamedTuple):
     numbers: Tensor
 
 
+class PairTerms(NamedTuple):
+    """What each word or mention adds to, and multiplies in, a pair in which it comes first or second."""
+
+    first: Tensor
+    second: Tensor
+    first_factor: Tensor
+    second_factor: Tensor
+
+
 def weight_shapes(labels: Labels, width: int) -> dict[str, tuple[int, ...]]:
     """The name and shape of every weight, for an encoder whose vectors have `width` dimensions."""
     arc, span, mention, product, pair, relation, relation_vector = 128, 192, 384, 192, 256, 192, 32
@@ -103,7 +112,7 @@ class Heads:
         return values.astype(np.float32)
 
     def take(self, rows: Tensor, indices: Ints) -> Tensor:
-        return rows[indices]
+        return rows.take(indices, axis=0)
 
     def activate(self, values: Tensor) -> Tensor:
         return np.maximum(values, 0)
@@ -134,14 +143,18 @@ class Heads:
 
     def span_scores(self, words: Tensor, starts: Ints, ends: Ints) -> Tensor:
         """(spans, schemes): whether each span is a mention."""
+        return self.score_spans(self.span_terms(words), starts, ends)
+
+    def span_terms(self, words: Tensor) -> PairTerms:
         hidden = self._hidden("span.hidden", words)
-        spans = (
-            self._project("span.start", hidden, starts)
-            + self._project("span.end", hidden, ends - 1)
-            + self._project("span.start_factor", hidden, starts)
-            * self._project("span.end_factor", hidden, ends - 1)
-            + self._embed("span.width", bucket(ends - starts))
-        )
+        parts = ("start", "end", "start_factor", "end_factor")
+        return PairTerms(*(self._linear(f"span.{part}", hidden) for part in parts))
+
+    def score_spans(self, terms: PairTerms, starts: Ints, ends: Ints) -> Tensor:
+        spans = self.take(terms.first_factor, starts) * self.take(terms.second_factor, ends - 1)
+        spans += self.take(terms.first, starts)
+        spans += self.take(terms.second, ends - 1)
+        spans += self._embed("span.width", bucket(ends - starts))
         return self._linear("span", self.activate(spans))
 
     def mention_vectors(self, words: Tensor, phrases: Phrases, parse: Parse, lexemes: Lexemes) -> Tensor:
@@ -171,15 +184,18 @@ class Heads:
 
     def link_scores(self, mentions: Tensor, later: Ints, earlier: Ints, features: PairFeatures) -> Tensor:
         """(pairs, schemes): the score of mention `earlier[p]` as the antecedent of `later[p]`."""
-        product = self._project("link.later_factor", mentions, later) * self._project(
-            "link.earlier_factor", mentions, earlier
-        )
-        pairs = (
-            self._project("link.later", mentions, later)
-            + self._project("link.earlier", mentions, earlier)
-            + self._linear("link.product", product)
-            + self.sum_rows(self.weights["link.features.table"], features.rows())
-        )
+        return self.score_links(self.link_terms(mentions), later, earlier, features.rows())
+
+    def link_terms(self, mentions: Tensor) -> PairTerms:
+        parts = ("earlier", "later", "earlier_factor", "later_factor")
+        return PairTerms(*(self._linear(f"link.{part}", mentions) for part in parts))
+
+    def score_links(self, terms: PairTerms, later: Ints, earlier: Ints, feature_rows: Ints) -> Tensor:
+        product = self.take(terms.first_factor, earlier) * self.take(terms.second_factor, later)
+        pairs = self._linear("link.product", product)
+        pairs += self.take(terms.first, earlier)
+        pairs += self.take(terms.second, later)
+        pairs += self.sum_rows(self.weights["link.features.table"], feature_rows)
         return _per_scheme(self._linear("link", self._hidden("link.hidden", self.activate(pairs))))
 
     def relation_vectors(self, words: Tensor, firsts: Ints, seconds: Ints, opens_sentence: Bools) -> Tensor:

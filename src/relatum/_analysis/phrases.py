@@ -1,5 +1,6 @@
 """Spans of words that may be mentions, and their heads."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
@@ -7,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from relatum._analysis.agreement import GenderCue
+from relatum._analysis.blocks import blocks
 from relatum._analysis.lexemes import Lexemes
 from relatum._analysis.syntax import Parse
 from relatum._arrays import Bools, Floats, Ints
@@ -15,6 +17,7 @@ from relatum._document import Span
 MAX_WIDTH = 64
 """The longest phrase that the detector considers, in words."""
 
+_BLOCK = 4096
 _BUCKET_EDGES = np.array([1, 2, 3, 4, 5, 7, 10, 16, 32, 64, 128])
 BUCKETS = len(_BUCKET_EDGES) + 1
 
@@ -49,20 +52,10 @@ class Phrases:
     def with_heads(cls, spans: Iterable[Span], parse: Parse, lexemes: Lexemes) -> Self:
         """A head is the first word governed from outside its phrase, and a noun if there is a choice."""
         starts, ends = np.array(list(spans), dtype=np.int64).reshape(-1, 2).T
-        words, real = _padded(starts, ends, MAX_WIDTH)
-        governors = parse.governors[words]
-        outside = (governors < starts[:, None]) | (governors >= ends[:, None])
-        merit = real * (1 + parse.nominal[words] + 2 * (outside & (lexemes.keys[words] != 0)))
-        heads = starts + merit.argmax(axis=1)
-
-        # "The city of Leeds" is Leeds, but "the state of the Union" and "a city of hills" are not names.
-        after_of = np.minimum(heads + 2, ends - 1)
-        introduces = (
-            (lexemes.place_nouns[heads] == 1) & (lexemes.ofs[after_of - 1] == 1) & (after_of > heads + 1)
-        )
-        names = real & (governors == heads[:, None]) & parse.proper[words] & (words >= after_of[:, None])
-        moves = introduces & parse.proper[after_of] & names.any(axis=1)
-        return cls(starts, ends, np.where(moves, starts + names.argmax(axis=1), heads))
+        heads = np.empty_like(starts)
+        for some in blocks(len(starts), _BLOCK):
+            heads[some] = _heads(starts[some], ends[some], parse, lexemes)
+        return cls(starts, ends, heads)
 
     def pronouns(self, lexemes: Lexemes) -> Ints:
         return lexemes.pronouns[self.heads]
@@ -73,6 +66,21 @@ class Phrases:
         before = np.where(lexemes.pronouns[self.heads - 1] == 0, before, GenderCue.NONE)
         of_name = np.where(before != GenderCue.NONE, before, lexemes.name_cues[self.heads])
         return np.where(parse.proper[self.heads], of_name, lexemes.word_cues[self.heads])
+
+
+def _heads(starts: Ints, ends: Ints, parse: Parse, lexemes: Lexemes) -> Ints:
+    words, real = _padded(starts, ends, MAX_WIDTH)
+    governors = parse.governors[words]
+    outside = (governors < starts[:, None]) | (governors >= ends[:, None])
+    merit = real * (1 + parse.nominal[words] + 2 * (outside & (lexemes.keys[words] != 0)))
+    heads = starts + merit.argmax(axis=1)
+
+    # "The city of Leeds" is Leeds, but "the state of the Union" and "a city of hills" are not names.
+    after_of = np.minimum(heads + 2, ends - 1)
+    introduces = (lexemes.place_nouns[heads] == 1) & (lexemes.ofs[after_of - 1] == 1) & (after_of > heads + 1)
+    names = real & (governors == heads[:, None]) & parse.proper[words] & (words >= after_of[:, None])
+    moves = introduces & parse.proper[after_of] & names.any(axis=1)
+    return np.where(moves, starts + names.argmax(axis=1), heads)
 
 
 def _padded(starts: Ints, ends: Ints, limit: int) -> tuple[Ints, Bools]:
@@ -96,27 +104,42 @@ def text_order(span: Span) -> tuple[int, int]:
 
 def without_crossings(starts: Ints, ends: Ints, scores: Floats) -> dict[Span, float]:
     """Keep spans best first, unless one overlaps a kept span without nesting."""
-    kept: dict[Span, float] = {}
-    for index in np.argsort(-scores, kind="stable").tolist():
-        start, end = int(starts[index]), int(ends[index])
-        if not any(left < start < right < end or start < left < end < right for left, right in kept):
-            kept[Span(start, end)] = float(scores[index])
-    return kept
+    order = np.argsort(-scores, kind="stable")
+    starts, ends = starts[order], ends[order]
+    crosses = (starts[:, None] < starts) & (starts < ends[:, None]) & (ends[:, None] < ends)
+    crosses |= crosses.T
+    kept = np.ones(len(order), dtype=bool)
+    for index in np.flatnonzero(crosses.any(axis=1)).tolist():
+        kept[index] = not (crosses[index, :index] & kept[:index]).any()
+    spans = map(Span, starts[kept].tolist(), ends[kept].tolist())
+    return dict(zip(spans, scores[order][kept].tolist(), strict=True))
 
 
 def without_rivals(probabilities: Mapping[Span, float], parse: Parse, lexemes: Lexemes) -> dict[Span, float]:
-    """Of spans with one head, drop those that lose to another and are probably not mentions themselves.
+    """Of the spans with one head, keep the likeliest.
 
-    Two likely ones are usually a coordination and its first member. But "Leeds" is never a second
-    mention inside "the city of Leeds".
+    Only a coordination shares its head, with its first member, if both are probably mentions. And "the city
+    of Leeds" always wins over the "Leeds" in it.
     """
-    heads = dict(
-        zip(probabilities, Phrases.with_heads(probabilities, parse, lexemes).heads.tolist(), strict=True)
-    )
-    likeliest = {heads[span]: span for span in sorted(probabilities, key=probabilities.__getitem__)}
-    kept = {
-        span: value for span, value in probabilities.items() if value >= 0.5 or likeliest[heads[span]] == span
-    }
-    introduced = {span for span in kept if span.start <= parse.governors[heads[span]] < span.end}
-    taken = {heads[span] for span in introduced}
-    return {span: value for span, value in kept.items() if span in introduced or heads[span] not in taken}
+    by_head: defaultdict[int, list[Span]] = defaultdict(list)
+    spans = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
+    for span, head in zip(spans, Phrases.with_heads(spans, parse, lexemes).heads.tolist(), strict=True):
+        if head not in by_head or probabilities[span] >= 0.5:
+            by_head[head].append(span)
+
+    kept = {}
+    for head, rivals in by_head.items():
+        introduced = [span for span in rivals if span.start <= parse.governors[head] < span.end]
+        chosen: list[Span] = []
+        for span in introduced or rivals:
+            if all(_coordinates(span, other, head, parse) for other in chosen):
+                chosen.append(span)
+                kept[span] = probabilities[span]
+    return kept
+
+
+def _coordinates(one: Span, other: Span, head: int, parse: Parse) -> bool:
+    """Whether the longer span goes on to add a conjunct to the shorter."""
+    added = slice(*sorted((one.end, other.end)))
+    conjuncts = (parse.dependencies[added] == "conj") & (parse.governors[added] == head)
+    return bool(conjuncts.any() or "CC" in parse.tags[added][:2])

@@ -8,12 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from relatum._analysis.blocks import CACHED_ROWS, blocks
 from relatum._analysis.encoder import Encoder
 from relatum._analysis.heads import Heads
 from relatum._analysis.labels import Labels
 from relatum._analysis.phrases import all_spans, without_crossings
 from relatum._analysis.pieces import WordPieces
 from relatum._analysis.syntax import Parse, best_tree
+from relatum._analysis.windows import window_end
 from relatum._analysis.words import Words
 from relatum._arrays import Bools, Floats, Ints
 from relatum._corpus import ROOT
@@ -53,7 +55,7 @@ class Reader:
             dependencies[inside] = self.heads.dependency_scores(encoded, tree).argmax(axis=1)
 
             starts, ends = all_spans(bounds)
-            probabilities = expit(self.heads.span_scores(encoded, starts, ends)[:, scheme])
+            probabilities = expit(self._span_scores(encoded, starts, ends)[:, scheme])
             likely = probabilities >= least_probability
             spans |= without_crossings(starts[likely] + start, ends[likely] + start, probabilities[likely])
         parse = Parse(
@@ -73,17 +75,21 @@ class Reader:
         pieces = self.pieces.split(words.forms)
         start = 0
         while start < len(words):
-            end = pieces.fitting(start, self.window_pieces)
+            end, complete = window_end(words, pieces, start, self.window_pieces)
             vectors = self.encoder(pieces.window(Span(start, end)))
             opens = words.breaks[start:end].copy()
             if not words.segmented:
                 opens |= self.heads.word_scores(vectors).opens_sentence > 0
             opens[0] = True
             last_opening = int(np.flatnonzero(opens)[-1])
-            complete = end == len(words) or words.breaks[end]
             kept = len(opens) if complete or 3 * last_opening < len(opens) else last_opening
             yield start, vectors[:kept], opens[:kept]
             start += kept
+
+    def _span_scores(self, vectors: Floats, starts: Ints, ends: Ints) -> Floats:
+        terms = self.heads.span_terms(vectors)
+        batches = blocks(len(starts), CACHED_ROWS)
+        return np.concatenate([self.heads.score_spans(terms, starts[some], ends[some]) for some in batches])
 
     def _trees(self, vectors: Floats, bounds: Ints) -> Ints:
         dependents, governors = self.heads.arc_vectors(vectors)

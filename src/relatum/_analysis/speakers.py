@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
 from relatum._analysis.agreement import Pronoun
-from relatum._analysis.words import Turn
+from relatum._analysis.words import Utterance
 from relatum._arrays import Bools, Ints
 
 if TYPE_CHECKING:
@@ -26,19 +26,21 @@ class Identities(NamedTuple):
     """Who it is. Mentions of one individual share an entity, and those of two never do."""
     excluded: Ints
     """Who it cannot be."""
+    named: tuple[int, ...] = ()
+    """Individuals who have a name outside the text, and so take no other."""
 
     @classmethod
     def unknown(cls, mentions: int) -> Self:
         return cls(np.full(mentions, NOBODY), np.full(mentions, NOBODY))
 
 
-def identify_speakers(analysis: "Analysis") -> Identities:
-    """The individuals are the indices of `analysis.words.speakers`."""
+def identify_speakers(analysis: "Analysis", labels: Sequence[str]) -> Identities:
+    """The individuals are the indices of `labels`, which may hold people who do not speak in this text."""
     mentions, turns = analysis.mentions, analysis.words.turns
     if not turns:
         return Identities.unknown(len(mentions))
-    numbers = {label: number for number, label in enumerate(analysis.words.speakers)}
-    speakers = np.array([NOBODY if turn.speaker is None else numbers[turn.speaker] for turn in turns])
+    numbers = {label: number for number, label in enumerate(labels)}
+    speakers = np.array([numbers.get(turn.speaker or "", NOBODY) for turn in turns])
     heads = mentions.phrases.heads
     turn_of = np.searchsorted([turn.words.end for turn in turns], heads, side="right")
     quoted = np.concatenate([_in_quotation(analysis.lexemes.quotes, turn) for turn in turns])
@@ -54,7 +56,7 @@ def identify_speakers(analysis: "Analysis") -> Identities:
     sentences = analysis.parse.sentence_of[heads]
     vocatives = mentions.is_name & (analysis.parse.dependencies[heads] == "vocative")
     called = dict(zip(sentences[vocatives].tolist(), known[vocatives].tolist(), strict=True))
-    addressees = _addressees(speakers.tolist())
+    addressees = _addressees(speakers.tolist(), len(labels))
     for mention in np.flatnonzero(pronouns == Pronoun.YOU).tolist():
         speaker, addressee = speakers[turn_of[mention]], called.get(sentences[mention], NOBODY)
         if not _is_plural(analysis, heads[mention]):
@@ -62,16 +64,15 @@ def identify_speakers(analysis: "Analysis") -> Identities:
     return Identities(known, np.where(np.isin(pronouns, _OTHERS), speakers[turn_of], NOBODY))
 
 
-def _addressees(speakers: list[int]) -> list[int]:
+def _addressees(speakers: list[int], count: int) -> list[int]:
     """For each turn, the other of two speakers; among more, one who speaks both before and after."""
-    everyone = set(speakers) - {NOBODY}
-    if len(everyone) == 2:
-        return [NOBODY if speaker == NOBODY else sum(everyone) - speaker for speaker in speakers]
+    if count == 2:
+        return [NOBODY if speaker == NOBODY else 1 - speaker for speaker in speakers]
     around = zip([NOBODY, *speakers], speakers, [*speakers[1:], NOBODY], strict=False)
     return [before if before == after and speaker != NOBODY else NOBODY for before, speaker, after in around]
 
 
-def _in_quotation(quotes: Ints, turn: Turn) -> Bools:
+def _in_quotation(quotes: Ints, turn: Utterance) -> Bools:
     """For each word of the turn. A mark that is never closed opens no quotation."""
     seen = quotes[slice(*turn.words)].cumsum()
     inside: Bools = (seen % 2 == 1) & (seen < seen[-1])

@@ -4,17 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import groupby, pairwise
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from relatum._analysis.tokenizer import word_lengths
 from relatum._arrays import Bools, Ints
 from relatum._document import Span
-
-if TYPE_CHECKING:
-    from spacy.tokenizer import Tokenizer
 
 # Every replacement is one character for one, so offsets into the plain copy hold for the original.
 _PLAIN = str.maketrans(
@@ -29,10 +27,9 @@ _MARKED_LETTER = re.compile(rf"\S(?:[\u0300-\u036f]|{SOFT_HYPHEN.pattern})+")
 _PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|[\f\u2029]")
 # spaCy's affix rules take quadratic time in the length of an unspaced run, so longer runs are cut.
 _RUN = re.compile(r"\S{1,200}")
-_CHUNK_RUNS = 5000
 
 
-class Turn(NamedTuple):
+class Utterance(NamedTuple):
     """A run of words from one speaker, who may be unknown."""
 
     speaker: str | None
@@ -52,7 +49,7 @@ class Words:
     """Words that are known to open a sentence."""
     segmented: bool
     """Whether no other word opens one."""
-    turns: tuple[Turn, ...] = ()
+    turns: tuple[Utterance, ...] = ()
     """If speakers are given, all the words in order."""
 
     def __len__(self) -> int:
@@ -77,7 +74,9 @@ class Words:
         changes = [next(run) for _, run in groupby(first_words, key=first_words.__getitem__)]
         breaks = self.breaks.copy()
         breaks[changes] = True
-        turns = (Turn(first_words[start], Span(start, end)) for start, end in pairwise([*changes, len(self)]))
+        turns = (
+            Utterance(first_words[start], Span(start, end)) for start, end in pairwise([*changes, len(self)])
+        )
         return replace(self, breaks=breaks, turns=tuple(turns))
 
     def split_at(self, offsets: Iterable[int]) -> Self:
@@ -97,14 +96,14 @@ class Words:
             ends=np.array(ends, dtype=np.int64),
             breaks=np.isin(np.arange(len(starts)), [moved[word] for word in np.flatnonzero(self.breaks)]),
             turns=tuple(
-                Turn(speaker, Span(moved[start], moved[end])) for speaker, (start, end) in self.turns
+                Utterance(speaker, Span(moved[start], moved[end])) for speaker, (start, end) in self.turns
             ),
         )
 
     @classmethod
     def from_text(cls, text: str) -> Self:
         plain, origins = _one_character_a_letter(text)
-        starts, ends = origins[np.array(list(_tokenize(plain)), dtype=np.int64).reshape(-1, 2).T]
+        starts, ends = origins[np.fromiter(_word_bounds(plain), dtype=np.int64).reshape(-1, 2).T]
         paragraphs = np.searchsorted(starts, [0, *(gap.end() for gap in _PARAGRAPH_BREAK.finditer(text))])
         forms = tuple(
             _form(text[start:end]) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
@@ -148,23 +147,11 @@ def _one_character_a_letter(text: str) -> tuple[str, Ints]:
     return _MARKED_LETTER.sub(composed, text).translate(_PLAIN), np.flatnonzero(kept)
 
 
-def _tokenize(text: str) -> Iterator[tuple[int, int]]:
-    runs = [run.span() for run in _RUN.finditer(text)]
-    for first in range(0, len(runs), _CHUNK_RUNS):
-        chunk = runs[first : first + _CHUNK_RUNS]
-        remaining = iter(chunk)
-        position = run_end = 0
-        # One space between runs makes the words independent of the kind and amount of white space.
-        for token in _tokenizer()(" ".join(text[start:end] for start, end in chunk)):
-            if position == run_end:
-                position, run_end = next(remaining)
-            yield position, position + len(token)
-            position += len(token)
-
-
-@cache
-def _tokenizer() -> "Tokenizer":
-    from spacy.lang.en import English  # slow to import, and not needed for words that come split
-
-    tokenizer: Tokenizer = English().tokenizer
-    return tokenizer
+def _word_bounds(text: str) -> Iterator[int]:
+    """The start and then the end of each word, whatever the kind and amount of white space between."""
+    for run in _RUN.finditer(text):
+        position = run.start()
+        for length in word_lengths(run[0]):
+            yield position
+            position += length
+            yield position

@@ -15,7 +15,7 @@ from relatum._coref.discourse import Choice, Discourse, PronounResolver
 from relatum._coref.linear import Weights, linear_scores
 from relatum._coref.mixture import NOT_A_NAME, Labelling, Mixture, decode
 from relatum._coref.name_features import NO_NODE, NameGraph
-from relatum._coref.partition import APART, sparse_partition
+from relatum._coref.partition import sparse_partition
 from relatum._corpus import Constituent
 
 
@@ -90,7 +90,7 @@ class HybridModel:
 
         def score(earlier: Ints, later: Ints) -> Floats:
             scores = linear_scores(self.name_weights, graph.features(earlier, later), len(earlier))
-            return np.where(graph.incompatible(earlier, later), APART, scores)
+            return graph.constrained(earlier, later, scores)
 
         clusters = sparse_partition(graph.size, *graph.plausible_pairs(), score)
         _, first_nodes, cluster_of = np.unique(clusters, return_index=True, return_inverse=True)

@@ -5,12 +5,14 @@
 An entity's label is the index of its first mention, so `y_i = i` opens one.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import cached_property
 from heapq import nlargest
 from math import log
+from operator import itemgetter
 from types import MappingProxyType
 from typing import NamedTuple, Self
 
@@ -24,15 +26,30 @@ UNSTATED = -1
 NOT_A_NAME = -1
 
 _SMALLEST = 1e-300
+_NEGLIGIBLE = 1e-4
+"""A link that is less probable is not considered. Most are."""
 
 
-class Mixture(NamedTuple):
+class _Experts(NamedTuple):
+    """The links that are not negligible, laid out as in `Mixture`, and each mention's chance of being new."""
+
+    bounds: list[int]
+    earlier: Ints
+    probabilities: Floats
+    new: list[float]
+
+
+class _Scores(NamedTuple):
     """Mention `i` has the candidates `earlier[bounds[i]:bounds[i + 1]]`, scored alike in `link_scores`."""
 
     bounds: Ints
     earlier: Ints
     link_scores: Floats
     new_scores: Floats
+
+
+class Mixture(_Scores):
+    """The probabilities that the scores give."""
 
     @classmethod
     def of_encoder(cls, analysis: Analysis) -> Self:
@@ -41,33 +58,49 @@ class Mixture(NamedTuple):
         return cls(links.bounds, links.earlier, links.log_probabilities, links.new_log_probabilities)
 
     def entity_probabilities(self, mention: int, labels: Ints) -> dict[int, float]:
-        earlier, probabilities = self._experts(mention)
-        totals: defaultdict[int, float] = defaultdict(float)
-        for entity, probability in zip([mention, *labels[earlier].tolist()], probabilities, strict=True):
-            totals[entity] += probability
+        bounds, earlier, probabilities, new = self._experts
+        pairs = slice(bounds[mention], bounds[mention + 1])
+        totals = {mention: new[mention]}
+        for entity, probability in zip(
+            labels[earlier[pairs]].tolist(), probabilities[pairs].tolist(), strict=True
+        ):
+            totals[entity] = totals.get(entity, 0.0) + probability
         return totals
 
     def likely_links(self, mention: int, least: float) -> tuple[list[tuple[int, float]], float]:
         """Candidates with a probability of at least `least`, likeliest first, and that of a new entity."""
-        earlier, probabilities = self._experts(mention)
-        links = [link for link in zip(earlier.tolist(), probabilities[1:], strict=True) if link[1] >= least]
-        return sorted(links, key=lambda link: -link[1]), probabilities[0]
-
-    def _experts(self, mention: int) -> tuple[Ints, list[float]]:
-        """The candidates, and the probabilities of "new" and then of each of them."""
-        pairs = slice(self.bounds[mention], self.bounds[mention + 1])
-        scores = np.concatenate([self.new_scores[mention : mention + 1], self.link_scores[pairs]])
-        weights = np.exp(scores - scores.max())
-        return self.earlier[pairs], (weights / weights.sum()).tolist()
+        bounds, earlier, probabilities, new = self._experts
+        pairs = slice(bounds[mention], bounds[mention + 1])
+        links = zip(earlier[pairs].tolist(), probabilities[pairs].tolist(), strict=True)
+        return sorted((link for link in links if link[1] >= least), key=lambda link: -link[1]), new[mention]
 
     def best_antecedents(self) -> Ints:
         """The labels from linking each mention to its single best candidate, as mention-ranking models do."""
-        labels = np.arange(len(self.new_scores))
-        for mention, new_score in enumerate(self.new_scores):
-            pairs = slice(self.bounds[mention], self.bounds[mention + 1])
-            if self.link_scores[pairs].max(initial=-np.inf) > new_score:
-                labels[mention] = labels[self.earlier[pairs][self.link_scores[pairs].argmax()]]
+        later, best = self._later(), self._best_scores()
+        winners = np.flatnonzero((self.link_scores == best[later]) & (best > self.new_scores)[later])
+        linking, first = np.unique(later[winners], return_index=True)
+        labels = np.arange(len(best))
+        for mention, antecedent in zip(linking.tolist(), self.earlier[winners[first]].tolist(), strict=True):
+            labels[mention] = labels[antecedent]
         return labels
+
+    @cached_property
+    def _experts(self) -> _Experts:
+        later, best = self._later(), self._best_scores()
+        links, new = np.exp(self.link_scores - best[later]), np.exp(self.new_scores - best)
+        totals = new + np.bincount(later, links, minlength=len(new))
+        links = links / totals[later]
+        kept = np.flatnonzero(links >= _NEGLIGIBLE)
+        bounds = np.searchsorted(kept, self.bounds)
+        return _Experts(bounds.tolist(), self.earlier[kept], links[kept], (new / totals).tolist())
+
+    def _later(self) -> Ints:
+        return np.repeat(np.arange(len(self.new_scores), dtype=np.int32), np.diff(self.bounds))
+
+    def _best_scores(self) -> Floats:
+        best = self.new_scores.copy()
+        np.maximum.at(best, self._later(), self.link_scores)
+        return best
 
 
 class Traits(NamedTuple):
@@ -139,9 +172,21 @@ def decode(
     not for their product, which a wider `beam` approaches. `decided` holds the antecedents that a pronoun
     resolver has chosen; None opens an entity. `identities` overrule all else.
     """
-    size = len(first_names)
-    hypotheses = [Labelling.apart(size)]
-    for mention, traits in enumerate(_traits(first_names, genders, identities or Identities.unknown(size))):
+    all_traits = _traits(first_names, genders, identities or Identities.unknown(len(first_names)))
+    if beam > 1:
+        return _search(mixture, all_traits, decided, beam)
+    labelling = Labelling.apart(len(all_traits))
+    for mention, traits in enumerate(all_traits):
+        label, probability, _ = max(_choices(mixture, labelling, mention, traits, decided), key=itemgetter(2))
+        labelling.assign(mention, label, probability, traits)
+    return labelling
+
+
+def _search(
+    mixture: Mixture, all_traits: list[Traits], decided: Mapping[int, int | None], beam: int
+) -> Labelling:
+    hypotheses = [Labelling.apart(len(all_traits))]
+    for mention, traits in enumerate(all_traits):
         extensions = (
             (hypothesis.log_probability + log_factor, parent, label, probability)
             for parent, hypothesis in enumerate(hypotheses)
@@ -172,7 +217,7 @@ def _traits(first_names: Ints, genders: Ints, identities: Identities) -> list[Tr
     firsts[identified] = identified[earliest[individual]]
 
     # A group's name and gender bind from its first mention, though "Mr Powell" may come after "Powell".
-    named, genders = is_name.copy(), genders.copy()
+    named, genders = is_name | np.isin(known, identities.named), genders.copy()
     named[firsts[is_name]] = True
     stating = (firsts != NOT_A_NAME) & (genders != UNSTATED)
     genders[firsts[stating]] = genders[stating]

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import combinations
+from functools import cached_property
+from itertools import combinations, islice
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,10 +13,22 @@ from relatum._arrays import Bools, Floats, Ints
 from relatum._coref.antecedent_features import clash, stated_genders
 from relatum._coref.linear import Features
 from relatum._coref.mixture import UNSTATED, Mixture
+from relatum._coref.partition import APART
 
 NO_NODE = -1
 
+_Name = frozenset[int]
+"""The keys of its words."""
+
 _MARGIN_LIMIT = 8.0
+_LINKS_PER_FLUKE = 8
+"""Names that often meet in a book are now and then linked by mistake, so the strongest few do not count."""
+_ESTABLISHED = 5
+"""Two different names with this many mentions each are never joined on the strength of one."""
+_IN_SIGHT = 300
+"""In words. The encoder doubts any link from further away, having seen few."""
+_RECALLED = 3.0
+"""The score of a far-off full name for the only person whom a short one can mean."""
 _COMMON_WORD = 40
 """A word in more distinct names than this ("of", "University") does not make them worth comparing."""
 
@@ -44,7 +57,8 @@ class NameGraph:
         self.size = len(nodes)
         self.first_mentions = members[np.unique(self.node_of[members], return_index=True)[1]]
         self.forms = mentions.forms[self.first_mentions]
-        self._words = [words[index] for index in self.first_mentions]
+        self._words = [frozenset(words[index]) for index in self.first_mentions]
+        self._titled = [bool(mentions.wordings[index].titles) for index in self.first_mentions]
         self._genders = genders[self.first_mentions]
         self._coordinated = np.array(
             [mentions.wordings[index].coordinated for index in self.first_mentions], bool
@@ -61,23 +75,30 @@ class NameGraph:
         chains = csr_array((shares, (self.node_of[members], chain_of)), shape=averaging.shape)
         self._chained = _PairTable(self.size, *_entries(chains @ chains.T), default=0)
 
-        ends = self.node_of[links.earlier], self.node_of[links.later]
-        joins = (ends[0] != NO_NODE) & (ends[1] != NO_NODE)
+        self._established = counts >= _ESTABLISHED
+        is_node = self.node_of != NO_NODE
+        joins = np.flatnonzero(is_node[links.earlier] & is_node[links.later])
+        earlier, later = links.earlier[joins], links.later[joins]
 
         def strongest(values: Floats, default: float) -> _PairTable:
-            return _PairTable(self.size, ends[0][joins], ends[1][joins], values[joins], default)
+            return _PairTable(self.size, self.node_of[earlier], self.node_of[later], values, default)
 
-        margins = links.log_probabilities - links.new_log_probabilities[links.later]
-        self._margins = strongest(margins.clip(-_MARGIN_LIMIT, _MARGIN_LIMIT) / _MARGIN_LIMIT, default=-1)
-        self._probabilities = strongest(np.exp(links.log_probabilities), default=0)
-        self._acronyms = strongest(links.features.acronym.astype(float), default=0)
-        self._nested = strongest(links.features.nested.astype(float), default=0)
+        logs = links.log_probabilities[joins]
+        margins = logs - links.new_log_probabilities[later]
+        trusted = ~self._flukes(earlier, later, margins)
+        margins = margins.clip(-_MARGIN_LIMIT, _MARGIN_LIMIT) / _MARGIN_LIMIT
+        self._margins = strongest(np.where(trusted, margins, -1), default=-1)
+        self._probabilities = strongest(np.exp(logs) * trusted, default=0)
+        self._acronyms = strongest(links.features.acronym[joins].astype(float), default=0)
+        starts = mentions.phrases.starts
+        self._met = strongest(1.0 * (starts[later] - starts[earlier] <= _IN_SIGHT), default=0)
+        self._nested = strongest(links.features.nested[joins].astype(float), default=0)
 
     def plausible_pairs(self) -> tuple[Ints, Ints]:
         """The (earlier, later) nodes that have a word in common or any evidence from the encoder."""
         with_word: defaultdict[int, list[int]] = defaultdict(list)
         for node, words in enumerate(self._words):
-            for word in set(words):
+            for word in words:
                 with_word[word].append(node)
         sharing = [
             earlier * self.size + later
@@ -94,6 +115,40 @@ class NameGraph:
         one, other = self._genders[earlier], self._genders[later]
         incompatible: Bools = (one != UNSTATED) & (other != UNSTATED) & (one != other)
         return incompatible
+
+    def constrained(self, earlier: Ints, later: Ints, scores: Floats) -> Floats:
+        """The scores, with what a sum over pairs would get wrong about people's names put right.
+
+        "Bennet" must not pull Jane Bennet and Lydia Bennet together, and the difference between "Jane" and
+        "Bennet" must not pull Jane Bennet apart. Chapters later, "Jane" is she if no one else is called so.
+        """
+        scores = np.where(self.incompatible(earlier, later), APART, scores)
+        strangers = self._met.look_up(earlier, later) == 0
+        doubted = (
+            (scores < np.where(strangers, _RECALLED, 0))
+            & (scores > APART)
+            & self._person[earlier]
+            & self._person[later]
+        )
+        for pair in np.flatnonzero(doubted).tolist():
+            ours, theirs = self._words[earlier[pair]], self._words[later[pair]]
+            if len(theirs) == 1 and self._full_names.get(theirs) == {ours}:
+                if strangers[pair] and not self._titled[later[pair]]:
+                    scores[pair] = _RECALLED
+            elif ours.isdisjoint(theirs) and ours | theirs in self._full_names.get(ours, ()):
+                scores[pair] = max(scores[pair], 0)
+            elif scores[pair] < 0 and min(len(ours), len(theirs)) > 1 and ours - theirs and theirs - ours:
+                scores[pair] = APART
+        return scores
+
+    @cached_property
+    def _full_names(self) -> dict[_Name, set[_Name]]:
+        """People's names of several words, by each one-word name in them."""
+        names: dict[_Name, set[_Name]] = {}
+        for node in np.flatnonzero(self._person & ~self._coordinated).tolist():
+            for word in self._words[node] if len(self._words[node]) > 1 else ():
+                names.setdefault(frozenset({word}), set()).add(self._words[node])
+        return names
 
     def features(self, earlier: Ints, later: Ints) -> Features:
         yield "bias", np.ones(len(earlier))
@@ -115,9 +170,24 @@ class NameGraph:
         yield "thing, part of the name", contained & ~people
         yield "thing, different full names", overlapping & ~people
 
+    def _flukes(self, earlier: Ints, later: Ints, margins: Floats) -> Bools:
+        """The links from the few mentions that speak loudest for joining two frequent names."""
+        one, other = np.sort([self.node_of[earlier], self.node_of[later]], axis=0)
+        frequent = np.flatnonzero(self._established[one] & self._established[other] & (one != other))
+        # For each pair of nodes, the links by the mention that they come from, loudest first.
+        voices: defaultdict[tuple[int, int], dict[int, list[int]]] = defaultdict(dict)
+        for link in frequent[np.argsort(-margins[frequent], kind="stable")].tolist():
+            voices[one[link], other[link]].setdefault(later[link], []).append(link)
+        flukes = np.zeros(len(margins), dtype=bool)
+        for (first, second), links in voices.items():
+            unlike = self._words[first].isdisjoint(self._words[second])
+            for ignored in islice(links.values(), max(len(links) // _LINKS_PER_FLUKE, unlike)):
+                flukes[ignored] = True
+        return flukes
+
     def _compare_words(self, earlier: Ints, later: Ints) -> Iterator[tuple[bool, bool, bool]]:
         for one, other in zip(earlier.tolist(), later.tolist(), strict=True):
-            ours, theirs = set(self._words[one]), set(self._words[other])
+            ours, theirs = self._words[one], self._words[other]
             common = bool(ours & theirs)
             nested = ours <= theirs or theirs <= ours
             yield common and ours == theirs, common and nested and ours != theirs, common and not nested

@@ -34,8 +34,8 @@ def sparse_partition(size: int, earlier: Ints, later: Ints, score: PairScorer) -
     graph = coo_array((np.ones(attract.sum()), (earlier[attract], later[attract])), shape=(size, size))
     _, part_of = connected_components(graph, directed=False)
     labels = np.arange(size)
-    for part in np.flatnonzero(np.bincount(part_of) > 1):
-        nodes = np.flatnonzero(part_of == part)
+    parts = np.split(np.argsort(part_of, kind="stable"), np.bincount(part_of).cumsum())
+    for nodes in (part for part in parts if len(part) > 1):
         rows, columns = np.triu_indices(len(nodes), k=1)
         pair_scores = score(nodes[rows], nodes[columns])
         labels[nodes] = nodes[best_partition(symmetric_matrix(len(nodes), pair_scores))]

@@ -1,0 +1,24 @@
+"""Working on a few rows at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from relatum._arrays import Floats
+
+CACHED_ROWS = 256
+"""With this many rows, a head's intermediate arrays stay in the processor's cache."""
+
+
+def blocks(count: int, size: int) -> Iterator[slice]:
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def in_blocks(function: Callable[[Floats], Sequence[Floats]], rows: Floats) -> list[Floats]:
+    """Each result of a row-wise function, without a full-precision copy of all the rows."""
+    shapes = function(rows[:0].astype(np.float32))
+    results: list[Floats] = [np.empty((len(rows), *each.shape[1:]), each.dtype) for each in shapes]
+    for some in blocks(len(rows), CACHED_ROWS):
+        for result, part in zip(results, function(rows[some].astype(np.float32)), strict=True):
+            result[some] = part
+    return results

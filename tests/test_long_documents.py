@@ -1,0 +1,56 @@
+"""Names over a whole book."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from relatum import Span
+from relatum._analysis.antecedents import HORIZON
+from relatum._coref.hybrid import HybridModel
+from tests.helpers import entity_at
+
+BY_LINKS = HybridModel({"bias": -1.0, "link margin": 5.0}, {}, {})
+
+
+def test_a_character_is_known_by_her_surname_chapters_later(nlp):
+    filler = " ".join(f"Crate {number} held {number + 2} jars of honey." for number in range(HORIZON // 7))
+    opening, close = "Ingrid Halvorsen opened the store. Ingrid was early.", "Halvorsen took her coat."
+    document = nlp("\n\n".join([opening, filler, close]))
+    assert entity_at(document, "Halvorsen", 1) is entity_at(document, "Ingrid Halvorsen")
+
+
+def clusters(nlp, names, margin):
+    """The names that come together when `margin(later, earlier)` is the encoder's verdict on each link."""
+    text = " ".join(f"{name} smiled." for name in names)
+    starts = np.cumsum([0, *(len(name) + len(" smiled. ") for name in names)]).tolist()
+    words = nlp._engine.split(text)
+    spans = [
+        words.covering(Span(start, start + len(name))) for start, name in zip(starts, names, strict=False)
+    ]
+    analysis = nlp._engine.analyse(words, spans)
+    links = analysis.links
+    margins = np.array([margin(*pair) for pair in zip(links.later, links.earlier, strict=True)], dtype=float)
+    forged = replace(analysis)
+    vars(forged)["links"] = links._replace(
+        log_probabilities=margins - 9, new_log_probabilities=np.full(len(names), -9.0)
+    )
+    firsts = BY_LINKS.first_names(forged)
+    return {frozenset(np.array(names)[firsts == first].tolist()) for first in firsts}
+
+
+@pytest.mark.parametrize(("mistakes", "entities"), [({11}, 2), (set(range(12)), 1)])
+def test_one_bad_link_does_not_merge_two_people(nlp, mistakes, entities):
+    assert (
+        len(clusters(nlp, ["Maria", "Hannah"] * 6, lambda later, _: 8 if later in mistakes else -4))
+        == entities
+    )
+
+
+def test_a_shared_surname_does_not_merge_two_people(nlp):
+    found = clusters(nlp, ["Maria Berg", "Hannah Berg", "Berg"], lambda later, _: 8 if later == 2 else -1)
+    assert not any({"Maria Berg", "Hannah Berg"} <= cluster for cluster in found)
+
+
+def test_the_two_halves_of_a_name_do_not_repel(nlp):
+    assert len(clusters(nlp, ["Maria Berg", "Maria", "Berg"], lambda _, earlier: -8 if earlier else 5)) == 1
