@@ -1,15 +1,30 @@
-"""Where the time goes, on one thread and the raw text of GUM dev: `python -m benchmarks.speed DATA`."""
+"""Speed on one thread, on the raw text of GUM dev: `python -m benchmarks.speed DATA`.
 
+The baseline is the forward pass of DistilBERT in PyTorch fp32, which has the shape of F-coref's encoder.
+It reads each text just after the pipeline does, so that a change in the machine's load falls on both.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import islice
+from typing import Annotated
 
 import typer
 from threadpoolctl import threadpool_limits
 
+import relatum
 from benchmarks.corpora import Data, dev_sets, print_row
+from benchmarks.measuring import in_new_process, peak_mebibytes
+from relatum._analysis.pieces import Window
 from relatum._analysis.words import Words
+from relatum._arrays import Floats
 from relatum._coref.discourse import Discourse
 from relatum._corpus import AnnotatedText
 from relatum._engine import Engine
@@ -17,38 +32,125 @@ from relatum._formats.corpora import read_labelled
 from relatum._model import Model
 from relatum._options import DEFAULT_MODEL, FHMMS, Options
 
+BASELINE = "distilbert/distilbert-base-uncased"
 
-def main(data: Data, model: str = DEFAULT_MODEL) -> None:
-    loaded = Model.load(model)
-    engine, hybrid = Engine(loaded, Options(threads=1)), loaded.coreference
-    resolvers = {
-        name: loaded.pronouns.resolver(Options(pronouns=name), loaded.encoder.genders) for name in FHMMS
-    }
-    seconds: defaultdict[str, float] = defaultdict(float)
+_WHOLE, _ENCODER, _ANALYSIS = "Whole pipeline", "Encoder", "Syntax and mentions"
+_BASELINE_PIECES = 512
+
+
+class Clock:
+    """CPU-seconds by stage."""
+
+    def __init__(self) -> None:
+        self.seconds: defaultdict[str, float] = defaultdict(float)
 
     @contextmanager
-    def timed(stage: str) -> Iterator[None]:
-        start = time.process_time()
+    def timing(self, stage: str) -> Iterator[None]:
+        self.seconds[stage] -= time.process_time()
         yield
-        seconds[stage] += time.process_time() - start
+        self.seconds[stage] += time.process_time()
 
-    engine.read("The first call imports the tokenizer.")
-    words = 0
-    for text in read_labelled(dev_sets(data)[0].paths):
-        if isinstance(text, AnnotatedText):
-            with timed("whole pipeline"):
-                analysis = engine.analyse(
-                    engine.split(Words.from_sentences(text.words, text.sentences, text.spaces).text)
-                )
-                engine.finish(analysis, engine.resolve(analysis))
-            words += len(analysis.words)
-            labels, mixture = hybrid.label(analysis).labels, hybrid.mixture(analysis)
-            for name, resolver in resolvers.items():
-                with timed(f"{name} decoding"):
-                    resolver.resolve(Discourse(analysis, labels, mixture))
+
+def main(
+    data: Data,
+    model: str = DEFAULT_MODEL,
+    documents: Annotated[int, typer.Option(min=1, help="How many documents to read.")] = 30,
+    starts: Annotated[int, typer.Option(min=0, help="How often to time the command's start.")] = 5,
+    baseline: Annotated[bool, typer.Option(help="Needs the train extra, and downloads DistilBERT.")] = True,
+) -> None:
+    corpus = (text for text in read_labelled(dev_sets(data)[0].paths) if isinstance(text, AnnotatedText))
+    texts = [
+        Words.from_sentences(each.words, each.sentences, each.spaces).text
+        for each in islice(corpus, documents)
+    ]
+    words, seconds = _time_stages(Model.load(model), texts, _distilbert() if baseline else None)
     print_row("Stage", "Percent of the pipeline's time", "Words per CPU-second")
     for stage, spent in seconds.items():
-        print_row(stage, spent / seconds["whole pipeline"], f"{words / spent:,.0f}")
+        print_row(stage, spent / seconds[_WHOLE], f"{words / spent:,.0f}")
+
+    print()
+    print_row("Measure", "Value")
+    if baseline:
+        print_row("Times as fast as the baseline", f"{seconds[BASELINE] / seconds[_WHOLE]:.2f}")
+    print_row("Percent of the time outside the encoder", 1 - seconds[_ENCODER] / seconds[_WHOLE])
+    if starts:
+        elapsed, spent = map(statistics.median, zip(*(_start(model) for _ in range(starts)), strict=True))
+        print_row("Command start to first result", f"{elapsed:.1f} s, {spent:.1f} CPU-seconds")
+    print_row("Peak memory", f"{in_new_process(_peak_memory, model, max(texts, key=len)):.0f} MiB")
+
+
+def _time_stages(
+    model: Model, texts: Sequence[str], baseline: Callable[[str, Clock], None] | None
+) -> tuple[int, dict[str, float]]:
+    analyser, clock = model.encoder.analyser(threads=1), Clock()
+
+    def encode(window: Window) -> Floats:
+        with clock.timing(_ENCODER):
+            return analyser.reader.encoder(window)
+
+    engine = Engine(
+        model, Options(threads=1), replace(analyser, reader=replace(analyser.reader, encoder=encode))
+    )
+    resolvers = {
+        name: model.pronouns.resolver(Options(pronouns=name), model.encoder.genders) for name in FHMMS
+    }
+    engine.read("The first call imports the tokenizer.")
+    clock.seconds.clear()
+    count = 0
+    for text in texts:
+        with clock.timing(_WHOLE):
+            with clock.timing("Words"):
+                words = engine.split(text)
+            with clock.timing(_ANALYSIS):
+                analysis = engine.analyse(words)
+            with clock.timing("Link scores"):
+                _ = analysis.links
+            with clock.timing("Coreference"):
+                resolution = engine.resolve(analysis)
+            with clock.timing("Relations and the result"):
+                engine.finish(analysis, resolution)
+        count += len(words)
+        labels, mixture = model.coreference.label(analysis).labels, model.coreference.mixture(analysis)
+        for name, resolver in resolvers.items():
+            with clock.timing(f"`{name}` decoding alone"):
+                resolver.resolve(Discourse(analysis, labels, mixture))
+        if baseline:
+            baseline(text, clock)
+    clock.seconds[_ANALYSIS] -= clock.seconds[_ENCODER]
+    return count, clock.seconds
+
+
+def _distilbert() -> Callable[[str, Clock], None]:
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    torch.set_num_threads(1)
+    tokenizer, network = AutoTokenizer.from_pretrained(BASELINE), AutoModel.from_pretrained(BASELINE).eval()
+
+    @torch.inference_mode()
+    def read(text: str, clock: Clock) -> None:
+        pieces = tokenizer(text, truncation=True, max_length=_BASELINE_PIECES, return_overflowing_tokens=True)
+        with clock.timing(BASELINE):
+            for window in pieces["input_ids"]:
+                network(torch.tensor([window]))
+
+    read("The first call allocates memory.", Clock())
+    return read
+
+
+def _start(model: str) -> tuple[float, float]:
+    """The seconds that the command takes for one sentence, on the clock and of the processor."""
+    command = [sys.executable, "-m", "relatum", "extract", "-", "--model", model, "--threads", "1"]
+    before = os.times()
+    subprocess.run(command, input=b"Ana works at Xyz.", check=True, capture_output=True)
+    after = os.times()
+    spent = after.children_user + after.children_system - before.children_user - before.children_system
+    return after.elapsed - before.elapsed, spent
+
+
+def _peak_memory(model: str, text: str) -> float:
+    relatum.load(model, threads=1)(text)
+    return peak_mebibytes()
 
 
 if __name__ == "__main__":
