@@ -61,6 +61,10 @@ def connected(workers: int | None, scheduler: str | None) -> Iterator[Any]:
         stack.enter_context(
             dask.config.set(_CLIENT_SETTINGS if scheduler else _CLIENT_SETTINGS | _LOCAL_SETTINGS)
         )
+        # A client that loses its scheduler logs tracebacks, which add nothing to our own error.
+        client_log = logging.getLogger("distributed.client")
+        stack.callback(client_log.setLevel, client_log.level)
+        client_log.setLevel(logging.CRITICAL)
         try:
             address = scheduler or stack.enter_context(_local_cluster(workers))
             client: Any = stack.enter_context(Client(address, set_as_default=False))  # type: ignore[no-untyped-call]
