@@ -23,7 +23,7 @@ from relatum._metrics.relations import RelationScorer
 from relatum._model import Model
 from relatum._options import DEFAULT_MODEL, Options
 from relatum._relations.bags import Bags
-from relatum._relations.extractor import type_of
+from relatum._relations.subtypes import type_of
 
 _BINS = 10
 

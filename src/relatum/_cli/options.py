@@ -15,13 +15,9 @@ Inputs = Annotated[
     list[Path],
     Argument(
         metavar="INPUT...",
-        help="Text files, JSON Lines with id and text, folders of them, or - for standard input.",
+        help="Text, Markdown, HTML, DOCX, PDF, JSON, CSV or Parquet; folders; or - for standard input.",
         readable=False,
     ),
-]
-Output = Annotated[
-    Path | None,
-    Option("--output", "-o", help="Write here instead of to standard output. The suffix implies the format."),
 ]
 Matching = Annotated[
     Literal["exact", "head"], Option("--match", help="Match mentions by span or by head word.")

@@ -15,12 +15,13 @@ from relatum._analysis.analysis import Analysis
 from relatum._analysis.labels import CHILD, PARENT, Directed, directed
 from relatum._arrays import Bools, Floats
 from relatum._corpus import is_symmetric, relation_type
+from relatum._relations.subtypes import refined
 from relatum._relations.bags import Bags, Classifier
 from relatum._relations.candidates import ARGUMENT_TYPES, Pair, arguments, pairs
 from relatum._relations.features import count_features, describe_pairs, pair_vectors
 
 _BLOCK = 1024
-_LEAST_DETAIL_SHARE = 0.7
+
 
 
 class Statement(NamedTuple):
@@ -100,7 +101,7 @@ class RelationModel:
         for (first, second, _), row, encoder in zip(block, probabilities, evidence, strict=True):
             likeliest = int(np.where(self._allowed[kind_of[first], kind_of[second]], row, -1).argmax())
             if row[likeliest] >= min_confidence:
-                chosen = _refined(self.classes[likeliest], analysis.labels.relation_classes, encoder)
+                chosen = refined(self.classes[likeliest], analysis.labels.relation_classes, encoder)
                 head, tail = (second, first) if chosen.reversed else (first, second)
                 yield Statement(head, chosen.label, tail, float(row[likeliest]))
 
@@ -109,10 +110,6 @@ def entity_types_in(argument_types: ArgumentTypes | None) -> frozenset[str]:
     if argument_types is None:
         return ARGUMENT_TYPES
     return frozenset(kind for allowed in argument_types.values() for pair in allowed for kind in pair)
-
-
-def type_of(label: Directed) -> Directed:
-    return directed(relation_type(label.label), reversed=label.reversed)
 
 
 def lift(statements: Sequence[Statement], entity_of: Mapping[int, int]) -> list[Edge]:
@@ -141,25 +138,3 @@ def _entity_types(analysis: Analysis, entity_of: Mapping[int, int]) -> dict[int,
         mention: analysis.labels.entity_types[kind]
         for mention, kind in zip(entity_of, votes.argmax(axis=1)[rows].tolist(), strict=True)
     }
-
-
-def _refined(chosen: Directed, labels: Sequence[Directed], log_probabilities: Floats) -> Directed:
-    """The classifier decides type and direction. The encoder's head adds a subtype and a sure detail."""
-    within = {
-        label: exp(value)
-        for label, value in zip(labels, log_probabilities.tolist(), strict=True)
-        if type_of(label) == chosen
-    }
-    if not within:
-        return chosen
-    subtypes: defaultdict[str, float] = defaultdict(float)
-    for label, probability in within.items():
-        subtypes[_subtype_of(label)] += probability
-    subtype = max(subtypes, key=subtypes.__getitem__)
-    finest = max((label for label in within if _subtype_of(label) == subtype), key=within.__getitem__)
-    is_sure = within[finest] >= _LEAST_DETAIL_SHARE * subtypes[subtype]
-    return finest if is_sure else chosen._replace(label=subtype)
-
-
-def _subtype_of(label: Directed) -> str:
-    return ".".join(label.label.split(".")[:2])
