@@ -20,7 +20,9 @@ EXTRAS = ("distributed", "docx", "matplotlib", "pyarrow", "rdflib")
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL
+    )
 
 
 @pytest.mark.docs
@@ -34,13 +36,17 @@ def test_the_examples_run(page, tmp_path):
     for command, language in ((["bash", "-euo", "pipefail"], "sh"), ([sys.executable], "python")):
         script = tmp_path / f"example.{language}"
         script.write_text("\n".join(blocks(page, language)), encoding="utf-8")
-        result = subprocess.run([*command, script], cwd=tmp_path, env=environment, capture_output=True, text=True)
+        result = subprocess.run(
+            [*command, script], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
         assert result.returncode == 0, result.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)", page.read_text(encoding="utf-8")):
+    for target, anchor in re.findall(
+        r"\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)", page.read_text(encoding="utf-8")
+    ):
         path = page.parent / target if target else page
         assert path.exists(), target
         if anchor:

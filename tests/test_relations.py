@@ -100,7 +100,9 @@ def test_a_forbidden_class_gives_way_only_with_its_own_confidence(model, table_7
 def test_subtypes_and_details(nlp, text, head, label, tail):
     document = nlp(text)
     names = [entity.name for entity in document.entities]
-    assert [(names[r.head], (r.subtype, r.detail), names[r.tail]) for r in document.relations] == [(head, label, tail)]
+    assert [(names[r.head], (r.subtype, r.detail), names[r.tail]) for r in document.relations] == [
+        (head, label, tail)
+    ]
     assert ("detail" in document.to_dict()["relations"][0]) == (label[1] is not None)
 
 
@@ -113,7 +115,9 @@ def test_a_subtype_pools_its_details_and_a_doubtful_detail_is_left_out():
 
 
 def test_a_parent_edge_turned_round_is_a_child_edge():
-    assert directed(CHILD, reversed=False) == directed(PARENT, reversed=True) != directed(PARENT, reversed=False)
+    assert (
+        directed(CHILD, reversed=False) == directed(PARENT, reversed=True) != directed(PARENT, reversed=False)
+    )
     (edge,) = lift([Statement(head=5, label=PARENT, tail=3, confidence=0.9)], entity_of={3: 0, 5: 1})
     assert edge[:3] == (0, CHILD, 1)
 

@@ -35,14 +35,14 @@ def read_results(path: Path) -> Iterator[Document]:
     for number, line in numbered_lines(path):
         if line.strip():
             try:
-                yield _document(json.loads(line))
+                yield parse_record(json.loads(line))
             except (LookupError, RecursionError, TypeError) as error:
                 raise InputError(f"{path}:{number}: not a record of `relatum extract` ({error!r})") from error
             except ValueError as error:
                 raise InputError(f"{path}:{number}: {error}") from error
 
 
-def _document(record: dict[str, Any]) -> Document:
+def parse_record(record: dict[str, Any]) -> Document:
     if record["schema"] != SCHEMA_VERSION:
         raise ValueError(f"the record has schema {record['schema']!r}, not {SCHEMA_VERSION}; upgrade relatum")
     text = _string(record, "text")

@@ -5,23 +5,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from math import exp
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
 from relatum._analysis.analysis import Analysis
-from relatum._analysis.labels import CHILD, PARENT, Directed, directed
-from relatum._arrays import Bools, Floats
+from relatum._analysis.labels import CHILD, PARENT, Directed
+from relatum._arrays import Bools
 from relatum._corpus import is_symmetric, relation_type
-from relatum._relations.subtypes import refined
 from relatum._relations.bags import Bags, Classifier
 from relatum._relations.candidates import ARGUMENT_TYPES, Pair, arguments, pairs
 from relatum._relations.features import count_features, describe_pairs, pair_vectors
+from relatum._relations.subtypes import refined
 
 _BLOCK = 1024
-
 
 
 class Statement(NamedTuple):

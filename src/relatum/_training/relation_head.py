@@ -64,7 +64,9 @@ def train_relation_head(
     """All the heads' weights, with those for relations trained further."""
     random = np.random.default_rng(seed)
     torch.manual_seed(seed)
-    parameters = {name: nn.Parameter(torch.tensor(weight, dtype=torch.float32)) for name, weight in weights.items()}
+    parameters = {
+        name: nn.Parameter(torch.tensor(weight, dtype=torch.float32)) for name, weight in weights.items()
+    }
     heads = TrainableHeads(parameters, dropout)
     trained = [parameter for name, parameter in parameters.items() if name.startswith("relation")]
     optimiser = torch.optim.AdamW(trained, weight_decay=0.1, fused=True)
@@ -82,10 +84,14 @@ def train_relation_head(
 def _loss(heads: TrainableHeads, batch: Sequence[EncodedSentence], dropout: float) -> torch.Tensor:
     starts = np.cumsum([0, *(len(sentence.vectors) for sentence in batch)])
     words = heads.tensor(np.concatenate([sentence.vectors for sentence in batch])).float()
-    firsts, seconds = np.concatenate([each.heads + start for each, start in zip(batch, starts, strict=False)]).T
+    firsts, seconds = np.concatenate(
+        [each.heads + start for each, start in zip(batch, starts, strict=False)]
+    ).T
     opens_sentence = np.isin(np.arange(len(words)), starts)
     vectors = heads.relation_vectors(nn.functional.dropout(words, dropout), firsts, seconds, opens_sentence)
-    losses = marginal_loss(heads.relation_scores(vectors), heads.tensor(np.concatenate([each.right for each in batch])))
+    losses = marginal_loss(
+        heads.relation_scores(vectors), heads.tensor(np.concatenate([each.right for each in batch]))
+    )
     # A sentence that lists twenty names must not outweigh all the others.
     counts = np.array([len(sentence.heads) for sentence in batch])
     return losses @ heads.tensor(np.repeat(counts**-0.5, counts)).float() / len(batch)

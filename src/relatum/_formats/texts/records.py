@@ -9,7 +9,7 @@ from typing import Any, TextIO
 
 from relatum._document import Document
 from relatum._errors import InputError, too_long
-from relatum._formats.results import _document
+from relatum._formats.results import parse_record
 from relatum._formats.texts.source import BLOCK, Item, Source, Text
 
 _CHARACTERS_PER_CHARACTER = 12
@@ -96,7 +96,7 @@ def record_item(source: Source, record: dict[str, Any], where: str) -> Item:
 
 def _saved_result(record: dict[str, Any], where: str) -> Document:
     try:
-        return _document(record)
+        return parse_record(record)
     except (LookupError, TypeError, ValueError) as error:
         raise InputError(f"{where}: not a record of `relatum extract` ({error!r})") from error
 

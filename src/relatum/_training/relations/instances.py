@@ -12,8 +12,8 @@ from relatum._analysis.words import Words
 from relatum._arrays import Floats
 from relatum._relations.bags import Bags
 from relatum._relations.candidates import ARGUMENT_TYPES, arguments, pairs
-from relatum._relations.subtypes import type_of
 from relatum._relations.features import FEATURE_SETS, count_features, describe_pairs, family_of, pair_vectors
+from relatum._relations.subtypes import type_of
 from relatum._training.examples import Example
 from relatum._training.relations.data import Dataset
 
