@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import torch
 import typer
 from huggingface_hub import hf_hub_download
@@ -30,6 +31,7 @@ from relatum._training.encoder import train_encoder
 from relatum._training.export import export_encoder, import_network
 from relatum._training.network import Network
 from relatum._training.relabel import relabelled
+from relatum._training.relation_head import encoded_sentences, train_relation_head
 
 logger = logging.getLogger(__name__)
 
@@ -60,7 +62,9 @@ def build(
         encoder = _train(
             network, WordPieces(encoder.tokenizer), encoder.genders, mix, run, work / "second.pt"
         )
-        runs.append(_record(run))
+        logger.info("training the relation head")
+        encoder = _with_trained_relation_head(encoder, mix)
+        runs.append(_record(run) | {"relation_head_steps": settings.RELATION_HEAD_STEPS})
     card = (Path(__file__).parent / "MODEL_CARD.md").read_text(encoding="utf-8")
     _stacked(encoder, mix, runs).save(output, card)
     logger.info("wrote %s", output)
@@ -88,6 +92,17 @@ def _train(
     return EncoderParts(
         graph, network.head_arrays(), pieces.definition, genders, network.labels, settings.WINDOW_PIECES
     )
+
+
+def _with_trained_relation_head(encoder: EncoderParts, mix: Mix) -> EncoderParts:
+    random = np.random.default_rng(0)
+    examples = (
+        mix.varied(example, random)
+        for name, one_in in settings.RELATION_HEAD_ONE_IN.items()
+        for example in mix.sources[name].examples[::one_in]
+    )
+    sentences = encoded_sentences(encoder.analyser(Options().thread_count), examples)
+    return replace(encoder, heads=train_relation_head(encoder.heads, sentences, settings.RELATION_HEAD_STEPS))
 
 
 def _stacked(encoder: EncoderParts, mix: Mix, runs: list[dict[str, object]]) -> Model:

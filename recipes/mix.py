@@ -54,9 +54,10 @@ class Mix:
         for name, source in self.sources.items():
             count = int(per_step.get(name, 0) + random.random())
             drawn += (source.examples[index] for index in random.integers(len(source.examples), size=count))
-        return [
-            self.swapper.swap(each, random) if random.random() < _SWAPPED_SHARE else each for each in drawn
-        ]
+        return [self.varied(example, random) for example in drawn]
+
+    def varied(self, example: Example, random: np.random.Generator) -> Example:
+        return self.swapper.swap(example, random) if random.random() < _SWAPPED_SHARE else example
 
     def held_out(self) -> list[Example]:
         return [example for source in self.sources.values() for example in source.held_out]

@@ -58,6 +58,10 @@ SECOND_RUN = Run(
 )
 """Mostly for relations, and with the mentions that the first run's encoder detects in their corpora."""
 
+RELATION_HEAD_STEPS = 1500
+RELATION_HEAD_ONE_IN = {"re-docred": 1, "knowledgenet": 1, "gum": 1, "fewrel": 5, "written": 16}
+"""Of each source's examples. Each written passage is there 24 times, with other names."""
+
 WINDOW_PIECES = 400
 THRESHOLDS = {
     "gum": Thresholds(linked=0.25, alone=0.5),

@@ -3,7 +3,6 @@
 A pass over the pairs then costs a small part of one through the encoder, and the head needs many.
 """
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -19,8 +18,6 @@ from relatum._arrays import Bools, Floats, Ints
 from relatum._training.examples import Example
 from relatum._training.link_loss import marginal_loss
 from relatum._training.network import TrainableHeads
-
-logger = logging.getLogger(__name__)
 
 _SENTENCES_PER_STEP = 32
 
