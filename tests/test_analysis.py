@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from itertools import product
 
 import numpy as np
@@ -110,6 +112,17 @@ def test_words_are_those_of_spacy():
 
     text = "I cannot say (e.g. to Dr. O'Neil-Ray's dog) that 3km, US$4 or http://a.org/b-c isn't gonna do :)"
     assert Words.from_text(text).forms == tuple(token.text for token in English().tokenizer(text))
+
+
+def test_our_own_process_splits_words_without_torch():
+    program = """
+import sys
+from relatum._analysis.tokenizer import spare_spacy_from_torch, word_lengths
+spare_spacy_from_torch()
+print(word_lengths("Ana's"), "torch" in sys.modules)
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert result.stdout == "(3, 2) False\n"
 
 
 def lexemes_of(words):

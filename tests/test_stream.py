@@ -90,3 +90,23 @@ def test_a_name_recalls_the_latest_entity_that_it_fits(wanted, entity):
     for index, known in enumerate([name("Ana Ruiz"), name("Pablo Ruiz", gender=0)]):
         memory.note(index, EntityName("someone", "name"), [known])
     assert memory.recall(wanted) == entity
+
+
+def test_offsets_slice_each_turn_whatever_came_before(nlp):
+    stream = nlp.stream()
+    texts = [
+        "\u0301Zoe\u0308 met Tom\xad",
+        "\0",
+        'He said "you',
+        "\r\nShe’s at Xyz Corp.",
+        "I",
+        "x" * 500,
+        "It",
+    ]
+    for text, speaker in zip(texts, ["Zoë", "?", None, "Mr. Tom", "Mr. Tom", "Zoë", "b"], strict=True):
+        turn = stream.feed(text, speaker=speaker)
+        mentions = [mention for entity in turn.entities for mention in entity.mentions]
+        assert all(
+            mention.start >= 0 and text[mention.start : mention.end] == mention.text for mention in mentions
+        )
+        assert turn.resolved_text() == text or any(mention.form == "pronoun" for mention in mentions)
