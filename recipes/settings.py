@@ -58,11 +58,11 @@ SECOND_RUN = Run(
 )
 """Mostly for relations, and with the mentions that the first run's encoder detects in their corpora."""
 
-RELATION_HEAD_STEPS = 1500
+RELATION_HEAD_STEPS = 3000
 RELATION_HEAD_ONE_IN = {"re-docred": 1, "knowledgenet": 1, "gum": 1, "fewrel": 5, "written": 16}
 """Of each source's examples. Each written passage is there 24 times, with other names."""
 
-WINDOW_PIECES = 400
+WINDOW_PIECES = 192
 THRESHOLDS = {
     "gum": Thresholds(linked=0.25, alone=0.5),
     "ontonotes": Thresholds(linked=0.15, alone=None),
@@ -80,16 +80,16 @@ LEAST_FEATURE_COUNT = 5
 
 _AGENTS = ("person", "organization", "place")
 ARGUMENT_TYPES: ArgumentTypes = {
-    "ART": [*product(_AGENTS, ("object", "place"))],
+    "ART": [*product(_AGENTS, ("object", "place", "abstract")), ("organization", "organization")],
     "GEN-AFF": [("person", "place"), ("organization", "place"), ("person", "organization")],
     "ORG-AFF": [*product(_AGENTS, ("organization",)), ("person", "place")],
     "PART-WHOLE": [*product(("organization", "place"), repeat=2)],
     "PER-SOC": [("person", "person")],
     "PHYS": [("person", "place"), ("place", "place"), ("person", "organization")],
 }
-"""A state is a place that can also employ and own. A hospital or a church may be typed as either."""
+"""A state is a place that can employ and own. A church may be typed as either, and a product as a brand."""
 MAX_MENTIONS_BETWEEN = 6
-MIN_RELATION_CONFIDENCE = 0.4
+MIN_RELATION_CONFIDENCE = 0.5
 
 CREDITS = {
     "licence": "CC-BY-SA-4.0",

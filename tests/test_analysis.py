@@ -93,6 +93,8 @@ def test_only_a_coordination_shares_its_head(text, tags, link, kept):
     dependencies = np.array(["det", "root", "dep", link])
     parse = Parse(np.arange(4) == 0, np.array(tags.split()), np.array([1, ROOT, 3, 1]), dependencies)
     assert list(without_rivals({Span(0, 2): 0.7, Span(0, 4): 0.8}, parse, lexemes_of(text.split()))) == kept
+    doubtful = without_rivals({Span(0, 2): 0.2, Span(0, 4): 0.3}, parse, lexemes_of(text.split()))
+    assert doubtful == {Span(0, 4): 0.5}
 
 
 @pytest.mark.parametrize(

@@ -143,3 +143,13 @@ def test_topics_are_plotted(run, tmp_path):
 def test_a_plot_needs_a_known_suffix(run, tmp_path):
     status, _, errors = run("topics", "-o", tmp_path / "topics.doc")
     assert (status, "png, svg, pdf" in errors) == (2, True)
+
+
+def test_an_adjective_is_a_mention_only_where_it_has_a_relation(nlp):
+    text = "Wanjiru Kamau is a Kenyan runner. French wine is dear."
+    document = nlp(text)
+    assert_well_formed(document, text)
+    assert named_relations(document) == {("Wanjiru Kamau", "GEN-AFF", "Kenyan")}
+    assert "French" not in [entity.name for entity in document.entities]
+    starts = [entity.mentions[0].start for entity in document.entities]
+    assert starts == sorted(starts)

@@ -1,3 +1,3 @@
-from relatum._cli.app import main
+from relatum._cli.app import run
 
-main()
+run()

@@ -16,6 +16,7 @@ from relatum._input import Text, locate_mentions, read_words
 from relatum._model import Model
 from relatum._options import Options, require_choice
 from relatum._relations.extractor import Edge
+from relatum._spare_names import relate_with_spare_names
 
 
 class Engine:
@@ -69,18 +70,25 @@ class Engine:
             )
 
     def finish(
-        self, analysis: Analysis, resolution: Resolution, document_id: str | int | None = None
+        self,
+        analysis: Analysis,
+        resolution: Resolution,
+        document_id: str | int | None = None,
+        *,
+        spare_names: bool = True,
     ) -> Document:
-        with self._one_blas_thread():
-            edges = self._edges(analysis, resolution)
+        """With `spare_names`, a relation may add a name, if the scheme has entities of one mention."""
+        edges: list[Edge] = []
+        if model := self._relations:
+            least = (
+                model.min_confidence if self.options.min_confidence is None else self.options.min_confidence
+            )
+            with self._one_blas_thread():
+                if spare_names and not analysis.mentions.given and self._thresholds.alone is not None:
+                    analysis, resolution, edges = relate_with_spare_names(analysis, resolution, model, least)
+                else:
+                    edges = model.edges(analysis, resolution.entity_of(), least)
         return assemble(document_id, analysis, resolution, edges, self.options)
-
-    def _edges(self, analysis: Analysis, resolution: Resolution) -> list[Edge]:
-        if self._relations is None:
-            return []
-        chosen = self.options.min_confidence
-        least = self._relations.min_confidence if chosen is None else chosen
-        return self._relations.edges(analysis, resolution.entity_of(), least)
 
     def _one_blas_thread(self) -> AbstractContextManager[object]:
         # The matrices outside the encoder are small, and more threads would only contend with the encoder's.

@@ -1,65 +1,36 @@
 """Everything that the papers' models need to know about a text."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import log_softmax, softmax
+from scipy.special import log_softmax
 
 from relatum._analysis.antecedents import NO_CANDIDATE, PairDescriber, PairFeatures
 from relatum._analysis.blocks import CACHED_ROWS, blocks, in_blocks
 from relatum._analysis.heads import Heads
-from relatum._analysis.labels import Labels
+from relatum._analysis.labels import Labels, tagged_names
 from relatum._analysis.lexemes import Lexemes, LexemeTable
-from relatum._analysis.names import Wording, WordingReader
-from relatum._analysis.phrases import Phrases, text_order, without_rivals
-from relatum._analysis.reader import Reader
+from relatum._analysis.mentions import Mentions, describe_mentions
+from relatum._analysis.names import Wording
+from relatum._analysis.phrases import without_rivals
+from relatum._analysis.reader import Reader, Reading
 from relatum._analysis.speakers import Identities, identify_speakers
 from relatum._analysis.syntax import Parse
 from relatum._analysis.words import Words
-from relatum._arrays import Bools, Floats, Ints, Strings
+from relatum._arrays import Floats, Ints
 from relatum._document import Span
 
 _BLOCK = 128
 """Mentions or pairs that are scored at a time, which bounds the memory of intermediate arrays."""
+_LEAST_EXTENT_PROBABILITY = 0.03
+"""Of a span, for it to add to the probability of the others with its head."""
 _CANDIDATES = 32
 """Fewer than in training. The rest would take half as long again to score, and almost never win."""
 _LINK_BLOCK = 2048
 """Larger, since the mentions that a block's candidates reach back to are projected again for it."""
-
-
-@dataclass(frozen=True)
-class Mentions:
-    """A text's mentions in text order, one row each."""
-
-    phrases: Phrases
-    wordings: tuple[Wording, ...]
-    probabilities: Floats
-    """That the phrase is a mention at all."""
-    vectors: Floats
-    """In half precision, like those of the words."""
-    types: Floats
-    """Probabilities of `Labels.entity_types`; likewise of `Gender` and `Number` below."""
-    genders: Floats
-    numbers: Floats
-    pronouns: Ints
-    gender_cues: Ints
-    given: bool = False
-    """Whether they came with the text, and so must keep their extents."""
-
-    def __len__(self) -> int:
-        return len(self.phrases)
-
-    @cached_property
-    def forms(self) -> Strings:
-        return np.array([wording.form for wording in self.wordings], dtype=str)
-
-    @cached_property
-    def is_name(self) -> Bools:
-        is_name: Bools = self.forms == "name"
-        return is_name
 
 
 class Links(NamedTuple):
@@ -84,8 +55,21 @@ class Analysis:
     mentions: Mentions
     labels: Labels
     scheme: str
-    _vectors: Floats
+    _reading: Reading
     _heads: Heads
+
+    def with_undetected_names(self) -> Self:
+        """With a last mention for each tagged name in which none has its head. Only relations can use it."""
+        taken = set(self.mentions.phrases.heads.tolist())
+        names = [name for name in tagged_names(self._reading.name_tags) if taken.isdisjoint(range(*name))]
+        found = describe_mentions(
+            dict.fromkeys(names, 0.0), self.words.forms, self._reading, self.lexemes, self._heads, self.labels
+        )
+        wordings = (
+            each if each.form == "name" else Wording("name", name)
+            for each, name in zip(found.wordings, names, strict=True)
+        )
+        return replace(self, mentions=self.mentions.followed_by(replace(found, wordings=tuple(wordings))))
 
     @cached_property
     def speakers(self) -> Identities:
@@ -140,7 +124,7 @@ class Analysis:
             start = self.parse.sentence_around(first_heads[block].min()).start
             words = slice(start, self.parse.sentence_around(second_heads[block].max()).end)
             vectors[block] = self._heads.relation_vectors(
-                self._vectors[words].astype(np.float32),
+                self._reading.vectors[words].astype(np.float32),
                 first_heads[block] - start,
                 second_heads[block] - start,
                 self.parse.opens_sentence[words],
@@ -159,37 +143,16 @@ class Analyser:
     ) -> Analysis:
         """Analyse with the mentions that are `given`, or else those of at least `least_probability`."""
         heads, labels = self.reader.heads, self.reader.labels
-        scheme_index = labels.schemes.index(scheme)
-        vectors, parse, name_tags, detected = self.reader.read(words, scheme_index, least_probability)
+        floor = _LEAST_EXTENT_PROBABILITY if given is None else 1.0
+        reading = self.reader.read(words, labels.schemes.index(scheme), floor)
         lexemes = self.lexemes.look_up(words.forms)
-        probabilities = (
-            without_rivals(detected, parse, lexemes) if given is None else dict.fromkeys(given, 1.0)
+        if given is None:
+            pooled = without_rivals(reading.spans, reading.parse, lexemes)
+            probabilities = {span: each for span, each in pooled.items() if each >= least_probability}
+        else:
+            probabilities = dict.fromkeys(given, 1.0)
+        mentions = describe_mentions(probabilities, words.forms, reading, lexemes, heads, labels)
+        mentions = replace(mentions, given=given is not None)
+        return Analysis(
+            words, reading.parse, lexemes, mentions, labels, scheme, reading._replace(spans={}), heads
         )
-        spans = sorted(probabilities, key=text_order)
-        phrases = Phrases.with_heads(spans, parse, lexemes)
-
-        mention_vectors = np.empty((len(spans), heads.mention_width), dtype=np.float16)
-        for block in blocks(len(spans), _BLOCK):
-            some = Phrases(phrases.starts[block], phrases.ends[block], phrases.heads[block])
-            mention_vectors[block] = heads.mention_vectors(vectors, some, parse, lexemes)
-        types, genders, numbers = (
-            softmax(scores, axis=1) if spans else scores
-            for scores in in_blocks(heads.attribute_scores, mention_vectors)
-        )
-        wording = WordingReader(words.forms, parse, name_tags, lexemes.pronouns).wording
-        mentions = Mentions(
-            phrases=phrases,
-            wordings=tuple(
-                wording(span, head, person=labels.entity_types[kind] == "person")
-                for span, head, kind in zip(spans, phrases.heads.tolist(), types.argmax(axis=1), strict=True)
-            ),
-            probabilities=np.array([probabilities[span] for span in spans]),
-            vectors=mention_vectors,
-            types=types,
-            genders=genders,
-            numbers=numbers,
-            pronouns=phrases.pronouns(lexemes),
-            gender_cues=phrases.gender_cues(parse, lexemes),
-            given=given is not None,
-        )
-        return Analysis(words, parse, lexemes, mentions, labels, scheme, vectors, heads)

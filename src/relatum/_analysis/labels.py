@@ -5,7 +5,11 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from relatum._arrays import Ints
 from relatum._corpus import is_symmetric
+from relatum._document import Span
 
 
 class NameTag(IntEnum):
@@ -46,3 +50,10 @@ class Labels:
     def relation_classes(self) -> tuple[Directed, ...]:
         both_ways = (directed(label, reversed=way) for label in self.relations for way in (False, True))
         return (NO_RELATION, *dict.fromkeys(both_ways))
+
+
+def tagged_names(tags: Ints) -> list[Span]:
+    """The spans that a `NameTag` for each word marks."""
+    starts = np.flatnonzero(tags == NameTag.BEGINS)
+    stops = np.append(np.flatnonzero(tags != NameTag.CONTINUES), len(tags))
+    return list(map(Span, starts.tolist(), stops[np.searchsorted(stops, starts, side="right")].tolist()))

@@ -116,7 +116,7 @@ def without_crossings(starts: Ints, ends: Ints, scores: Floats) -> dict[Span, fl
 
 
 def without_rivals(probabilities: Mapping[Span, float], parse: Parse, lexemes: Lexemes) -> dict[Span, float]:
-    """Of the spans with one head, keep the likeliest.
+    """Of the spans with one head, keep the likeliest, with the probability that any of them is a mention.
 
     Only a coordination shares its head, with its first member, if both are probably mentions. And "the city
     of Leeds" always wins over the "Leeds" in it.
@@ -124,17 +124,19 @@ def without_rivals(probabilities: Mapping[Span, float], parse: Parse, lexemes: L
     by_head: defaultdict[int, list[Span]] = defaultdict(list)
     spans = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
     for span, head in zip(spans, Phrases.with_heads(spans, parse, lexemes).heads.tolist(), strict=True):
-        if head not in by_head or probabilities[span] >= 0.5:
-            by_head[head].append(span)
+        by_head[head].append(span)
 
     kept = {}
-    for head, rivals in by_head.items():
+    for head, group in by_head.items():
+        rivals = [group[0], *(span for span in group[1:] if probabilities[span] >= 0.5)]
         introduced = [span for span in rivals if span.start <= parse.governors[head] < span.end]
         chosen: list[Span] = []
         for span in introduced or rivals:
             if all(_coordinates(span, other, head, parse) for other in chosen):
                 chosen.append(span)
-                kept[span] = probabilities[span]
+        # Doubt about where a phrase ends is no doubt that it is there.
+        others = sum(probabilities[span] for span in group if span not in chosen)
+        kept |= {span: min(probabilities[span] + others, 1.0) for span in chosen}
     return kept
 
 

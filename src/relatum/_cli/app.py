@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from relatum import __version__
+from relatum._analysis.tokenizer import spare_spacy_from_torch
 from relatum._cli import commands
 from relatum._errors import OptionError, RelatumError
 from relatum._views.tables import printable
@@ -55,3 +56,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(2 if isinstance(error, OptionError) else 1)
     finally:
         logger.removeHandler(handler)
+
+
+def run() -> None:
+    """`main`, in a process of its own."""
+    spare_spacy_from_torch()
+    main()

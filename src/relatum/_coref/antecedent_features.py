@@ -3,7 +3,8 @@
 import numpy as np
 
 from relatum._analysis.agreement import TITLES, Gender, Pronoun
-from relatum._analysis.analysis import Analysis, Mentions
+from relatum._analysis.analysis import Analysis
+from relatum._analysis.mentions import Mentions
 from relatum._arrays import Floats, Ints
 from relatum._coref.linear import Features
 from relatum._coref.mixture import UNSTATED

@@ -14,6 +14,7 @@ from uuid import uuid4
 import dask.config
 from distributed import Client, KilledWorker, LocalCluster
 
+from relatum._analysis.tokenizer import spare_spacy_from_torch
 from relatum._document import Document
 from relatum._engine import Engine
 from relatum._errors import InputError, ModelError, RelatumError
@@ -73,6 +74,8 @@ def connected(workers: int | None, scheduler: str | None) -> Iterator[Any]:
                 f"cannot reach a Dask scheduler at {scheduler}" if scheduler else "cannot start the workers"
             )
             raise RelatumError(f"{failure}: {error}") from error
+        if not scheduler:
+            client.run(spare_spacy_from_torch)
         if not client.nthreads():
             logger.warning("the scheduler has no workers; waiting for one")
         yield client

@@ -20,6 +20,7 @@ from relatum._relations.features import count_features, describe_pairs, pair_vec
 from relatum._relations.subtypes import refined
 
 _BLOCK = 1024
+_INVERSE = {PARENT: CHILD, CHILD: PARENT}
 
 
 class Statement(NamedTuple):
@@ -115,7 +116,7 @@ def lift(statements: Sequence[Statement], entity_of: Mapping[int, int]) -> list[
     grouped: defaultdict[tuple[int, int, str], list[Statement]] = defaultdict(list)
     for head, label, tail, confidence in statements:
         if is_symmetric(label) and entity_of[head] > entity_of[tail]:
-            head, label, tail = tail, CHILD if label == PARENT else label, head
+            head, label, tail = tail, _INVERSE.get(label, label), head
         grouped[entity_of[head], entity_of[tail], relation_type(label)].append(
             Statement(head, label, tail, confidence)
         )

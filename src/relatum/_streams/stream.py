@@ -54,7 +54,7 @@ class Stream:
 
         # With only the new mentions, no time goes on the context's relations.
         fresh = Resolution(list(mentions_of.values()), resolution.confidences, {})
-        document, ids = self._engine.finish(analysis, fresh), list(mentions_of)
+        document, ids = self._engine.finish(analysis, fresh, spare_names=False), list(mentions_of)
         return Turn(
             speaker=speaker,
             text=text,

@@ -54,8 +54,8 @@ def train_relation_head(
     weights: Mapping[str, Floats],
     sentences: Sequence[EncodedSentence],
     steps: int,
-    rate: float = 1e-3,
-    dropout: float = 0.2,
+    rate: float = 1.5e-3,
+    dropout: float = 0.3,
     seed: int = 0,
 ) -> dict[str, Floats]:
     """All the heads' weights, with those for relations trained further."""

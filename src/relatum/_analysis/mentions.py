@@ -1,0 +1,102 @@
+"""A text's mentions, and what the encoder makes of each."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import softmax
+
+from relatum._analysis.blocks import blocks, in_blocks
+from relatum._analysis.heads import Heads
+from relatum._analysis.labels import Labels
+from relatum._analysis.lexemes import Lexemes
+from relatum._analysis.names import Wording, WordingReader
+from relatum._analysis.phrases import Phrases, text_order
+from relatum._analysis.reader import Reading
+from relatum._arrays import Bools, Floats, Ints, Strings
+from relatum._document import Span
+
+_BLOCK = 128
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """A text's mentions in text order, one row each."""
+
+    phrases: Phrases
+    wordings: tuple[Wording, ...]
+    probabilities: Floats
+    """That the phrase is a mention at all."""
+    vectors: Floats
+    """In half precision, like those of the words."""
+    types: Floats
+    """Probabilities of `Labels.entity_types`; likewise of `Gender` and `Number` below."""
+    genders: Floats
+    numbers: Floats
+    pronouns: Ints
+    gender_cues: Ints
+    given: bool = False
+    """Whether they came with the text, and so must keep their extents."""
+
+    def __len__(self) -> int:
+        return len(self.phrases)
+
+    @cached_property
+    def forms(self) -> Strings:
+        return np.array([wording.form for wording in self.wordings], dtype=str)
+
+    @cached_property
+    def is_name(self) -> Bools:
+        is_name: Bools = self.forms == "name"
+        return is_name
+
+    def followed_by(self, others: Self) -> Self:
+        """These keep their indices, so the whole is no longer in text order."""
+
+        def joined(one: Self | Phrases, other: Self | Phrases) -> dict[str, Any]:
+            return {
+                name: np.concatenate([value, getattr(other, name)])
+                for name in one.__dataclass_fields__
+                if isinstance(value := getattr(one, name), np.ndarray)
+            }
+
+        phrases = Phrases(**joined(self.phrases, others.phrases))
+        return replace(
+            self, phrases=phrases, wordings=self.wordings + others.wordings, **joined(self, others)
+        )
+
+
+def describe_mentions(
+    probabilities: Mapping[Span, float],
+    forms: tuple[str, ...],
+    reading: Reading,
+    lexemes: Lexemes,
+    heads: Heads,
+    labels: Labels,
+) -> Mentions:
+    spans, parse = sorted(probabilities, key=text_order), reading.parse
+    phrases = Phrases.with_heads(spans, parse, lexemes)
+    vectors = np.empty((len(spans), heads.mention_width), dtype=np.float16)
+    for block in blocks(len(spans), _BLOCK):
+        some = Phrases(phrases.starts[block], phrases.ends[block], phrases.heads[block])
+        vectors[block] = heads.mention_vectors(reading.vectors, some, parse, lexemes)
+    types, genders, numbers = (
+        softmax(scores, axis=1) if spans else scores for scores in in_blocks(heads.attribute_scores, vectors)
+    )
+    wording = WordingReader(forms, parse, reading.name_tags, lexemes.pronouns).wording
+    return Mentions(
+        phrases=phrases,
+        wordings=tuple(
+            wording(span, head, person=labels.entity_types[kind] == "person")
+            for span, head, kind in zip(spans, phrases.heads.tolist(), types.argmax(axis=1), strict=True)
+        ),
+        probabilities=np.array([probabilities[span] for span in spans]),
+        vectors=vectors,
+        types=types,
+        genders=genders,
+        numbers=numbers,
+        pronouns=phrases.pronouns(lexemes),
+        gender_cues=phrases.gender_cues(parse, lexemes),
+    )
