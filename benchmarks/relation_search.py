@@ -29,7 +29,7 @@ _WITH_VECTOR = ("vector_weight", "variance", "vector_scale")
 
 def main(data: Data, model: str = DEFAULT_MODEL) -> None:
     analyser = Model.load(model).encoder.analyser(Options().thread_count)
-    pairs = held_out_pairs(analyser, Mix.read(data, detector=analyser))
+    pairs = held_out_pairs(analyser, Mix.read(data))
     print_row("Features", "System", "Loss", "Settings")
     search(pairs, "+COMP", DISCRETE, _ALWAYS)
     search(pairs, WITH_ENCODER, STACKED, (*_WITH_VECTOR, *_ALWAYS))

@@ -64,7 +64,7 @@ def main(
     plot: Annotated[Path | None, typer.Option(help="Draw the figures to this file.")] = None,
 ) -> None:
     analyser = Model.load(model).encoder.analyser(Options().thread_count)
-    training = held_out_pairs(analyser, Mix.read(data, detector=analyser))
+    training = held_out_pairs(analyser, Mix.read(data))
     texts = read_docred(data / "relations/re-docred/test_revised.json")
     test = list(instances(analyser, map(docred_example, texts), settings.MAX_MENTIONS_BETWEEN))
     results = print_tables(training, test, seeds)
