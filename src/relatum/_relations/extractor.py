@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,8 @@ from relatum._relations.features import count_features, describe_pairs, pair_vec
 from relatum._relations.subtypes import refined
 
 _BLOCK = 1024
+_MOST_GAIN = 20
+"""A classifier is not asked about a pair whose chance it would have to raise more than this many times."""
 _INVERSE = {PARENT: CHILD, CHILD: PARENT}
 
 
@@ -95,6 +97,10 @@ class RelationModel:
     ) -> Iterator[Statement]:
         firsts, seconds, _ = np.array(block).T
         evidence = analysis.relation_evidence(firsts, seconds)
+        is_open = -np.expm1(evidence[:, 0]) >= min_confidence / _MOST_GAIN
+        block, evidence = list(compress(block, is_open)), evidence[is_open]
+        if not block:
+            return
         counts = count_features(describe_pairs(analysis, block), self._vocabulary)
         probabilities = softmax(self.classifier.scores(Bags(counts, pair_vectors(evidence))), axis=1)
         for (first, second, _), row, encoder in zip(block, probabilities, evidence, strict=True):

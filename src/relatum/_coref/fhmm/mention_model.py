@@ -13,14 +13,14 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from relatum._coref.discourse import Choice, Discourse, Option, Reference
-from relatum._coref.fhmm.buffer import Buffer, Entry, contradicts, mention, opened
+from relatum._coref.fhmm.buffer import Buffer, Entry, contradicts, mention, opened, would_be_topic
 from relatum._coref.fhmm.factors import OUTSIDE, Cell, Cells, factor_scores, new_cells, old_cells
 from relatum._coref.fhmm.search import Beam, best_path, normalise
 
 DEFAULT_BUFFER_SIZE = 32
 DEFAULT_BEAM = Beam(width=4, margin=2.5)
 
-_LEAST_EVIDENCE = 2e-3
+_LEAST_EVIDENCE = 5e-3
 """A link that the encoder gives less is ignored, which spares scoring most of the buffer."""
 _REVISION_MEMORY = 30
 """In mentions. Forgetting lets hypotheses that differ only long ago merge."""
@@ -76,6 +76,9 @@ class MentionProcess:
     def __init__(self, model: MentionFhmm, discourse: Discourse) -> None:
         self._model, self._discourse = model, discourse
         self._references = discourse.references
+        self._step = 0
+        self._scaled: dict[tuple[Candidate, bool], dict[str, float]] = {}
+        """The factors of the candidates met so far at this step."""
         mixture = None if "encoder" in model.without else discourse.mixture
         self._evidence = {
             pronoun.mention: mixture.likely_links(pronoun.mention, _LEAST_EVIDENCE)
@@ -87,6 +90,8 @@ class MentionProcess:
         reference = self._references[step]
         if not reference.pronoun:
             return [(0.0, Move(reference.entity))]
+        if step != self._step:
+            self._step, self._scaled = step, {}
         by_entity = groupby(self.candidates(state, reference), key=lambda candidate: candidate.entity)
         candidates, factors = zip(
             *(self._pooled(state, reference, each) for _, each in by_entity), strict=True
@@ -154,12 +159,20 @@ class MentionProcess:
         scales = self._model.weights.scales if self._evidence else {}
         scored = []
         for candidate in candidates:
-            factors = self.factors(state, pronoun, candidate)
-            factors = {name: score * scales.get(name, 1.0) for name, score in factors.items()}
+            # Hypotheses mostly agree on a candidate, and of the rest of the buffer only the topic matters.
+            key = (
+                candidate,
+                bool(candidate.entry and would_be_topic(state.buffer, candidate.entry, pronoun.sentence)),
+            )
+            if (factors := self._scaled.get(key)) is None:
+                unscaled = self.factors(state, pronoun, candidate).items()
+                factors = self._scaled[key] = {
+                    name: score * scales.get(name, 1.0) for name, score in unscaled
+                }
             scored.append((sum(factors.values()), candidate, factors))
         best, candidate, factors = max(scored, key=itemgetter(0))
         if len(scored) > 1 and best > -inf:
-            factors["second mention"] = normalise([total for total, _, _ in scored])[0] - best
+            factors = factors | {"second mention": normalise([total for total, _, _ in scored])[0] - best}
         return candidate, factors
 
     def _old_candidates(self, state: State, pronoun: Reference) -> Iterator[Candidate]:
