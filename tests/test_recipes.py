@@ -1,14 +1,25 @@
 import json
+import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from benchmarks.relation_scores import knowledgenet_counts
 from recipes import coreference_corpora, relation_corpora
+from recipes.excerpts import excerpt
 from recipes.invented_names import NameInventor
+from recipes.knowledgenet import Passage, Triple
+from recipes.name_swaps import NameSwapper
 from recipes.written_passages import fill, templates
-from relatum import Span
+from relatum import Document, Entity, Mention, Relation, Span
+from relatum._analysis.agreement import GenderLexicon
 from relatum._analysis.labels import Directed
+from relatum._corpus import ROOT as ROOT_WORD
+from relatum._corpus import Syntax
+from relatum._metrics.counts import Counts
+from relatum._training.examples import Example
 from tests.conftest import ROOT
 
 
@@ -49,3 +60,47 @@ def test_scored_sentences_stay_out_of_training(data):
         assert not scored & {
             relation_corpora.fingerprint(e.words) for e in (*source.examples, *source.held_out)
         }
+
+
+def test_an_excerpt_keeps_the_labels_within_it(inventor):
+    example = fill("[p1 {woman1.first}] sang. // [p2 [p1 Her] son] wept. => PER-SOC.family p2 p1", inventor)
+    syntax = Syntax(("X",) * 7, (1, ROOT_WORD, 1, 4, 5, ROOT_WORD, 5), ("dep",) * 7)
+    part = excerpt(replace(example, syntax=syntax), example.sentences[1])
+    assert (part.words, part.sentences, part.names) == (("Her", "son", "wept", "."), (Span(0, 4),), ())
+    assert part.syntax.governors == (1, 2, ROOT_WORD, 2)
+    assert part.coreference[0].chains == ((Span(0, 1),), (Span(0, 2),))
+    assert [pair[:2] for pair in part.pairs] == [(Span(0, 1), Span(0, 2))]
+
+
+def test_swapping_changes_names_throughout_and_nothing_else(inventor):
+    words = ("Mrs", "Greta", "Lund", "left", "Oslo", "University", ".", "Lund", "is", "no", "university")
+    types = {Span(0, 3): "person", Span(4, 5): "place", Span(4, 6): "organization"}
+    example = Example(words=words, sentences=(Span(0, 11),), types=types)
+    genders = GenderLexicon(frozenset(), frozenset({"greta"}), frozenset(), frozenset())
+    swapped = NameSwapper([example], genders, inventor).swap(example, np.random.default_rng(0)).words
+    assert [index for index, word in enumerate(words) if swapped[index] != word] == [1, 2, 7]
+    assert (swapped[1], swapped[2]) == ("Berta", swapped[7])
+
+
+def test_knowledgenet_judges_only_the_checked_properties():
+    text = "Ana Bo Cy aunt"
+    spans = [Span(*match.span()) for match in re.finditer(r"\w+", text)]
+    entities = tuple(
+        Entity(
+            id=index,
+            name="",
+            type="person",
+            mentions=(Mention(start=span.start, end=span.end, head=span, text="", form=form, confidence=1),),
+        )
+        for index, (span, form) in enumerate(zip(spans, ["name"] * 3 + ["nominal"], strict=True))
+    )
+    relations = tuple(
+        Relation(
+            head=head, tail=tail, type="PER-SOC", subtype="family", detail=detail, confidence=1, evidence=()
+        )
+        for head, detail, tail in [(0, "spouse", 1), (0, "spouse", 2), (1, "sibling", 2), (2, "spouse", 3)]
+    )
+    document = Document(id=None, text=text, entities=entities, relations=relations, _resolved=text)
+    passage = Passage(4, "", text, {"SPOUSE"}, [Triple(spans[1], "SPOUSE", spans[0])])
+    assert knowledgenet_counts(passage, document) == Counts(1, 1, 1, 2)
+    assert knowledgenet_counts(passage, document, by_type=True) == Counts(1, 1, 1, 3)
