@@ -14,7 +14,7 @@ from relatum._corpus import Constituent
 from relatum._document import Document, Span
 from relatum._input import Text, locate_mentions, read_words
 from relatum._model import Model
-from relatum._options import Options, require_choice
+from relatum._options import Options
 from relatum._relations.extractor import Edge
 from relatum._spare_names import relate_with_spare_names
 
@@ -23,11 +23,11 @@ class Engine:
     """What `Pipeline` does, with each stage open to evaluation."""
 
     def __init__(self, model: Model, options: Options, analyser: Analyser | None = None) -> None:
-        require_choice("scheme", options.scheme, model.encoder.labels.schemes)
+        self._scheme = model.scheme(options.scheme)
         self.analyser = analyser or model.encoder.analyser(options.thread_count)
         self._coreference, self.options = model.coreference, options
         self._relations = model.relation_model(options.relations)
-        self._thresholds = model.coreference.thresholds[options.scheme]
+        self._thresholds = model.coreference.thresholds[self._scheme]
         self._pronouns = model.pronouns.resolver(options, model.encoder.genders)
         self._thread_pools = ThreadpoolController()
 
@@ -52,7 +52,7 @@ class Engine:
 
     def analyse(self, words: Words, mentions: Iterable[Span] | None = None) -> Analysis:
         with self._one_blas_thread():
-            return self.analyser.analyse(words, self.options.scheme, self._thresholds.linked, mentions)
+            return self.analyser.analyse(words, self._scheme, self._thresholds.linked, mentions)
 
     def resolve(
         self,

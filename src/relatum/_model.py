@@ -25,6 +25,7 @@ from relatum._coref.hybrid import HybridModel, Thresholds
 from relatum._coref.resolvers import PronounModels
 from relatum._errors import ModelError
 from relatum._files import replacing_folder
+from relatum._options import require_choice
 from relatum._relations.extractor import RelationModel
 from relatum._relations.storage import from_format_1, from_stored, to_stored
 
@@ -105,6 +106,14 @@ class Model:
                 f"{folder}: the model is damaged ({error!r}); restore or reinstall it"
             ) from error
 
+    def scheme(self, name: str | None) -> str:
+        """By default the first: "gum" in the shipped model, and its own in a trained one."""
+        schemes = self.encoder.labels.schemes
+        if name is None:
+            return schemes[0]
+        require_choice("scheme", name, schemes)
+        return name
+
     def relation_model(self, name: str) -> RelationModel | None:
         """None for "none", and for a model that was trained without relations."""
         if name == "none" or not self.relations:
@@ -126,15 +135,14 @@ class Model:
     def _files(self) -> dict[str, bytes]:
         encoder = self.encoder
         fitted_on = {"encoder": _checksum(encoder.graph)}
+        labels = {name: each for name, each in asdict(encoder.labels).items() if each or name != "kinds"}
         relations, relation_arrays = to_stored(self.relations)
         return {
             "encoder.onnx": encoder.graph,
             "tokenizer.json": encoder.tokenizer.encode(),
             "genders.json": _json({name: sorted(words) for name, words in asdict(encoder.genders).items()}),
             "heads.safetensors": _tensors(encoder.heads, np.float16),
-            "heads.json": _json(
-                fitted_on | {"labels": asdict(encoder.labels), "window_pieces": encoder.window_pieces}
-            ),
+            "heads.json": _json(fitted_on | {"labels": labels, "window_pieces": encoder.window_pieces}),
             "coreference.json": _json(fitted_on | asdict(self.coreference), indent=1),
             "pronouns.json": _json(fitted_on | _pronouns_record(self.pronouns)),
             "relations.safetensors": _tensors(relation_arrays, np.float32),

@@ -19,7 +19,7 @@ _MOST_USEFUL_THREADS = 4
 class Options:
     """`relatum.load` documents each of these."""
 
-    scheme: str = "gum"
+    scheme: str | None = None
     pronouns: str = "fhmm"
     relations: str = "medlda"
     min_confidence: float | None = None

@@ -56,7 +56,7 @@ class Pipeline:
 def load(
     model: str | os.PathLike[str] = DEFAULT_MODEL,
     *,
-    scheme: str = Options.scheme,
+    scheme: str | None = None,
     pronouns: str = Options.pronouns,
     relations: str = Options.relations,
     min_confidence: float | None = None,
@@ -72,6 +72,7 @@ def load(
     Args:
         model: The name of a shipped model, or a model folder.
         scheme: Whose conventions decide what a mention is: "gum", "ontonotes" or "litbank".
+            By default "gum", or for a model from `relatum train` its corpus's.
         pronouns: The pronoun resolver: "fhmm", or one of the others in docs/pronouns.md.
         relations: The relation model: "medlda", or "none" to skip relations.
         min_confidence: Leave out relations, and do not replace pronouns, below this probability.

@@ -45,6 +45,13 @@ class Labels:
     dependencies: tuple[str, ...]
     entity_types: tuple[str, ...]
     relations: tuple[str, ...]
+    kinds: tuple[str, ...] = ()
+    """For each of a user's entity types, the shipped one that it resembles: "person" for ACE's PER."""
+
+    @property
+    def entity_kinds(self) -> tuple[str, ...]:
+        """The entity types as agreement and the pronoun tables know them."""
+        return self.kinds or self.entity_types
 
     @cached_property
     def relation_classes(self) -> tuple[Directed, ...]:

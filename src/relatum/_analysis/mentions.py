@@ -89,7 +89,7 @@ def describe_mentions(
     return Mentions(
         phrases=phrases,
         wordings=tuple(
-            wording(span, head, person=labels.entity_types[kind] == "person")
+            wording(span, head, person=labels.entity_kinds[kind] == "person")
             for span, head, kind in zip(spans, phrases.heads.tolist(), types.argmax(axis=1), strict=True)
         ),
         probabilities=np.array([probabilities[span] for span in spans]),

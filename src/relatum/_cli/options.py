@@ -27,7 +27,7 @@ AsJson = Annotated[bool, Option("--json", help="Print the scores as JSON, from 0
 
 _MODEL_OPTIONS: dict[str, tuple[object, str, str]] = {
     "model": (str, "NAME|FOLDER", "A shipped model or a model folder."),
-    "scheme": (str, "NAME", "Whose conventions decide what a mention is: gum, ontonotes or litbank."),
+    "scheme": (str | None, "NAME", "What counts as a mention: gum (the default), ontonotes or litbank."),
     "pronouns": (str, "NAME", f"The pronoun resolver: {', '.join(PRONOUN_RESOLVERS)}."),
     "relations": (str, "NAME", f"The relation model: {', '.join(RELATION_MODELS)}."),
     "min_confidence": (float | None, "P", "Leave out relations, and keep pronouns, below this probability."),

@@ -150,7 +150,7 @@ class Discourse:
                 person, form = Pronoun(pronoun).name.lower(), self._pronoun_form(head)
                 attributes = _PRONOUN_ATTRIBUTES[pronoun]
             else:
-                person, form, entity_type = "", self._noun_form(index), analysis.labels.entity_types[kind]
+                person, form, entity_type = "", self._noun_form(index), analysis.labels.entity_kinds[kind]
                 if number == Number.PLURAL or mentions.wordings[index].coordinated:
                     attributes = (UNKNOWN, "plural", entity_type)
                 elif entity_type in ("person", "animal"):

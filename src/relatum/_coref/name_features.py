@@ -68,7 +68,7 @@ class NameGraph:
         shares = 1 / counts[self.node_of[members]]
         averaging = csr_array((shares, (self.node_of[members], members)), shape=(self.size, len(mentions)))
         self._types, self._gender_odds = averaging @ mentions.types, averaging @ mentions.genders
-        self._person = self._types.argmax(axis=1) == analysis.labels.entity_types.index("person")
+        self._person = np.array(analysis.labels.entity_kinds)[self._types.argmax(axis=1)] == "person"
 
         # How much of two nodes the encoder would link by itself, directly or through other mentions.
         chain_of = Mixture.of_encoder(analysis).best_antecedents()[members]

@@ -11,7 +11,7 @@ from relatum._analysis.words import Words
 from relatum._document import Document, Mention, Span
 from relatum._engine import Engine
 from relatum._model import Model
-from relatum._options import Options, require_choice
+from relatum._options import Options
 
 _CLUSTER_PREFIX = "coref_clusters_"
 
@@ -22,7 +22,7 @@ class Component:
     def __init__(self, source: str, options: Options) -> None:
         self._source, self._options = source, options
         self._model = Model.load(source)
-        require_choice("scheme", options.scheme, self._model.encoder.labels.schemes)
+        self._model.scheme(options.scheme)  # a wrong one is an error now, and not at the first text
         self._engines: dict[int, Engine] = {}
 
     def __call__(self, doc: Doc) -> Doc:

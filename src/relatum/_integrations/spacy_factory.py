@@ -35,7 +35,7 @@ def make_component(
     nlp: Language,
     name: str,
     model: str,
-    scheme: str,
+    scheme: str | None,
     pronouns: str,
     relations: str,
     min_confidence: float | None,

@@ -93,12 +93,12 @@ class Cast:
 
 def _names(analysis: Analysis) -> dict[int, Name]:
     mentions, keys = analysis.mentions, analysis.lexemes.keys
-    genders, person = stated_genders(mentions), analysis.labels.entity_types.index("person")
+    genders, kinds = stated_genders(mentions), analysis.labels.entity_kinds
     return {
         mention: Name(
             frozenset(keys[slice(*wording.core)].tolist()) - {0},
             int(genders[mention]),
-            mentions.types[mention].argmax() == person and not wording.coordinated,
+            kinds[mentions.types[mention].argmax()] == "person" and not wording.coordinated,
         )
         for mention, wording in enumerate(mentions.wordings)
         if wording.form == "name"

@@ -125,13 +125,13 @@ class Objective:
                 pronouns = {lexemes.pronouns[start + first] for first, stop in chain if stop == first + 1}
                 if len(stated := pronouns & _PRONOUN_GENDERS.keys()) == 1:
                     genders |= dict.fromkeys(chain, _PRONOUN_GENDERS[stated.pop()])
-            for span, kind in example.types.items():
-                if kind in self._labels.entity_types:
+            for span, name in example.types.items():
+                if name in self._labels.entity_types:
+                    index = self._labels.entity_types.index(name)
+                    kind = self._labels.entity_kinds[index]
                     spans.append(Span(start + span.start, start + span.end))
                     by_type = _UNLABELLED if kind in ("person", "animal") else Gender.NEUTER
-                    rows.append(
-                        (self._labels.entity_types.index(kind), genders.get(span, by_type), kind == "person")
-                    )
+                    rows.append((index, genders.get(span, by_type), kind == "person"))
             if example.syntax:
                 plural[start:end] = [tag in ("NNS", "NNPS") for tag in example.syntax.tags]
         if not spans:

@@ -18,7 +18,7 @@ def count_words(discourses: Iterable[Discourse], labels: Labels) -> WordCounts:
     pronoun_tags = product(("i", "we", "you", "third"), ("plain", "possessive", "reflexive"))
     tags = [*labels.tags, *(f"PRP {person} {form}" for person, form in pronoun_tags)]
     tag_index = {tag: index for index, tag in enumerate(tags)}
-    types = [*labels.entity_types, UNKNOWN]
+    types = [*dict.fromkeys(["person", *labels.entity_kinds]), UNKNOWN]
     words: dict[str, int] = {}
     counts: dict[str, Counter[tuple[int, ...]]] = {table: Counter() for table in _TABLES}
 
