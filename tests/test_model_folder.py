@@ -7,6 +7,7 @@ import pytest
 
 import relatum
 from relatum._model import CARD, FORMAT, MANIFEST, SHIPPED, Model
+from tests.tiny_corpus import contents
 
 TEXT = "Nora Quist runs Baltic Steel. She lives in Riga."
 
@@ -20,10 +21,6 @@ def edit_json(path, change):
     content = json.loads(path.read_bytes())
     change(content)
     path.write_text(json.dumps(content))
-
-
-def contents(folder):
-    return {path.name: hashlib.sha256(path.read_bytes()).digest() for path in folder.iterdir()}
 
 
 def test_the_shipped_model_is_small_and_credited():
@@ -53,6 +50,12 @@ def test_saving_does_not_replace_other_files(tmp_path):
     (tmp_path / "thesis.txt").write_text("precious")
     with pytest.raises(relatum.ModelError, match="not a model"):
         Model.load("en").save(tmp_path, "card")
+
+
+def test_saving_does_not_replace_a_file_beside_a_model(folder):
+    (folder / "notes.txt").write_text("precious")
+    with pytest.raises(relatum.ModelError, match=r"holds notes\.txt"):
+        Model.load("en").save(folder, "card")
 
 
 @pytest.mark.parametrize("name", ["encoder.onnx", "heads.safetensors", "relations.json", MANIFEST])

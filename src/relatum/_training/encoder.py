@@ -11,7 +11,7 @@ import torch
 
 from relatum._analysis.lexemes import LexemeTable
 from relatum._analysis.pieces import WordPieces
-from relatum._errors import OptionError
+from relatum._errors import ModelError, OptionError
 from relatum._files import replacing
 from relatum._training.batch import Batch
 from relatum._training.examples import Example
@@ -53,8 +53,12 @@ def train_encoder(
     schedule: Schedule,
     checkpoint: Path,
     checkpoint_every: int = 50,
+    subject: str = "",
 ) -> None:
-    """Train `network` in place, on a GPU if there is one, carrying on from `checkpoint` if it exists."""
+    """Train `network` in place, on a GPU if there is one, carrying on from `checkpoint` if it exists.
+
+    `subject` stands for the data and the starting weights, which a checkpoint must share.
+    """
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device).train()
     network.freeze(schedule.frozen_layers)
@@ -67,7 +71,7 @@ def train_encoder(
     )
     heads = TrainableHeads(network.head_weights(), schedule.head_dropout)
     recent: defaultdict[str, list[torch.Tensor]] = defaultdict(list)
-    for step in range(_resume(checkpoint, network, optimiser, schedule), schedule.steps):
+    for step in range(_resume(checkpoint, network, optimiser, schedule, subject), schedule.steps):
         # Each step has its own seed, so a resumed run is the run that was interrupted.
         random = np.random.default_rng([schedule.seed, step])
         torch.manual_seed(random.integers(2**63))
@@ -96,19 +100,27 @@ def train_encoder(
             recent.clear()
             state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
             with replacing(checkpoint) as stream:
-                torch.save({**state, "step": step + 1, "schedule": asdict(schedule)}, stream)
+                torch.save(
+                    {**state, "step": step + 1, "schedule": asdict(schedule), "subject": subject}, stream
+                )
     torch.set_flush_denormal(False)
     network.eval()
 
 
-def _resume(checkpoint: Path, network: Network, optimiser: torch.optim.Optimizer, schedule: Schedule) -> int:
+def _resume(
+    checkpoint: Path, network: Network, optimiser: torch.optim.Optimizer, schedule: Schedule, subject: str
+) -> int:
     if not checkpoint.exists():
         return 0
-    state = torch.load(checkpoint, map_location="cpu", weights_only=True)
-    if state["schedule"] != asdict(schedule):
+    try:
+        state = torch.load(checkpoint, map_location="cpu", weights_only=True)
+    except Exception as error:  # PyTorch has no narrower base class
+        raise ModelError(f"{checkpoint} is not a readable checkpoint; delete it to start again") from error
+    if (state["schedule"], state.get("subject", "")) != (asdict(schedule), subject):
         raise OptionError(
-            f"{checkpoint} was trained with other settings; restore them, or delete it to start again"
+            f"{checkpoint} was trained with other settings or data; restore them, or delete it to start again"
         )
     network.load_state_dict(state["network"])
     optimiser.load_state_dict(state["optimiser"])
+    logger.info("resuming from %s, after step %d", checkpoint, state["step"])
     return int(state["step"])

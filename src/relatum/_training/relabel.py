@@ -10,19 +10,26 @@ from relatum._arrays import Floats
 _UNLIKELY = -4.0
 
 
-def relabelled(heads: Mapping[str, Floats], old: Labels, new: Labels) -> dict[str, Floats]:
+def relabelled(
+    heads: Mapping[str, Floats], old: Labels, new: Labels, scheme: str | None = None
+) -> dict[str, Floats]:
     """The heads with outputs for the `new` labels.
 
-    A new relation label starts as the one that it refines, and a new scheme as the first old one.
-    Any other new label starts out unlikely.
+    A new relation label starts as the one that it refines, a new entity type as one of its kind, and a
+    new scheme as `scheme` or else the first old one. Any other new label starts out unlikely.
     """
-    schemes = [column or 0 for column in _columns(old.schemes, new.schemes)]
+    nearest = old.schemes.index(scheme) if scheme else 0
+    schemes = [nearest if column is None else column for column in _columns(old.schemes, new.schemes)]
+    by_name, by_kind = (
+        _columns(old.entity_types, new.entity_types),
+        _columns(old.entity_kinds, new.entity_kinds),
+    )
     # These two have a first column that all schemes share.
     shared_and_schemes = [0, *(1 + column for column in schemes)]
     columns: dict[str, Sequence[int | None]] = {
         "tag": _columns(old.tags, new.tags),
         "dependency": _columns(old.dependencies, new.dependencies),
-        "type": _columns(old.entity_types, new.entity_types),
+        "type": [kind if name is None else name for name, kind in zip(by_name, by_kind, strict=True)],
         "relation": [_nearest(label, old.relation_classes) for label in new.relation_classes],
         "span": schemes,
         "new": shared_and_schemes,

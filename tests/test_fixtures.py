@@ -1,0 +1,54 @@
+"""Files that earlier releases wrote, which every later one must open. Add to them, but change none."""
+
+import json
+
+import pytest
+
+import relatum
+from relatum._formats.results import read_results
+from relatum._model import FORMAT, MANIFEST, Model
+from relatum._options import PRONOUN_RESOLVERS
+from tests.tiny_corpus import FIXTURES
+
+RESULTS = {1: "results-schema-1.jsonl", 2: "results-of-format-2.jsonl"}
+
+
+def records(name):
+    return list(map(json.loads, (FIXTURES / name).read_text(encoding="utf-8").splitlines()))
+
+
+def assert_holds(record, stored):
+    """A later release may add fields, and int8 arithmetic differs a little between processors."""
+    if isinstance(stored, dict):
+        for key, value in stored.items():
+            assert_holds(record[key], value)
+    elif isinstance(stored, list):
+        for ours, theirs in zip(record, stored, strict=True):
+            assert_holds(ours, theirs)
+    else:
+        assert record == (pytest.approx(stored, abs=0.05) if isinstance(stored, float) else stored)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_a_model_of_each_format_gives_its_stored_results(version):
+    folder = FIXTURES / f"model-format-{version}"
+    assert json.loads((folder / MANIFEST).read_bytes())["format"] == version
+    nlp = relatum.load(folder)
+    for stored in records(RESULTS[version]):
+        assert stored["relations"]
+        stored.pop("explanations", None)
+        assert_holds(nlp(stored["text"], id=stored["id"]).to_dict(), stored)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_every_part_of_it_runs(version):
+    folder, text = FIXTURES / f"model-format-{version}", "Mira works at Norvane. She lives in Graz."
+    for name in PRONOUN_RESOLVERS:
+        assert "Mira lives" in relatum.load(folder, pronouns=name)(text).resolved_text()
+    for name in Model.load(folder).relations:
+        assert len(relatum.load(folder, relations=name)(text).relations) == 2
+
+
+def test_results_of_schema_1_are_read_whole():
+    documents = read_results(FIXTURES / RESULTS[1])
+    assert [json.loads(json.dumps(each.to_dict())) for each in documents] == records(RESULTS[1])
