@@ -16,7 +16,6 @@ import numpy as np
 import typer
 
 from benchmarks.corpora import Data, print_heading, print_row
-from recipes import settings
 from recipes.mix import Mix
 from recipes.relation_corpora import docred_example
 from recipes.stack import held_out_pairs
@@ -26,6 +25,7 @@ from relatum._formats.docred import read_docred
 from relatum._model import Model
 from relatum._options import DEFAULT_MODEL, Options
 from relatum._relations.features import FEATURE_SETS
+from relatum._training.relations import defaults
 from relatum._training.relations.baselines import LdaTrainer, LldaTrainer, SvmTrainer
 from relatum._training.relations.data import Trainer
 from relatum._training.relations.instances import WITH_ENCODER, Instance, Vocabulary, instances
@@ -34,7 +34,7 @@ from relatum._training.relations.medlda import MedLdaTrainer
 Systems = Mapping[str, MedLdaTrainer | LldaTrainer | LdaTrainer | SvmTrainer]
 
 _DISCRETE_MEDLDA = MedLdaTrainer(refinement_epochs=20)
-_STACKED_MEDLDA = settings.MEDLDA
+_STACKED_MEDLDA = defaults.MEDLDA
 DISCRETE: Systems = {
     "SVM": SvmTrainer(),
     "LDA": LdaTrainer(),
@@ -44,9 +44,9 @@ DISCRETE: Systems = {
 }
 """For the feature sets without the encoder, as `benchmarks.relation_search` chose them on +COMP."""
 STACKED: Systems = {
-    "SVM": settings.SVM,
+    "SVM": defaults.SVM,
     "LDA": LdaTrainer(),
-    "LLDA": settings.LLDA,
+    "LLDA": defaults.LLDA,
     "MedLDA, EM": replace(_STACKED_MEDLDA, refinement_epochs=0),
     "MedLDA, refined": _STACKED_MEDLDA,
 }
@@ -66,7 +66,7 @@ def main(
     analyser = Model.load(model).encoder.analyser(Options().thread_count)
     training = held_out_pairs(analyser, Mix.read(data))
     texts = read_docred(data / "relations/re-docred/test_revised.json")
-    test = list(instances(analyser, map(docred_example, texts), settings.MAX_MENTIONS_BETWEEN))
+    test = list(instances(analyser, map(docred_example, texts), defaults.MAX_MENTIONS_BETWEEN))
     results = print_tables(training, test, seeds)
     if plot:
         draw_figures(results, plot)
@@ -109,7 +109,7 @@ def over_seeds(
     seeds: int,
 ) -> Scores:
     """The seed decides the classifier's random choices, and which fifth of the documents validates it."""
-    vocabulary = Vocabulary.of(training, features, settings.LEAST_FEATURE_COUNT)
+    vocabulary = Vocabulary.of(training, features, defaults.LEAST_FEATURE_COUNT)
     data, unseen = vocabulary.dataset(training), vocabulary.dataset(test)
     key = np.array([instance.label.label for instance in test])
     runs = []
@@ -129,7 +129,7 @@ def over_seeds(
 def em_seconds(pool: Sequence[Instance]) -> float:
     """Every round is run, with no early stop. The pool is repeated if it is too small."""
     sample = [pool[index % len(pool)] for index in range(THESIS_INSTANCES)]
-    data = Vocabulary.of(sample, least_count=settings.LEAST_FEATURE_COUNT).dataset(sample)
+    data = Vocabulary.of(sample, least_count=defaults.LEAST_FEATURE_COUNT).dataset(sample)
     trainer, start = replace(_DISCRETE_MEDLDA, topics=70), time.process_time()
     for _ in islice(trainer.rounds(data), 1 + trainer.max_rounds):
         pass

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from benchmarks.corpora import print_heading, print_row
-from recipes import settings
 from relatum._analysis.analysis import Analyser, Analysis
 from relatum._coref.fhmm.mention_model import FhmmWeights
 from relatum._corpus import AnnotatedText
@@ -18,6 +17,7 @@ from relatum._metrics.report import Report
 from relatum._model import Model
 from relatum._options import Options
 from relatum._training.pronouns import FhmmTrainer, GoldDiscourse
+from relatum._training.stack import PRONOUN_PENALTIES
 
 STAGES = {
     "mention-based": ("syntax", "binding", "new", "givenness", "centering"),
@@ -93,7 +93,7 @@ def _refitted_stages(bench: Bench, training: Iterable[GoldDiscourse]) -> Iterato
     """Each has its tables fitted without the parts that it lacks, on the whole model's histories."""
     trainer = FhmmTrainer(training, bench.model.pronouns.fhmm.cells)
     for name, without in STAGES.items():
-        weights = FhmmWeights(trainer.fit_cells(settings.PRONOUN_PENALTIES["fhmm"], frozenset(without)), {})
+        weights = FhmmWeights(trainer.fit_cells(PRONOUN_PENALTIES["fhmm"], frozenset(without)), {})
         model = replace(bench.model, pronouns=replace(bench.model.pronouns, fhmm=weights))
         yield name, bench.on_each(model, without=(*without, "encoder"))
 

@@ -21,6 +21,7 @@ from recipes.stack import (
     gold_discourses,
     held_out_documents,
     held_out_pairs,
+    with_opening_bias,
 )
 from relatum._analysis.agreement import GenderLexicon
 from relatum._analysis.lexemes import LexemeTable
@@ -32,6 +33,7 @@ from relatum._training.export import export_encoder, import_network
 from relatum._training.network import Network
 from relatum._training.relabel import relabelled
 from relatum._training.relation_head import encoded_sentences, train_relation_head
+from relatum._training.relations import defaults
 
 logger = logging.getLogger(__name__)
 
@@ -114,9 +116,9 @@ def _stacked(encoder: EncoderParts, mix: Mix, runs: list[dict[str, object]]) -> 
     pronouns = fit_pronouns(list(gold_discourses(analyser, mix)), held_out, coreference)
     logger.info("fitting the relation models")
     relations = fit_relation_models(held_out_pairs(analyser, mix))
-    trainers = {name: vars(trainer) for name, trainer in settings.RELATION_TRAINERS.items()}
+    trainers = {name: vars(trainer) for name, trainer in defaults.TRAINERS.items()}
     about = {**settings.CREDITS, "encoder_runs": runs, "relation_trainers": trainers}
-    return Model(encoder, coreference, pronouns, relations, about)
+    return Model(encoder, with_opening_bias(coreference), pronouns, relations, about)
 
 
 def _record(run: settings.Run) -> dict[str, object]:

@@ -7,9 +7,6 @@ from typing import NamedTuple
 from relatum._coref.hybrid import Thresholds
 from relatum._relations.extractor import ArgumentTypes
 from relatum._training.encoder import Schedule
-from relatum._training.relations.baselines import LldaTrainer, SvmTrainer
-from relatum._training.relations.data import Trainer
-from relatum._training.relations.medlda import MedLdaTrainer
 
 
 class Run(NamedTuple):
@@ -69,27 +66,19 @@ THRESHOLDS = {
     "litbank": Thresholds(linked=0.25, alone=0.5),
 }
 
-PRONOUN_PENALTIES = {"fhmm": 2.0, "single": 2.0, "twin": 2.0, "ranker": 2.0}
-
-# Chosen by cross-validation on the held-out pairs, with `python -m benchmarks.relation_search`.
-MEDLDA = MedLdaTrainer(alpha=10.0, vector_weight=100.0, iterations=2, refinement_epochs=20)
-LLDA = LldaTrainer()
-SVM = SvmTrainer()
-RELATION_TRAINERS: Mapping[str, Trainer] = {"medlda": MEDLDA, "llda": LLDA, "svm": SVM}
-LEAST_FEATURE_COUNT = 5
+PRONOUN_OPENING_BIAS = 0.0
+"""Added to a pronoun's score for opening an entity. Maximum likelihood opens too many."""
 
 _AGENTS = ("person", "organization", "place")
 ARGUMENT_TYPES: ArgumentTypes = {
     "ART": [*product(_AGENTS, ("object", "place", "abstract")), ("organization", "organization")],
     "GEN-AFF": [("person", "place"), ("organization", "place"), ("person", "organization")],
     "ORG-AFF": [*product(_AGENTS, ("organization",)), ("person", "place")],
-    "PART-WHOLE": [*product(("organization", "place"), repeat=2)],
+    "PART-WHOLE": [*product(_AGENTS[1:], _AGENTS[1:])],
     "PER-SOC": [("person", "person")],
     "PHYS": [("person", "place"), ("place", "place"), ("person", "organization")],
 }
 """A state is a place that can employ and own. A church may be typed as either, and a product as a brand."""
-MAX_MENTIONS_BETWEEN = 6
-MIN_RELATION_CONFIDENCE = 0.5
 
 CREDITS = {
     "licence": "CC-BY-SA-4.0",

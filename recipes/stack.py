@@ -1,6 +1,7 @@
 """Fitting the papers' models on the trained encoder's output."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from recipes import settings
 from recipes.mix import Mix
@@ -12,9 +13,10 @@ from relatum._coref.resolvers import PronounModels
 from relatum._relations.extractor import RelationModel
 from relatum._training.coreference import Labelled, fit_antecedent_weights, fit_partition_weights
 from relatum._training.pronouns import GoldDiscourse
+from relatum._training.relations import defaults
 from relatum._training.relations.fitting import fit_relations
 from relatum._training.relations.instances import Instance, instances
-from relatum._training.stack import fit_pronoun_tables, with_scales
+from relatum._training.stack import PRONOUN_PENALTIES, fit_pronoun_tables, with_scales
 
 
 def held_out_documents(analyser: Analyser, mix: Mix) -> Iterator[Labelled]:
@@ -50,18 +52,25 @@ def fit_coreference(documents: Sequence[Labelled]) -> HybridModel:
 def fit_pronouns(
     gold: Sequence[GoldDiscourse], held_out: Sequence[Labelled], hybrid: HybridModel
 ) -> PronounModels:
-    return with_scales(fit_pronoun_tables(gold, settings.PRONOUN_PENALTIES), held_out, hybrid)
+    return with_scales(fit_pronoun_tables(gold, PRONOUN_PENALTIES), held_out, hybrid)
+
+
+def with_opening_bias(hybrid: HybridModel) -> HybridModel:
+    weights = dict(hybrid.antecedent_weights)
+    for scheme in hybrid.thresholds:
+        weights[f"new pronoun, {scheme}"] += settings.PRONOUN_OPENING_BIAS
+    return replace(hybrid, antecedent_weights=weights)
 
 
 def held_out_pairs(analyser: Analyser, mix: Mix) -> list[Instance]:
-    return list(instances(analyser, mix.held_out(), settings.MAX_MENTIONS_BETWEEN))
+    return list(instances(analyser, mix.held_out(), defaults.MAX_MENTIONS_BETWEEN))
 
 
 def fit_relation_models(pairs: Sequence[Instance]) -> dict[str, RelationModel]:
     return fit_relations(
         pairs,
-        settings.RELATION_TRAINERS,
-        settings.MAX_MENTIONS_BETWEEN,
-        settings.MIN_RELATION_CONFIDENCE,
+        defaults.TRAINERS,
+        defaults.MAX_MENTIONS_BETWEEN,
+        defaults.MIN_CONFIDENCE,
         settings.ARGUMENT_TYPES,
     )

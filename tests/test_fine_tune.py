@@ -17,9 +17,9 @@ from relatum._corpus import ROOT, Syntax
 from relatum._model import CARD, Model
 from relatum._training import encoder
 from relatum._training.adapt import fine_tune
-from relatum._training.adapt.passages import passages
 from relatum._training.adapt.pretrained import read_pretrained
 from relatum._training.examples import Coreference, Example, LabelledPair
+from relatum._training.passages import passages
 from tests.helpers import named_relations
 from tests.tiny_corpus import TINY_MODEL, contents, write_results
 

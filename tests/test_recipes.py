@@ -8,7 +8,6 @@ import pytest
 
 from benchmarks.relation_scores import knowledgenet_counts
 from recipes import coreference_corpora, relation_corpora
-from recipes.excerpts import excerpt
 from recipes.invented_names import NameInventor
 from recipes.knowledgenet import Passage, Triple
 from recipes.name_swaps import NameSwapper
@@ -20,6 +19,7 @@ from relatum._corpus import ROOT as ROOT_WORD
 from relatum._corpus import Syntax
 from relatum._metrics.counts import Counts
 from relatum._training.examples import Example
+from relatum._training.passages import excerpt
 from tests.conftest import ROOT
 
 

@@ -80,7 +80,7 @@ class Model:
     @classmethod
     def load(cls, source: str | Path) -> Self:
         """A shipped model by name, or the model in a folder."""
-        folder = _locate(source)
+        folder = locate(source)
         try:
             manifest, files = _read_checked(folder)
             parts = {
@@ -163,7 +163,7 @@ def require_replaceable(folder: Path) -> None:
         raise ModelError(f"{folder} holds {others[0]}, which is not a model's, so it will not be replaced")
 
 
-def _locate(source: str | Path) -> Path:
+def locate(source: str | Path) -> Path:
     names = sorted(manifest.parent.name for manifest in SHIPPED.glob(f"*/{MANIFEST}"))
     folder = SHIPPED / source if source in names else Path(source)
     if not (folder / MANIFEST).is_file():

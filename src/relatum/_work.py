@@ -12,7 +12,7 @@ from relatum._engine import Engine
 from relatum._errors import InputError
 from relatum._formats.texts import Text
 from relatum._formats.texts.markdown import cover_markup, uncover_markup
-from relatum._model import MANIFEST, Model, _locate
+from relatum._model import MANIFEST, Model, locate
 from relatum._options import Options
 
 Result = Document | InputError
@@ -38,7 +38,7 @@ class Setup:
 
     @classmethod
     def of(cls, model: str, options: Options) -> Self:
-        folder = _locate(model)
+        folder = locate(model)
         checksum = hashlib.sha256((folder / MANIFEST).read_bytes()).hexdigest()
         # A worker has its own copy of a shipped model, and its own working directory.
         return cls(model if folder != Path(model) else str(folder.resolve()), options, __version__, checksum)

@@ -174,7 +174,7 @@ def _first_nonzero(values: Ints, phrases: Phrases, count: int) -> Ints:
     """(phrases, count): the first values of each phrase's words that are not zero, padded with zeros."""
     words = np.append(np.flatnonzero(values), [len(values)] * count)
     chosen = words[np.searchsorted(words, phrases.starts)[:, None] + np.arange(count)]
-    return np.append(values, 0)[chosen] * (chosen < phrases.ends[:, None])
+    return np.asarray(np.append(values, 0)[chosen] * (chosen < phrases.ends[:, None]))
 
 
 def _earlier_equals(values: Ints) -> Ints:

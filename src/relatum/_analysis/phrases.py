@@ -80,7 +80,7 @@ def _heads(starts: Ints, ends: Ints, parse: Parse, lexemes: Lexemes) -> Ints:
     introduces = (lexemes.place_nouns[heads] == 1) & (lexemes.ofs[after_of - 1] == 1) & (after_of > heads + 1)
     names = real & (governors == heads[:, None]) & parse.proper[words] & (words >= after_of[:, None])
     moves = introduces & parse.proper[after_of] & names.any(axis=1)
-    return np.where(moves, starts + names.argmax(axis=1), heads)
+    return np.asarray(np.where(moves, starts + names.argmax(axis=1), heads))
 
 
 def _padded(starts: Ints, ends: Ints, limit: int) -> tuple[Ints, Bools]:
@@ -126,7 +126,7 @@ def without_rivals(probabilities: Mapping[Span, float], parse: Parse, lexemes: L
     for span, head in zip(spans, Phrases.with_heads(spans, parse, lexemes).heads.tolist(), strict=True):
         by_head[head].append(span)
 
-    kept = {}
+    kept: dict[Span, float] = {}
     for head, group in by_head.items():
         rivals = [group[0], *(span for span in group[1:] if probabilities[span] >= 0.5)]
         introduced = [span for span in rivals if span.start <= parse.governors[head] < span.end]

@@ -3,15 +3,21 @@
 import logging
 import sys
 from collections.abc import Sequence
-from importlib import import_module
-from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
 
 from relatum import __version__
 from relatum._analysis.tokenizer import spare_spacy_from_torch
-from relatum._cli import commands
+from relatum._cli.commands.convert import convert
+from relatum._cli.commands.evaluate import evaluate
+from relatum._cli.commands.extract import extract
+from relatum._cli.commands.graph import graph
+from relatum._cli.commands.resolve import resolve
+from relatum._cli.commands.score import score
+from relatum._cli.commands.serve import serve
+from relatum._cli.commands.topics import topics
+from relatum._cli.commands.train import train
 from relatum._errors import OptionError, RelatumError
 from relatum._views.tables import printable
 
@@ -35,8 +41,8 @@ def _overview(
     """Who is who in English text, and how they are related."""
 
 
-for module in iter_modules(commands.__path__):
-    app.command()(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name))
+for command in (extract, resolve, graph, score, evaluate, train, convert, topics, serve):
+    app.command()(command)
 
 
 class _OneLine(logging.Formatter):

@@ -10,7 +10,8 @@ from relatum._document import Entity, Mention
 from relatum._graph.aliases import PARTICLES
 from relatum._graph.text import folded
 
-_PERSONAL_TYPES = ("person", "animal")
+_PERSONAL_TYPES = ("person", "animal", "Person", "PERSON", "PER", "per")
+"""The shipped model's, and what other corpora call the first."""
 _TITLES = frozenset(map(folded, TITLES)) | frozenset(
     """admiral agent ambassador archbishop attorney auntie baron baroness big bishop brother cardinal ceo
     chair chairman chairwoman chancellor chef chief cllr coach commander commissioner comrade congressman

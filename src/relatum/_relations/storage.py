@@ -19,7 +19,8 @@ Stored = tuple[dict[str, Any], dict[str, Floats]]
 
 
 def to_stored(models: Mapping[str, RelationModel]) -> Stored:
-    records, arrays = {}, {}
+    records: dict[str, Any] = {}
+    arrays: dict[str, Floats] = {}
     for name, model in models.items():
         kind = next(kind for kind, form in _KINDS.items() if isinstance(model.classifier, form))
         parts = {field.name: getattr(model.classifier, field.name) for field in fields(_KINDS[kind])}

@@ -10,6 +10,8 @@ from relatum._training.coreference import Labelled
 from relatum._training.pronouns import FhmmTrainer, GoldDiscourse, LearnerTrainer, fit_scales
 from relatum._training.word_counts import count_words
 
+PRONOUN_PENALTIES = {"fhmm": 2.0, "single": 2.0, "twin": 2.0, "ranker": 2.0}
+
 
 def fit_pronoun_tables(gold: Sequence[GoldDiscourse], penalties: Mapping[str, float]) -> PronounModels:
     """All but the scales. These use no evidence about links, so the encoder may have seen the texts."""

@@ -18,13 +18,12 @@ from relatum._training.adapt.corpus import SCHEME, Item, chains_of, mentions_of,
 from relatum._training.adapt.progress import reporting
 from relatum._training.coreference import Labelled, fit_antecedent_weights, fit_partition_weights
 from relatum._training.pronouns import GoldDiscourse
-from relatum._training.stack import fit_pronoun_tables, with_scales
+from relatum._training.stack import PRONOUN_PENALTIES, fit_pronoun_tables, with_scales
 
 logger = logging.getLogger(__name__)
 
 K = TypeVar("K", bound=Hashable)
 
-PRONOUN_PENALTIES = {"fhmm": 2.0, "single": 2.0, "twin": 2.0, "ranker": 2.0}
 
 _LEAST_LINKS = 30
 """With fewer examples, a part stays as it was."""

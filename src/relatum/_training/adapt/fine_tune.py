@@ -15,7 +15,6 @@ from relatum._analysis.lexemes import LexemeTable
 from relatum._analysis.pieces import WordPieces
 from relatum._model import EncoderParts
 from relatum._training.adapt.corpus import Item
-from relatum._training.adapt.passages import passages
 from relatum._training.adapt.pretrained import Pretrained
 from relatum._training.adapt.progress import reporting
 from relatum._training.adapt.teacher import Teacher
@@ -23,6 +22,7 @@ from relatum._training.encoder import Schedule, train_encoder
 from relatum._training.examples import Example
 from relatum._training.export import export_encoder, import_network
 from relatum._training.network import Network
+from relatum._training.passages import passages
 
 logger = logging.getLogger(__name__)
 

@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.labels import NO_RELATION
@@ -11,36 +12,26 @@ from relatum._errors import InputError
 from relatum._relations.extractor import ArgumentTypes, RelationModel, entity_types_in
 from relatum._training.adapt.corpus import Item, words_of
 from relatum._training.adapt.progress import reporting
-from relatum._training.relations.baselines import LldaTrainer, SvmTrainer
-from relatum._training.relations.data import Trainer
+from relatum._training.relations.defaults import MAX_MENTIONS_BETWEEN, MIN_CONFIDENCE, TRAINERS
 from relatum._training.relations.fitting import fit_relations
 from relatum._training.relations.instances import Instance, instances
-from relatum._training.relations.medlda import MedLdaTrainer
 
 logger = logging.getLogger(__name__)
 
 _LEAST_RELATED, _LEAST_UNRELATED = 10, 5
-_MAX_BETWEEN = 6
-_MIN_CONFIDENCE = 0.4
 
 
 def refit_relations(unseen: Sequence[tuple[Item, Analyser]], seed: int) -> dict[str, RelationModel]:
     allowed = argument_types(unseen)
-    pairs = pair_instances(unseen, _MAX_BETWEEN, entity_types_in(allowed))
+    pairs = pair_instances(unseen, MAX_MENTIONS_BETWEEN, entity_types_in(allowed))
     related = [pair.label.label for pair in pairs if pair.label != NO_RELATION]
     require_pairs(len(related), len(pairs) - len(related))
     labels = unseen[0][1].reader.labels.relations
     if missing := sorted(set(map(relation_type, labels)) - set(related)):
         logger.warning("too few usable examples to learn the relations %s", ", ".join(missing))
     logger.info("fitting the relation models on %d pairs, of which %d are related", len(pairs), len(related))
-    trainers: dict[str, Trainer] = {
-        "medlda": MedLdaTrainer(
-            alpha=10.0, vector_weight=100.0, iterations=2, refinement_epochs=20, seed=seed
-        ),
-        "llda": LldaTrainer(seed=seed),
-        "svm": SvmTrainer(seed=seed),
-    }
-    return fit_relations(pairs, trainers, _MAX_BETWEEN, _MIN_CONFIDENCE, allowed)
+    trainers = {name: replace(trainer, seed=seed) for name, trainer in TRAINERS.items()}
+    return fit_relations(pairs, trainers, MAX_MENTIONS_BETWEEN, MIN_CONFIDENCE, allowed)
 
 
 def require_pairs(related: int, unrelated: int) -> None:

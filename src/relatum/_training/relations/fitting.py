@@ -9,6 +9,7 @@ from relatum._arrays import Floats
 from relatum._relations.extractor import ArgumentTypes, RelationModel
 from relatum._relations.medlda import MedLda
 from relatum._training.relations.data import Dataset, Trainer
+from relatum._training.relations.defaults import LEAST_FEATURE_COUNT
 from relatum._training.relations.instances import Instance, Vocabulary
 
 
@@ -28,9 +29,8 @@ def fit_relations(
     max_between: int,
     min_confidence: float,
     argument_types: ArgumentTypes | None,
-    least_feature_count: int = 5,
 ) -> dict[str, RelationModel]:
-    features, classes, _ = vocabulary = Vocabulary.of(instances, least_count=least_feature_count)
+    features, classes, _ = vocabulary = Vocabulary.of(instances, least_count=LEAST_FEATURE_COUNT)
     data = vocabulary.dataset(instances)
     models = {}
     for name, trainer in trainers.items():

@@ -38,7 +38,7 @@ def sample_topics(
     return word_total / len(kept), document_total / len(kept)
 
 
-@njit  # not cached, since numba cannot even define a cached function where no folder is writable
+@njit()  # not cached, since numba cannot even define a cached function where no folder is writable
 def _sweep(
     tokens: tuple[Ints, Ints, Ints],
     counts: tuple[Floats, Floats, Floats],
