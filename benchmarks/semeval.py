@@ -35,19 +35,17 @@ from relatum._training.relations.data import Trainer
 from relatum._training.relations.instances import WITH_ENCODER, Instance, Vocabulary
 from relatum._training.relations.medlda import MedLdaTrainer
 
-_MEDLDA = MedLdaTrainer(
-    topics=38, alpha=10.0, smoothing=1.0, iterations=2, max_rounds=1, refinement_epochs=15
-)
+_MEDLDA = MedLdaTrainer(topics=38, smoothing=0.3, iterations=2, max_rounds=1)
 DISCRETE: Mapping[str, tuple[Trainer, int]] = {
-    "MedLDA, refined": (_MEDLDA, 2),
-    "MedLDA, EM": (replace(_MEDLDA, refinement_epochs=0), 2),
-    "LLDA": (LldaTrainer(topics=38), 2),
+    "MedLDA, refined": (replace(_MEDLDA, topics=76, alpha=10.0, smoothing=1.0, refinement_epochs=12), 1),
+    "MedLDA, EM": (_MEDLDA, 2),
+    "LLDA": (LldaTrainer(topics=38, alpha=0.1, smoothing=0.3), 2),
     "LDA": (LdaTrainer(topics=110), 2),
     "SVM": (SvmTrainer(), 1),
 }
 """With the least count of a feature. All settings were chosen on every fifth training sentence."""
 STACKED: Mapping[str, tuple[Trainer, int]] = {
-    "MedLDA": (replace(_MEDLDA, topics=19, vector_weight=100.0, refinement_epochs=0), 2),
+    "MedLDA": (replace(_MEDLDA, topics=19, alpha=10.0, vector_weight=100.0), 2),
     "SVM": (SvmTrainer(cost=0.01, vector_scale=10.0), 2),
 }
 SCHEDULE = Schedule(steps=900, encoder_rate=1.5e-4, warm_up_steps=50, masked_share=0.05, frozen_layers=3)

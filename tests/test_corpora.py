@@ -272,7 +272,7 @@ def test_any_damage_gives_a_document_or_an_error_with_its_place(tmp_path_factory
         items, message = list(read_labelled([folder / next(iter(files))])), None
     except InputError as error:
         items, message = [], str(error)
-    about_whole_file = "NUL|no documents|not a .* file"
+    about_whole_file = "NUL|binary|no documents|not a .* file"
     assert items or re.match(rf"{re.escape(str(folder))}\S*?(:\d+: |: .*({about_whole_file}))", message)
     for text in map(as_annotated, items):
         assert [word for span in text.sentences for word in range(*span)] == list(range(len(text.words)))

@@ -79,7 +79,7 @@ def test_an_interrupted_run_is_taken_up_where_it_stopped(run, monkeypatch, model
 @pytest.mark.parametrize(
     ("flags", "texts", "message"),
     [
-        (["--scheme", "litbank"], TEXTS, "other settings (scheme 'gum')"),
+        (["--scheme", "litbank"], TEXTS, "other settings (no scheme)"),
         (["--shard-size", 3], TEXTS, "other settings (shard_size 2)"),
         ([], [*TEXTS[:2], "Bo", *TEXTS[3:]], "input has changed since out/part-000001.jsonl"),
         ([], TEXTS[:4], "input has changed since out/part-000002.jsonl"),

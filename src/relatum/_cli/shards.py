@@ -76,7 +76,10 @@ class ShardFolder:
         elif changed := [
             name for name in self._settings | earlier if earlier.get(name) != self._settings.get(name)
         ]:
-            before = ", ".join(f"{name} {earlier.get(name)!r:.20}" for name in changed)
+            before = ", ".join(
+                f"no {name}" if earlier.get(name) is None else f"{name} {earlier[name]!r:.20}"
+                for name in changed
+            )
             raise OptionError(
                 f"{folder} was begun with other settings ({before}); use those, or a new folder"
             )
