@@ -33,25 +33,25 @@ from relatum._training.relations.medlda import MedLdaTrainer
 
 Systems = Mapping[str, MedLdaTrainer | LldaTrainer | LdaTrainer | SvmTrainer]
 
-_DISCRETE_MEDLDA = MedLdaTrainer(refinement_epochs=20)
-_STACKED_MEDLDA = defaults.MEDLDA
+_DISCRETE_MEDLDA = MedLdaTrainer(alpha=0.1, cost=0.2, iterations=2, max_rounds=3)
 DISCRETE: Systems = {
-    "SVM": SvmTrainer(),
-    "LDA": LdaTrainer(),
-    "LLDA": LldaTrainer(),
-    "MedLDA, EM": replace(_DISCRETE_MEDLDA, refinement_epochs=0),
-    "MedLDA, refined": _DISCRETE_MEDLDA,
+    "SVM": SvmTrainer(cost=0.02),
+    "LDA": LdaTrainer(alpha=0.3, smoothing=0.03, cost=0.7, rounds=6),
+    "LLDA": LldaTrainer(alpha=3.0, sweeps=20),
+    "MedLDA, EM": _DISCRETE_MEDLDA,
+    "MedLDA, refined": replace(_DISCRETE_MEDLDA, refinement_epochs=8),
 }
 """For the feature sets without the encoder, as `benchmarks.relation_search` chose them on +COMP."""
 STACKED: Systems = {
     "SVM": defaults.SVM,
     "LDA": LdaTrainer(),
     "LLDA": defaults.LLDA,
-    "MedLDA, EM": replace(_STACKED_MEDLDA, refinement_epochs=0),
-    "MedLDA, refined": _STACKED_MEDLDA,
+    "MedLDA, EM": replace(defaults.MEDLDA, refinement_epochs=0),
+    "MedLDA, refined": defaults.MEDLDA,
 }
-TOPIC_COUNTS = (20, 50, 80, 110)
+TOPIC_COUNTS = (20, 50, 70, 90, 110)
 THESIS_INSTANCES = 38_000
+TIMED_ROUNDS = 8
 
 Scores = dict[str, Floats]
 """Precision, recall and F1 by relation type, with NO-REL."""
@@ -73,12 +73,10 @@ def main(
 
     print_heading("Topics, +COMP", "Topics", "F1 of MedLDA, EM")
     for topics in TOPIC_COUNTS:
-        trainer = replace(_DISCRETE_MEDLDA, topics=topics, refinement_epochs=0)
+        trainer = replace(_DISCRETE_MEDLDA, topics=topics)
         print_row(str(topics), _mean(over_seeds(trainer, "+COMP", training, test, seeds))[2])
     print_heading("Variational EM", "Instances", "Topics", "Rounds", "CPU seconds")
-    print_row(
-        f"{THESIS_INSTANCES:,}", "70", str(_DISCRETE_MEDLDA.max_rounds), f"{em_seconds(training + test):.0f}"
-    )
+    print_row(f"{THESIS_INSTANCES:,}", "70", str(TIMED_ROUNDS), f"{em_seconds(training + test):.0f}")
 
 
 def print_tables(
@@ -131,7 +129,7 @@ def em_seconds(pool: Sequence[Instance]) -> float:
     sample = [pool[index % len(pool)] for index in range(THESIS_INSTANCES)]
     data = Vocabulary.of(sample, least_count=defaults.LEAST_FEATURE_COUNT).dataset(sample)
     trainer, start = replace(_DISCRETE_MEDLDA, topics=70), time.process_time()
-    for _ in islice(trainer.rounds(data), 1 + trainer.max_rounds):
+    for _ in islice(trainer.rounds(data), 1 + TIMED_ROUNDS):
         pass
     return time.process_time() - start
 

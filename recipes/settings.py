@@ -59,15 +59,15 @@ RELATION_HEAD_STEPS = 3000
 RELATION_HEAD_ONE_IN = {"re-docred": 1, "knowledgenet": 1, "gum": 1, "fewrel": 5, "written": 16}
 """Of each source's examples. Each written passage is there 24 times, with other names."""
 
-WINDOW_PIECES = 192
+WINDOW_PIECES = 320
 THRESHOLDS = {
-    "gum": Thresholds(linked=0.25, alone=0.5),
+    "gum": Thresholds(linked=0.25, alone=0.4),
     "ontonotes": Thresholds(linked=0.15, alone=None),
-    "litbank": Thresholds(linked=0.25, alone=0.5),
+    "litbank": Thresholds(linked=0.25, alone=0.4),
 }
 
-PRONOUN_OPENING_BIAS = 0.0
-"""Added to a pronoun's score for opening an entity. Maximum likelihood opens too many."""
+OPENING_BIASES = {"pronoun": -1.0, "nominal": -0.4}
+"""Added to the score for opening an entity, which otherwise often wins because its rivals split their vote."""
 
 _AGENTS = ("person", "organization", "place")
 ARGUMENT_TYPES: ArgumentTypes = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from recipes import settings
 from recipes.mix import Mix
@@ -57,8 +58,8 @@ def fit_pronouns(
 
 def with_opening_bias(hybrid: HybridModel) -> HybridModel:
     weights = dict(hybrid.antecedent_weights)
-    for scheme in hybrid.thresholds:
-        weights[f"new pronoun, {scheme}"] += settings.PRONOUN_OPENING_BIAS
+    for scheme, (form, bias) in product(hybrid.thresholds, settings.OPENING_BIASES.items()):
+        weights[f"new {form}, {scheme}"] += bias
     return replace(hybrid, antecedent_weights=weights)
 
 
