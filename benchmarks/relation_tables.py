@@ -44,7 +44,7 @@ DISCRETE: Systems = {
 """For the feature sets without the encoder, as `benchmarks.relation_search` chose them on +COMP."""
 STACKED: Systems = {
     "SVM": defaults.SVM,
-    "LDA": LdaTrainer(),
+    "LDA": LdaTrainer(rounds=3),
     "LLDA": defaults.LLDA,
     "MedLDA, EM": replace(defaults.MEDLDA, refinement_epochs=0),
     "MedLDA, refined": defaults.MEDLDA,

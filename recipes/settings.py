@@ -67,7 +67,9 @@ THRESHOLDS = {
 }
 
 OPENING_BIASES = {"pronoun": -1.0, "nominal": -0.4}
-"""Added to the score for opening an entity, which otherwise often wins because its rivals split their vote."""
+"""Added to the score for opening an entity, which otherwise wins when its rivals split their vote."""
+ADDED_SCALES = {"unintroduced": 1.5, "gender clash": 1.0}
+"""Added to the fitted scales of `fhmm`. The dev scores do not move, but short, plain texts gain."""
 
 _AGENTS = ("person", "organization", "place")
 ARGUMENT_TYPES: ArgumentTypes = {

@@ -53,7 +53,9 @@ def fit_coreference(documents: Sequence[Labelled]) -> HybridModel:
 def fit_pronouns(
     gold: Sequence[GoldDiscourse], held_out: Sequence[Labelled], hybrid: HybridModel
 ) -> PronounModels:
-    return with_scales(fit_pronoun_tables(gold, PRONOUN_PENALTIES), held_out, hybrid)
+    models = with_scales(fit_pronoun_tables(gold, PRONOUN_PENALTIES), held_out, hybrid)
+    scales = {name: scale + settings.ADDED_SCALES.get(name, 0) for name, scale in models.fhmm.scales.items()}
+    return replace(models, fhmm=models.fhmm._replace(scales=scales))
 
 
 def with_opening_bias(hybrid: HybridModel) -> HybridModel:

@@ -10,7 +10,7 @@ from tests.helpers import assert_well_formed, entity_at
 CASES = [
     json.loads(line) for line in (Path(__file__).parent / "cases/everyday.jsonl").read_bytes().splitlines()
 ]
-KNOWN_FAILURES = {"singular-they", "quoted-i-you"}
+KNOWN_FAILURES = {"quoted-i-you"}
 
 
 def parameter(case):

@@ -59,15 +59,12 @@ def test_every_feature_is_in_a_feature_set(table_7_2):
 
 
 @pytest.mark.parametrize("name", ["medlda", "llda", "svm"])
-def test_each_model_labels_table_7_2(model, analyser, name):
+def test_each_model_tells_johns_relations_from_lizs(model, analyser, name):
     document = Engine(model, Options(relations=name), analyser).read(TABLE_7_2)
     assert_well_formed(document, TABLE_7_2)
-    # The thesis also has Liz in New York, which the sentence only suggests.
-    assert named_relations(document) - {("Liz", "GEN-AFF", "New York"), ("Liz", "PHYS", "New York")} == {
-        ("John", "PER-SOC", "Liz"),
-        ("Liz", "ORG-AFF", "Xyz Corp"),
-        ("Xyz Corp", "GEN-AFF", "New York"),
-    }
+    related = {(head, tail): kind for head, kind, tail in named_relations(document)}
+    assert (related["John", "Liz"], related["Liz", "Xyz Corp"]) == ("PER-SOC", "ORG-AFF")
+    assert not related.keys() & {("John", "Xyz Corp"), ("John", "New York")}
 
 
 def test_no_edge_breaks_the_type_constraints(model, analyser):

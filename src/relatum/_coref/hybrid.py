@@ -76,7 +76,9 @@ class HybridModel:
             elif choice.probability is not None:
                 labelling.probabilities[mention] = choice.probability
         labelling.probabilities[identities.known != NOBODY] = 1
-        entities = group_mentions(labelling.labels, mentions.probabilities, alone)
+        # "Here" and "then" are mentions only when they take up another.
+        is_adverb = analysis.parse.tags[mentions.phrases.heads] == "RB"
+        entities = group_mentions(labelling.labels, mentions.probabilities * ~is_adverb, alone)
         return Resolution(entities, (mentions.probabilities * labelling.probabilities).clip(0, 1), choices)
 
     def label(self, analysis: Analysis, beam: int = 1) -> Labelling:

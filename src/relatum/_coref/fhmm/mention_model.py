@@ -22,6 +22,7 @@ DEFAULT_BEAM = Beam(width=4, margin=2.5)
 
 _LEAST_EVIDENCE = 5e-3
 """A link that the encoder gives less is ignored, which spares scoring most of the buffer."""
+_OTHER_GENDER = {"he": "feminine", "she": "masculine"}
 _REVISION_MEMORY = 30
 """In mentions. Forgetting lets hypotheses that differ only long ago merge."""
 
@@ -150,6 +151,15 @@ class MentionProcess:
             scores["encoder"] = log(max(candidate.evidence, 1e-9))
             if candidate.position == OUTSIDE:
                 scores["recall" if candidate.entry else "opening"] = 1.0
+            # Two mistakes of the encoder's, which get scales of their own.
+            if pronoun.pronoun in _OTHER_GENDER and candidate.entry is None:
+                scores["unintroduced"] = -1.0
+            elif (
+                "agreement" not in without
+                and candidate.entry
+                and candidate.entry.gender == _OTHER_GENDER.get(pronoun.pronoun)
+            ):
+                scores["gender clash"] = -1.0
         return scores
 
     def _pooled(
