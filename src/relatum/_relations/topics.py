@@ -7,7 +7,10 @@ import numpy as np
 from relatum._arrays import Floats
 from relatum._errors import ModelError
 from relatum._relations.extractor import RelationModel
+from relatum._relations.features import family_of
 from relatum._relations.medlda import MedLda
+
+_PER_PLACE = 100
 
 
 class TopicSummary(NamedTuple):
@@ -22,12 +25,18 @@ class TopicSummary(NamedTuple):
 def summarise(model: RelationModel, top: int) -> TopicSummary:
     """A feature ranks by its term in the divergence of its topic from the mean topic.
 
-    Ranking by probability alone would fill every topic with the values of the smallest families.
+    The smallest families would still fill every list, so each family gives its best before any gives more,
+    and its probabilities count relative to its largest.
     """
     topics = model.classifier
     if not isinstance(topics, MedLda):
         raise ModelError("this relation model has no topics; choose medlda or llda")
     relevance = topics.beta * np.log(topics.beta / topics.beta.mean(axis=1, keepdims=True))
+    families = np.array([family_of(feature) for feature in model.features])
+    for family in np.unique(families):
+        rows = families == family
+        places = (-relevance[rows]).argsort(axis=0).argsort(axis=0)
+        relevance[rows] = relevance[rows] / topics.beta[rows].max() - _PER_PLACE * places
     names = [f"{label}, reversed" if is_reversed else label for label, is_reversed in model.classes]
     return TopicSummary(
         [[model.features[index] for index in column] for column in np.argsort(-relevance, axis=0)[:top].T],
