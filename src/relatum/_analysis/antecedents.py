@@ -15,7 +15,7 @@ from relatum._document import Span
 CANDIDATES = 50
 NO_CANDIDATE = -1
 HORIZON = 1000
-"""In words. From further back only a like name is an antecedent: "the house" is by then another house."""
+"""In words. From further back only a like name or the same term is an antecedent: "the house" is another house."""
 
 _NEAREST_SHARE = 0.4
 _POOL = 512
@@ -86,6 +86,9 @@ class PairDescriber:
         self._quotes_before = lexemes.quotes.cumsum()[phrases.heads]
 
         self._content = _first_nonzero(lexemes.content_keys, phrases, _CONTENT_WORDS)
+        # "Apoptosis" and "the mutant mice", unlike "the house" or "her father", mean the same throughout a text.
+        opening = lexemes.content_keys[phrases.starts] != 0
+        self._is_term = (self._cues == GenderCue.NONE) & (opening | (self._content[:, 1] != 0))
         # Few pairs share a word, and a bit per word rules most of the others out at once.
         self._signatures = np.bitwise_or.reduce((self._content != 0) << (self._content % 63), axis=1)
 
@@ -150,7 +153,7 @@ class PairDescriber:
         ours, theirs = later[rows], earlier[columns]
         abbreviated = self._abbreviates(ours, theirs) | self._abbreviates(theirs, ours)
         far[rows, columns] = (self._overlap(ours, theirs) <= Overlap.SOME) & ~abbreviated
-        return far
+        return far & ~(self._is_term[later, None] & (self._texts[later, None] == self._texts[earlier]))
 
     def _abbreviates(self, short: Ints, full: Ints) -> Bools:
         abbreviates: Bools = (self._acronyms[short] != 0) & (self._acronyms[short] == self._initials[full])
