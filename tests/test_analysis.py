@@ -168,9 +168,10 @@ def test_candidates_are_the_nearest_the_matching_and_the_best_scored():
     assert candidates[2].tolist() == [1, 0] + [NO_CANDIDATE] * (CANDIDATES - 2)
 
 
-def test_only_a_like_name_is_found_beyond_the_horizon():
-    early, late = ["the harbour", "Ana Ruiz", "Eva Pike"], ["the harbour", "Ruiz", "Tom Pike"]
+def test_only_a_like_name_or_the_same_term_is_found_beyond_the_horizon():
+    early = ["the harbour", "Ana Ruiz", "Eva Pike", "the tidal harbour"]
+    late = ["the harbour", "Ruiz", "Tom Pike", "the tidal harbour"]
     texts = [*early, *(f"thing{number}" for number in range(HORIZON)), *late]
     vectors = np.ones((len(texts), 1))
     candidates = describer(texts).candidates(vectors, vectors, Span(0, len(texts)))
-    assert [set(row) & {0, 1, 2} for row in candidates[-3:].tolist()] == [set(), {1}, set()]
+    assert [set(row) & {0, 1, 2, 3} for row in candidates[-4:].tolist()] == [set(), {1}, set(), {3}]

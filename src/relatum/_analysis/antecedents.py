@@ -15,7 +15,7 @@ from relatum._document import Span
 CANDIDATES = 50
 NO_CANDIDATE = -1
 HORIZON = 1000
-"""In words. From further back only a like name or the same term is an antecedent: "the house" is another house."""
+"""In words. From further back only a like name or the same term is an antecedent."""
 
 _NEAREST_SHARE = 0.4
 _POOL = 512
@@ -86,7 +86,7 @@ class PairDescriber:
         self._quotes_before = lexemes.quotes.cumsum()[phrases.heads]
 
         self._content = _first_nonzero(lexemes.content_keys, phrases, _CONTENT_WORDS)
-        # "Apoptosis" and "the mutant mice", unlike "the house" or "her father", mean the same throughout a text.
+        # "Apoptosis" and "the mutant mice" keep their meaning through a text. "The house" does not.
         opening = lexemes.content_keys[phrases.starts] != 0
         self._is_term = (self._cues == GenderCue.NONE) & (opening | (self._content[:, 1] != 0))
         # Few pairs share a word, and a bit per word rules most of the others out at once.
