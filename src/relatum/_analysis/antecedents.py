@@ -153,7 +153,8 @@ class PairDescriber:
         ours, theirs = later[rows], earlier[columns]
         abbreviated = self._abbreviates(ours, theirs) | self._abbreviates(theirs, ours)
         far[rows, columns] = (self._overlap(ours, theirs) <= Overlap.SOME) & ~abbreviated
-        return far & ~(self._is_term[later, None] & (self._texts[later, None] == self._texts[earlier]))
+        far[self._is_term[later, None] & (self._texts[later, None] == self._texts[earlier])] = False
+        return far
 
     def _abbreviates(self, short: Ints, full: Ints) -> Bools:
         abbreviates: Bools = (self._acronyms[short] != 0) & (self._acronyms[short] == self._initials[full])
