@@ -3,11 +3,15 @@
 The names below are the whole public interface. Modules that start with an underscore may change.
 """
 
+from typing import TYPE_CHECKING
+
 from relatum._document import Candidate, Document, Entity, Evidence, Explanation, Mention, Relation, Span
 from relatum._errors import InputError, ModelError, OptionError, RelatumError
 from relatum._pipeline import Pipeline, load
-from relatum._streams.stream import Stream
 from relatum._streams.turn import Turn
+
+if TYPE_CHECKING:
+    from relatum._streams.stream import Stream
 
 __version__ = "0.1.0"
 
@@ -29,3 +33,12 @@ __all__ = [
     "Turn",
     "load",
 ]
+
+
+def __getattr__(name: str) -> "type[Stream]":
+    """spaCy imports this package in every process, so what needs the models is imported late."""
+    if name != "Stream":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from relatum._streams.stream import Stream
+
+    return Stream

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from relatum._document import Document
 from relatum._options import DEFAULT_MODEL, Options
-from relatum._streams.stream import Stream
 
 if TYPE_CHECKING:
     from relatum._engine import Engine
+    from relatum._streams.stream import Stream
 
 
 class Pipeline:
@@ -48,8 +48,10 @@ class Pipeline:
             raise TypeError("pipe takes several texts; call the pipeline itself for one")
         return map(self, texts)
 
-    def stream(self) -> Stream:
+    def stream(self) -> "Stream":
         """A new conversation, to be fed turn by turn."""
+        from relatum._streams.stream import Stream
+
         return Stream(self._engine)
 
 
