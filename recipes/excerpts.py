@@ -1,8 +1,4 @@
-"""Short runs of sentences from long documents.
-
-Without them every short text with mentions would be a written passage, and the encoder would learn that
-short texts have only the simple phrases of those.
-"""
+"""Parts of long documents, as examples of their own."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,12 +6,24 @@ from dataclasses import replace
 from recipes.source import Source
 from relatum._document import Span
 from relatum._training.examples import Example
-from relatum._training.passages import excerpt
+from relatum._training.passages import excerpt, passages
 
 _SENTENCES = (1, 2, 1, 3)
 
 
+def halves(source: Source) -> Source:
+    """A whole LitBank text would crowd everything else out of its step."""
+    return Source(
+        [half for example in source.examples for half in passages(example, 11 * len(example.words) // 20)]
+    )
+
+
 def excerpts(source: Source) -> Source:
+    """Short runs of sentences.
+
+    Without them every short text with mentions would be a written passage, and the encoder would learn that
+    short texts have only the simple phrases of those.
+    """
     return Source([excerpt for example in source.examples for excerpt in _of_example(example)])
 
 

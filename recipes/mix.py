@@ -9,13 +9,14 @@ from typing import Self
 import numpy as np
 
 from recipes import coreference_corpora, relation_corpora
-from recipes.excerpts import excerpts
+from recipes.excerpts import excerpts, halves
 from recipes.invented_names import NameInventor
 from recipes.lexicon import births, gender_lexicon
 from recipes.name_swaps import NameSwapper
 from recipes.relation_labels import LABELS
 from recipes.source import Source
-from recipes.written_passages import ENTITY_TYPES, written
+from recipes.markup import ENTITY_TYPES
+from recipes.written_passages import documents, written
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.labels import Labels
 from relatum._training.examples import Example
@@ -40,11 +41,15 @@ class Mix:
             "knowledgenet": partial(relation_corpora.knowledgenet, detector=detector),
             "fewrel": relation_corpora.fewrel,
             "written": written,
+            "long documents": partial(documents, kinds=("fiction", "prose", "talk")),
+            "articles": partial(documents, kinds=("lives", "news", "things")),
+            "short documents": partial(documents, kinds=("short",)),
         }
         sources = {name: read(data) for name, read in readers.items() if only is None or name in only}
         examples = [example for source in sources.values() for example in source.examples]
         if only is None:
             sources["gum excerpts"] = excerpts(sources["gum"])
+            sources["litbank halves"] = halves(sources["litbank"])
         inventor = NameInventor(births(data), np.random.default_rng(0))
         return cls(sources, NameSwapper(examples, gender_lexicon(data), inventor))
 

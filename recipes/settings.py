@@ -1,6 +1,7 @@
 """Every choice behind the shipped model. Thresholds were chosen on the dev sets and on held-out pairs."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -54,6 +55,40 @@ SECOND_RUN = Run(
     },
 )
 """Mostly for relations, and with the mentions that the first run's encoder detects in their corpora."""
+THIRD_RUN = Run(
+    replace(SECOND_RUN.schedule, steps=1400, encoder_rate=2e-4, masked_share=0.03, seed=3),
+    {
+        "gum": 0.2,
+        "gum excerpts": 3,
+        "litbank halves": 0.26,
+        "tne": 0.8,
+        "gap": 1.2,
+        "re-docred": 0.7,
+        "knowledgenet": 4,
+        "fewrel": 2,
+        "written": 3,
+        "long documents": 0.55,
+        "articles": 1.4,
+        "short documents": 4,
+    },
+)
+"""For coreference in more genres."""
+
+FAST_LAYERS = (0, 2, 4, 8, 9, 10)
+"""What is left of the second run's encoder after dropping, six times, the layer that is missed least."""
+FAST_RUN = Run(
+    replace(
+        THIRD_RUN.schedule,
+        steps=1100,
+        encoder_rate=4e-4,
+        head_rate=5e-4,
+        frozen_layers=0,
+        loss_weights={**THIRD_RUN.schedule.loss_weights, "imitation": 8.0},
+        seed=4,
+    ),
+    {name: 0.75 * count for name, count in (THIRD_RUN.examples_per_step | {"gum": 0.35}).items()},
+)
+"""Of half the layers of a trained encoder, which is also the teacher."""
 
 RELATION_HEAD_STEPS = 3000
 RELATION_HEAD_ONE_IN = {"re-docred": 1, "knowledgenet": 1, "gum": 1, "fewrel": 5, "written": 16}

@@ -11,7 +11,8 @@ from recipes import coreference_corpora, relation_corpora
 from recipes.invented_names import NameInventor
 from recipes.knowledgenet import Passage, Triple
 from recipes.name_swaps import NameSwapper
-from recipes.written_passages import fill, templates
+from recipes.markup import from_template
+from recipes.written_passages import templates
 from relatum import Document, Entity, Mention, Relation, Span
 from relatum._analysis.agreement import GenderLexicon
 from relatum._analysis.labels import Directed
@@ -29,7 +30,7 @@ def inventor():
 
 
 def test_a_template_becomes_an_example(inventor):
-    example = fill("[p1 {woman1.first}] sang. // [p2 [p1 Her] son] wept. => PER-SOC.family p2 p1", inventor)
+    example = from_template("[p1 {woman1.first}] sang. // [p2 [p1 Her] son] wept. => PER-SOC.family p2 p1", inventor)
     assert example.words == ("Berta", "sang", ".", "Her", "son", "wept", ".")
     assert (example.sentences, example.names) == ((Span(0, 3), Span(3, 7)), (Span(0, 1),))
     assert example.coreference[0].chains == ((Span(0, 1), Span(3, 4)), (Span(3, 5),))
@@ -41,7 +42,7 @@ def test_every_template_fills_and_none_repeats_an_everyday_case(inventor):
         json.loads(line)["text"] for line in (ROOT / "tests/cases/everyday.jsonl").read_bytes().splitlines()
     ]
     for template in templates():
-        words = fill(template, inventor).words
+        words = from_template(template, inventor).words
         assert not set("[]{}") & set("".join(words)), template
         for start in range(len(words) - 5):
             assert not any(" ".join(words[start : start + 6]) in case for case in cases), template
@@ -63,7 +64,7 @@ def test_scored_sentences_stay_out_of_training(data):
 
 
 def test_an_excerpt_keeps_the_labels_within_it(inventor):
-    example = fill("[p1 {woman1.first}] sang. // [p2 [p1 Her] son] wept. => PER-SOC.family p2 p1", inventor)
+    example = from_template("[p1 {woman1.first}] sang. // [p2 [p1 Her] son] wept. => PER-SOC.family p2 p1", inventor)
     syntax = Syntax(("X",) * 7, (1, ROOT_WORD, 1, 4, 5, ROOT_WORD, 5), ("dep",) * 7)
     part = excerpt(replace(example, syntax=syntax), example.sentences[1])
     assert (part.words, part.sentences, part.names) == (("Her", "son", "wept", "."), (Span(0, 4),), ())

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from relatum._analysis.encoder import Encoder
 from relatum._analysis.lexemes import LexemeTable
 from relatum._analysis.pieces import WordPieces
 from relatum._errors import ModelError, OptionError
@@ -54,10 +55,12 @@ def train_encoder(
     checkpoint: Path,
     checkpoint_every: int = 50,
     subject: str = "",
+    teacher: Encoder | None = None,
 ) -> None:
     """Train `network` in place, on a GPU if there is one, carrying on from `checkpoint` if it exists.
 
-    `subject` stands for the data and the starting weights, which a checkpoint must share.
+    `subject` stands for the data and the starting weights, which a checkpoint must share. With a `teacher`,
+    the network also learns to give its word vectors.
     """
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device).train()
@@ -79,6 +82,9 @@ def train_encoder(
         with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
             words = network(batch.windows)
         losses = Objective(heads, network.labels, batch, words.float()).losses()
+        if teacher:
+            taught = heads.tensor(np.concatenate([teacher(window) for window in batch.windows]))
+            losses["imitation"] = (words - taught).square().mean() / taught.var()
 
         optimiser.zero_grad()
         total = torch.stack(
