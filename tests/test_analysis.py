@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from relatum import Span
 from relatum._analysis.agreement import GenderLexicon
 from relatum._analysis.antecedents import CANDIDATES, HORIZON, NO_CANDIDATE, Overlap, PairDescriber
+from relatum._analysis.blocks import widened
 from relatum._analysis.lexemes import LexemeTable
 from relatum._analysis.phrases import MAX_WIDTH, Phrases, all_spans, without_crossings, without_rivals
 from relatum._analysis.pieces import MAX_WORD_PIECES, Pieces, WordPieces
@@ -46,6 +47,11 @@ def test_every_word_has_pieces_and_none_is_special():
     pieces = WordPieces(Model.load("en").encoder.tokenizer).split(["\u200d", "[SEP]", "a.b" * 50])
     assert np.diff(pieces.offsets).tolist() == [1, 3, MAX_WORD_PIECES]
     assert pieces.closing not in pieces.ids
+
+
+def test_every_half_precision_value_is_widened_exactly():
+    halves = np.arange(1 << 16, dtype=np.uint16).view(np.float16).reshape(256, 256).T
+    np.testing.assert_array_equal(widened(halves), halves.astype(np.float32), strict=True)
 
 
 def is_tree(governors):

@@ -8,10 +8,12 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from relatum._analysis.agreement import Gender, GenderCue, Number, Pronoun
 from relatum._analysis.antecedents import PAIR_FEATURE_SIZES, PairFeatures
+from relatum._analysis.blocks import widened
 from relatum._analysis.labels import Labels, NameTag
 from relatum._analysis.lexemes import Lexemes
 from relatum._analysis.phrases import BUCKETS, Phrases, bucket
@@ -112,24 +114,28 @@ class Heads:
         return values.astype(np.float32)
 
     def take(self, rows: Tensor, indices: Ints) -> Tensor:
-        return rows.take(indices, axis=0)
+        return widened(rows.take(indices, axis=0))
 
     def activate(self, values: Tensor) -> Tensor:
-        return np.maximum(values, 0)
+        return values.clip(0, np.inf)  # twice as fast as np.maximum with a scalar
 
     def softmax(self, scores: Tensor, axis: int) -> Tensor:
         return softmax(scores, axis=axis)
 
     def sum_rows(self, table: Tensor, indices: Ints) -> Tensor:
         """The sum of the distinct rows `indices[i]` of a small table, for each `i`."""
-        selected = np.zeros((len(indices), len(table)), dtype=np.float32)
-        np.put_along_axis(selected, indices, 1, axis=1)
-        return selected @ table
+        bounds = np.arange(0, indices.size + 1, indices.shape[1])
+        entries = np.ones(indices.size, dtype=np.float32), indices.ravel(), bounds
+        return csr_array(entries, shape=(len(indices), len(table))) @ table
 
     def word_scores(self, words: Tensor) -> WordScores:
         return WordScores(
-            self._linear("tag", words), self._linear("sentence", words)[:, 0], self._linear("name", words)
+            self._linear("tag", words), self.sentence_scores(words), self._linear("name", words)
         )
+
+    def sentence_scores(self, words: Tensor) -> Tensor:
+        """Whether each word opens a sentence."""
+        return self._linear("sentence", words)[:, 0]
 
     def arc_vectors(self, words: Tensor) -> tuple[Tensor, Tensor]:
         """`dependents[d] @ governors[g]` scores `g` as the governor of `d`. A root governs itself."""
@@ -200,8 +206,8 @@ class Heads:
 
     def relation_vectors(self, words: Tensor, firsts: Ints, seconds: Ints, opens_sentence: Bools) -> Tensor:
         """A vector for each pair of head words in one sentence, from the two and the words around them."""
-        first = self._hidden("relation.first", self.take(words, firsts))
-        second = self._hidden("relation.second", self.take(words, seconds))
+        first = self.activate(self._project("relation.first", words, firsts))
+        second = self.activate(self._project("relation.second", words, seconds))
 
         around = np.hstack([firsts[:, None] + _AROUND_FIRST, seconds[:, None] + _AROUND_SECOND])
         clipped = around.clip(0, len(opens_sentence) - 1)
@@ -209,14 +215,14 @@ class Heads:
         hidden = (around != clipped) | (sentence_of[clipped] != sentence_of[firsts, None])
         between = (around > firsts[:, None]) & (around < seconds[:, None])
         context = self._project("relation.word", words, clipped)
-        context = context + self._embed("relation.slot", np.arange(_CONTEXT_SLOTS) + _CONTEXT_SLOTS * between)
+        context += self._embed("relation.slot", np.arange(_CONTEXT_SLOTS) + _CONTEXT_SLOTS * between)
 
         head_width = context.shape[-1] // _ATTENTION_HEADS
-        context = context.reshape(-1, _CONTEXT_SLOTS, _ATTENTION_HEADS, head_width)
+        context = context.reshape(-1, _CONTEXT_SLOTS, _ATTENTION_HEADS, head_width).swapaxes(1, 2)
         query = self._linear("relation.first_query", first) + self._linear("relation.second_query", second)
-        scores = (context * query.reshape(-1, 1, _ATTENTION_HEADS, head_width)).sum(3) / head_width**0.5
-        attention = self.softmax(scores - 1e4 * self.constant(hidden)[:, :, None], axis=1)
-        attended = (context * attention[:, :, :, None]).sum(1).reshape(-1, _ATTENTION_HEADS * head_width)
+        scores = (context @ query.reshape(-1, _ATTENTION_HEADS, head_width, 1))[..., 0] / head_width**0.5
+        attention = self.softmax(scores - 1e4 * self.constant(hidden)[:, None], axis=2)
+        attended = (attention[:, :, None] @ context).reshape(-1, _ATTENTION_HEADS * head_width)
 
         pairs = (
             self._linear("relation.first_term", first)
@@ -238,8 +244,9 @@ class Heads:
         return self.activate(self._linear(name, inputs))
 
     def _project(self, name: str, inputs: Tensor, indices: Ints) -> Tensor:
-        # Rows are repeated many times over, so transforming before selecting is the cheaper order.
-        return self.take(self._linear(name, inputs), indices)
+        # Rows are repeated many times over, so each is transformed once and then selected.
+        distinct, positions = np.unique(indices, return_inverse=True)
+        return self.take(self._linear(name, self.take(inputs, distinct)), positions.reshape(indices.shape))
 
     def _embed(self, name: str, indices: Ints) -> Tensor:
         return self.take(self.weights[f"{name}.table"], indices)

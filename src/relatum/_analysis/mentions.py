@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import softmax
 
+from relatum._analysis.agreement import Number
 from relatum._analysis.blocks import blocks, in_blocks
 from relatum._analysis.heads import Heads
 from relatum._analysis.labels import Labels
@@ -52,6 +53,11 @@ class Mentions:
         is_name: Bools = self.forms == "name"
         return is_name
 
+    @cached_property
+    def is_plural(self) -> Bools:
+        is_plural: Bools = self.numbers.argmax(axis=1) == Number.PLURAL
+        return is_plural
+
     def followed_by(self, others: Self) -> Self:
         """These keep their indices, so the whole is no longer in text order."""
 
@@ -79,7 +85,9 @@ def describe_mentions(
     spans, parse = sorted(probabilities, key=text_order), reading.parse
     phrases = Phrases.with_heads(spans, parse, lexemes)
     vectors = np.empty((len(spans), heads.mention_width), dtype=np.float16)
-    for block in blocks(len(spans), _BLOCK):
+    # A block is padded to its widest phrase.
+    by_width = np.argsort(phrases.ends - phrases.starts, kind="stable")
+    for block in map(by_width.__getitem__, blocks(len(spans), _BLOCK)):
         some = Phrases(phrases.starts[block], phrases.ends[block], phrases.heads[block])
         vectors[block] = heads.mention_vectors(reading.vectors, some, parse, lexemes)
     types, genders, numbers = (

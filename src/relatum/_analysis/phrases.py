@@ -20,11 +20,12 @@ MAX_WIDTH = 64
 _BLOCK = 4096
 _BUCKET_EDGES = np.array([1, 2, 3, 4, 5, 7, 10, 16, 32, 64, 128])
 BUCKETS = len(_BUCKET_EDGES) + 1
+_BUCKET_OF = np.searchsorted(_BUCKET_EDGES, np.arange(_BUCKET_EDGES[-1] + 1), side="right")
 
 
 def bucket(counts: Ints) -> Ints:
     """Distances and widths on a roughly logarithmic scale."""
-    return np.searchsorted(_BUCKET_EDGES, counts, side="right")
+    return _BUCKET_OF.take(counts, mode="clip")
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Phrases:
         return len(self.starts)
 
     def span(self, index: int) -> Span:
-        return Span(int(self.starts[index]), int(self.ends[index]))
+        return Span(self.starts.item(index), self.ends.item(index))
 
     def spans(self) -> list[Span]:
         return list(map(Span, self.starts.tolist(), self.ends.tolist()))
@@ -128,6 +129,9 @@ def without_rivals(probabilities: Mapping[Span, float], parse: Parse, lexemes: L
 
     kept: dict[Span, float] = {}
     for head, group in by_head.items():
+        if len(group) == 1:
+            kept[group[0]] = probabilities[group[0]]
+            continue
         rivals = [group[0], *(span for span in group[1:] if probabilities[span] >= 0.5)]
         introduced = [span for span in rivals if span.start <= parse.governors[head] < span.end]
         chosen: list[Span] = []

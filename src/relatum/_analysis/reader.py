@@ -79,7 +79,7 @@ class Reader:
             vectors = self.encoder(pieces.window(Span(start, end)))
             opens = words.breaks[start:end].copy()
             if not words.segmented:
-                opens |= self.heads.word_scores(vectors).opens_sentence > 0
+                opens |= self.heads.sentence_scores(vectors) > 0
             opens[0] = True
             last_opening = int(np.flatnonzero(opens)[-1])
             kept = len(opens) if complete or 3 * last_opening < len(opens) else last_opening

@@ -36,16 +36,23 @@ class Parse:
     def nominal(self) -> Bools:
         return self.proper | np.isin(self.tags, ("NN", "NNS", "PRP"))
 
+    @cached_property
+    def predicates(self) -> Bools:
+        """Words such as "nurse" in "she is a nurse" and "she became a nurse"."""
+        predicates: Bools = self.dependencies == "xcomp"
+        predicates[self.governors[(self.dependencies == "cop") & (self.governors != ROOT)]] = True
+        return predicates
+
     def sentence_around(self, word: int) -> Span:
-        sentence = self.sentence_of[word]
-        return Span(*self.sentence_bounds[sentence : sentence + 2].tolist())
+        sentence = self.sentence_of.item(word)
+        return Span(self.sentence_bounds.item(sentence), self.sentence_bounds.item(sentence + 1))
 
     def ancestry(self, word: int) -> list[int]:
         """The word, its governor, and so on up to the root."""
         path = []
         while word != ROOT:
             path.append(word)
-            word = int(self.governors[word])
+            word = self.governors.item(word)
         return path
 
 
