@@ -1,18 +1,19 @@
 """Everything that the papers' models need to know about a text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from scipy.special import log_softmax
 
-from relatum._analysis.antecedents import NO_CANDIDATE, PairDescriber, PairFeatures
-from relatum._analysis.blocks import CACHED_ROWS, blocks, in_blocks
+from relatum._analysis.antecedents import PairDescriber
+from relatum._analysis.blocks import blocks
 from relatum._analysis.heads import Heads
 from relatum._analysis.labels import Labels, tagged_names
 from relatum._analysis.lexemes import Lexemes, LexemeTable
+from relatum._analysis.links import Linker, Links
 from relatum._analysis.mentions import Mentions, describe_mentions
 from relatum._analysis.names import Wording
 from relatum._analysis.phrases import without_rivals
@@ -24,27 +25,9 @@ from relatum._arrays import Floats, Ints
 from relatum._document import Span
 
 _BLOCK = 128
-"""Mentions or pairs that are scored at a time, which bounds the memory of intermediate arrays."""
+"""Pairs that are scored at a time, which bounds the memory of intermediate arrays."""
 _LEAST_EXTENT_PROBABILITY = 0.03
 """Of a span, for it to add to the probability of the others with its head."""
-_CANDIDATES = 32
-"""Fewer than in training. The rest would take half as long again to score, and almost never win."""
-_LINK_BLOCK = 2048
-"""Larger, since the mentions that a block's candidates reach back to are projected again for it."""
-
-
-class Links(NamedTuple):
-    """Candidate antecedents as a flat list of pairs, ordered by `later` and then nearest first."""
-
-    later: Ints
-    earlier: Ints
-    log_probabilities: Floats
-    """The encoder's own log P(earlier | later)."""
-    new_log_probabilities: Floats
-    """Per mention: the encoder's log P(no antecedent)."""
-    features: PairFeatures
-    bounds: Ints
-    """Mention `i` has the pairs from `bounds[i]` to `bounds[i + 1]`."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +54,14 @@ class Analysis:
         )
         return replace(self, mentions=self.mentions.followed_by(replace(found, wordings=tuple(wordings))))
 
+    def entity_types(self, entity_of: Mapping[int, int]) -> dict[int, str]:
+        """Each mention's entity's type, which all its mentions decide together."""
+        _, rows = np.unique(np.fromiter(entity_of.values(), dtype=int), return_inverse=True)
+        votes = np.zeros((len(rows), len(self.labels.entity_types)))
+        np.add.at(votes, rows, self.mentions.types[list(entity_of)].astype(float))
+        kinds = (self.labels.entity_types[kind] for kind in votes.argmax(axis=1)[rows].tolist())
+        return dict(zip(entity_of, kinds, strict=True))
+
     @cached_property
     def speakers(self) -> Identities:
         """Which of `words.speakers` each mention is, or cannot be."""
@@ -78,40 +69,9 @@ class Analysis:
 
     @cached_property
     def links(self) -> Links:
-        mentions, heads, scheme = self.mentions, self._heads, self.labels.schemes.index(self.scheme)
-        describer = PairDescriber(mentions.phrases, self.parse, self.lexemes)
-        queries, keys, new_scores = in_blocks(
-            lambda some: (*heads.coarse_vectors(some), heads.new_scores(some)), mentions.vectors
-        )
-        candidates = describer.candidates(queries, keys, Span(0, len(mentions)), _CANDIDATES)
-        del queries, keys
-        real = candidates != NO_CANDIDATE
-        later, earlier = np.nonzero(real)[0].astype(np.int32), candidates[real].astype(np.int32)
-        bounds = np.concatenate([[0], real.sum(axis=1).cumsum()])
-
-        scores = np.full((len(mentions), 1 + candidates.shape[1]), -np.inf, dtype=np.float32)
-        scores[:, 0] = new_scores[:, scheme]
-        features = np.empty((len(PairFeatures._fields), len(later)), dtype=np.int8)
-        for block in blocks(len(mentions), _LINK_BLOCK):
-            pairs = slice(bounds[block.start], bounds[block.stop])
-            features[:, pairs] = described = describer.features(later[pairs], earlier[pairs])
-            scores[block, 1:][real[block]] = self._link_scores(later[pairs], earlier[pairs], described)[
-                :, scheme
-            ]
-        normal = log_softmax(scores, axis=1) if len(mentions) else scores
-        return Links(later, earlier, normal[:, 1:][real], normal[:, 0], PairFeatures(*features), bounds)
-
-    def _link_scores(self, later: Ints, earlier: Ints, features: PairFeatures) -> Floats:
-        involved, local = np.unique(np.concatenate([later, earlier]), return_inverse=True)
-        terms, rows = (
-            self._heads.link_terms(self.mentions.vectors[involved].astype(np.float32)),
-            features.rows(),
-        )
-        later, earlier = local.reshape(2, -1)
-        scores = np.empty((len(later), len(self.labels.schemes)), dtype=np.float32)
-        for some in blocks(len(later), CACHED_ROWS):
-            scores[some] = self._heads.score_links(terms, later[some], earlier[some], rows[some])
-        return scores
+        describer = PairDescriber(self.mentions.phrases, self.parse, self.lexemes)
+        scheme = self.labels.schemes.index(self.scheme)
+        return Linker(self._heads, describer, self.mentions, scheme).links()
 
     def relation_evidence(self, firsts: Ints, seconds: Ints) -> Floats:
         """The encoder's log probability of each of `Labels.relation_classes`, for pairs of mentions.
@@ -124,7 +84,7 @@ class Analysis:
             start = self.parse.sentence_around(first_heads[block].min()).start
             words = slice(start, self.parse.sentence_around(second_heads[block].max()).end)
             vectors[block] = self._heads.relation_vectors(
-                self._reading.vectors[words].astype(np.float32),
+                self._reading.vectors[words],
                 first_heads[block] - start,
                 second_heads[block] - start,
                 self.parse.opens_sentence[words],
