@@ -23,14 +23,13 @@ def assemble(
 ) -> Document:
     """Pronouns below the minimum confidence are listed with their entities but not replaced."""
     names = [entity_name(analysis, entity) for entity in resolution.entities]
+    type_of, confidences = analysis.entity_types(resolution.entity_of()), resolution.confidences.tolist()
     entities = tuple(
         Entity(
             id=index,
             name=name.text,
-            type=analysis.labels.entity_types[analysis.mentions.types[entity].sum(axis=0).argmax()],
-            mentions=tuple(
-                _mention(analysis, mention, resolution.confidences[mention]) for mention in entity
-            ),
+            type=type_of[entity[0]],
+            mentions=tuple(_mention(analysis, mention, confidences[mention]) for mention in entity),
         )
         for index, (entity, name) in enumerate(zip(resolution.entities, names, strict=True))
     )
@@ -38,7 +37,7 @@ def assemble(
         (mention, name)
         for entity, name in zip(resolution.entities, names, strict=True)
         for mention in entity
-        if resolution.confidences[mention] >= (options.min_confidence or 0)
+        if confidences[mention] >= (options.min_confidence or 0)
     )
     return Document(
         id=document_id,
@@ -56,14 +55,14 @@ def _extent(analysis: Analysis, mention: int) -> Span:
 
 def _mention(analysis: Analysis, index: int, confidence: float) -> Mention:
     start, end = _extent(analysis, index)
-    head = int(analysis.mentions.phrases.heads[index])
+    head = analysis.mentions.phrases.heads.item(index)
     return Mention(
         start=start,
         end=end,
         head=character_span(analysis, Span(head, head + 1)),
         text=analysis.words.text[start:end],
         form=analysis.mentions.wordings[index].form,
-        confidence=round(float(confidence), _DIGITS),
+        confidence=round(confidence, _DIGITS),
     )
 
 

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from relatum._analysis.agreement import Number
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.speakers import NOBODY
 from relatum._analysis.words import SOFT_HYPHEN
@@ -36,13 +35,13 @@ def speaker_name(label: str) -> EntityName:
 
 def entity_name(analysis: Analysis, entity: Sequence[int], *, speakers: bool = True) -> EntityName:
     """The fullest proper name, else a speaker's label, the first short description or the first mention."""
-    mentions = analysis.mentions
+    mentions, parse, heads = analysis.mentions, analysis.parse, analysis.mentions.phrases.heads
 
     def called(source: int, kind: Kind) -> EntityName:
-        core, plural = mentions.wordings[source].core, mentions.numbers[source].argmax() == Number.PLURAL
+        core = mentions.wordings[source].core
         text = _text(analysis, core)
         inside = _mid_sentence(analysis, core.start, text) if kind == "description" else None
-        return EntityName(text, kind, source, bool(plural), inside)
+        return EntityName(text, kind, source, mentions.is_plural.item(source), inside)
 
     if names := {
         index: _text(analysis, mentions.wordings[index].core) for index in entity if mentions.is_name[index]
@@ -61,17 +60,16 @@ def entity_name(analysis: Analysis, entity: Sequence[int], *, speakers: bool = T
         return called(max(names, key=fullness), "name")
 
     for index in entity if speakers else ():
-        if (speaker := analysis.speakers.known[index]) != NOBODY:
+        if (speaker := analysis.speakers.known.item(index)) != NOBODY:
             return speaker_name(analysis.words.speakers[speaker])
 
     descriptions = [
         index
         for index in entity
-        if mentions.forms[index] == "nominal"
-        and analysis.parse.tags[mentions.phrases.heads[index]] in _DESCRIBING_TAGS
+        if mentions.wordings[index].form == "nominal" and parse.tags.item(heads[index]) in _DESCRIBING_TAGS
     ]
     # "She is a nurse" says something of her, but "A nurse is a nurse" does not say who she is.
-    if referring := [index for index in descriptions if not _is_predicate(analysis, index)]:
+    if referring := [index for index in descriptions if not parse.predicates[heads[index]]]:
         widths = {index: len(range(*mentions.wordings[index].core)) for index in referring}
         return called(
             min(referring, key=lambda index: max(widths[index], _SHORT_DESCRIPTION_WORDS)), "description"
@@ -83,15 +81,14 @@ def entity_name(analysis: Analysis, entity: Sequence[int], *, speakers: bool = T
 
 def character_span(analysis: Analysis, words: Span) -> Span:
     """Where these words stand. The full stop of "Acme Corp." is left to the sentence if it ends one."""
-    start, end = analysis.words.characters(words)
-    ends_sentence = words.end == len(analysis.words) or analysis.parse.opens_sentence[words.end]
+    characters = analysis.words.characters(words)
     if (
-        ends_sentence
+        _ABBREVIATION.fullmatch(analysis.words.forms[words.end - 1])
+        and (words.end == len(analysis.words) or analysis.parse.opens_sentence[words.end])
         and not (analysis.words.segmented or analysis.mentions.given)
-        and _ABBREVIATION.fullmatch(analysis.words.forms[words.end - 1])
     ):
-        end -= 1
-    return Span(start, end)
+        return Span(characters.start, characters.end - 1)
+    return characters
 
 
 def _text(analysis: Analysis, words: Span) -> str:
@@ -105,12 +102,5 @@ def _mid_sentence(analysis: Analysis, first: int, description: str) -> str | Non
     if parse.proper[first] or (not opening[1:].islower() and len(opening) > 1):
         return None
     # An adjective such as "French" may owe its capital to more than its place in the sentence.
-    keeps_capital = parse.tags[first] == "JJ" and not parse.opens_sentence[first]
+    keeps_capital = parse.tags.item(first) == "JJ" and not parse.opens_sentence[first]
     return description if keeps_capital else description[0].lower() + description[1:]
-
-
-def _is_predicate(analysis: Analysis, mention: int) -> bool:
-    parse, head = analysis.parse, analysis.mentions.phrases.heads[mention]
-    sentence = slice(*parse.sentence_around(head))
-    has_copula = (parse.governors[sentence] == head) & (parse.dependencies[sentence] == "cop")
-    return bool(parse.dependencies[head] == "xcomp" or has_copula.any())

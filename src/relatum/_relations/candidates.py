@@ -47,8 +47,8 @@ def arguments(analysis: Analysis, among: Iterable[int], types: Collection[str] =
 def pairs(analysis: Analysis, mentions: Iterable[int], max_between: int) -> Iterator[Pair]:
     """The pairs of these mentions that have at most `max_between` of the others between them."""
     heads = analysis.mentions.phrases.heads.tolist()
-    in_order = sorted(mentions, key=heads.__getitem__)
-    for _, group in groupby(in_order, key=lambda mention: analysis.parse.sentence_of[heads[mention]]):
+    sentences = analysis.parse.sentence_of[heads].tolist()
+    for _, group in groupby(sorted(mentions, key=heads.__getitem__), key=sentences.__getitem__):
         sentence = list(group)
         for position, first in enumerate(sentence, start=1):
             for between, second in enumerate(sentence[position : position + max_between + 1]):

@@ -12,7 +12,6 @@ from scipy.special import softmax
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.labels import CHILD, PARENT, Directed
-from relatum._arrays import Bools
 from relatum._corpus import is_symmetric, relation_type
 from relatum._relations.bags import Bags, Classifier
 from relatum._relations.candidates import ARGUMENT_TYPES, Pair, arguments, pairs
@@ -64,12 +63,12 @@ class RelationModel:
     def edges(self, analysis: Analysis, entity_of: Mapping[int, int], min_confidence: float) -> list[Edge]:
         """The relations among the mentions that `entity_of` gives an entity."""
         usable = arguments(analysis, entity_of, entity_types_in(self.argument_types))
-        kind_of = _entity_types(analysis, entity_of)
+        kind_of = analysis.entity_types(entity_of)
         candidates = (
             pair
             for pair in pairs(analysis, usable, self.max_between)
             if entity_of[pair.first] != entity_of[pair.second]
-            and self._allowed[kind_of[pair.first], kind_of[pair.second]].any()
+            and self._allowed[kind_of[pair.first], kind_of[pair.second]]
         )
         statements: list[Statement] = []
         while block := list(islice(candidates, _BLOCK)):
@@ -81,15 +80,14 @@ class RelationModel:
         return {feature: index for index, feature in enumerate(self.features)}
 
     @cached_property
-    def _allowed(self) -> defaultdict[tuple[str, str], Bools]:
+    def _allowed(self) -> defaultdict[tuple[str, str], list[int]]:
         """For the types of a first and a second mention, the classes that may relate them."""
-        size = len(self.classes)
-        allowed: defaultdict[tuple[str, str], Bools] = defaultdict(
-            lambda: (np.arange(size) > 0) & (self.argument_types is None)
-        )
+        if self.argument_types is None:
+            return defaultdict(lambda: list(range(1, len(self.classes))))
+        allowed: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         for index, (label, is_reversed) in enumerate(self.classes):
-            for head, tail in (self.argument_types or {}).get(label, ()):
-                allowed[(tail, head) if is_reversed else (head, tail)][index] = True
+            for head, tail in self.argument_types.get(label, ()):
+                allowed[(tail, head) if is_reversed else (head, tail)].append(index)
         return allowed
 
     def _statements(
@@ -103,12 +101,12 @@ class RelationModel:
             return
         counts = count_features(describe_pairs(analysis, block), self._vocabulary)
         probabilities = softmax(self.classifier.scores(Bags(counts, pair_vectors(evidence))), axis=1)
-        for (first, second, _), row, encoder in zip(block, probabilities, evidence, strict=True):
-            likeliest = int(np.where(self._allowed[kind_of[first], kind_of[second]], row, -1).argmax())
+        for (first, second, _), row, encoder in zip(block, probabilities.tolist(), evidence, strict=True):
+            likeliest = max(self._allowed[kind_of[first], kind_of[second]], key=row.__getitem__)
             if row[likeliest] >= min_confidence:
                 chosen = refined(self.classes[likeliest], analysis.labels.relation_classes, encoder)
                 head, tail = (second, first) if chosen.reversed else (first, second)
-                yield Statement(head, chosen.label, tail, float(row[likeliest]))
+                yield Statement(head, chosen.label, tail, row[likeliest])
 
 
 def entity_types_in(argument_types: ArgumentTypes | None) -> frozenset[str]:
@@ -131,15 +129,3 @@ def lift(statements: Sequence[Statement], entity_of: Mapping[int, int]) -> list[
         surest = max(group, key=lambda statement: statement.confidence)
         edges.append(Edge(head, surest.label, tail, surest.confidence, tuple(group)))
     return edges
-
-
-def _entity_types(analysis: Analysis, entity_of: Mapping[int, int]) -> dict[int, str]:
-    """Each mention's entity's type, which all its mentions decide together."""
-    mentions, entities = np.array(list(entity_of.items()), dtype=int).reshape(-1, 2).T
-    _, rows = np.unique(entities, return_inverse=True)
-    votes = np.zeros((len(rows), len(analysis.labels.entity_types)))
-    np.add.at(votes, rows, analysis.mentions.types[mentions])
-    return {
-        mention: analysis.labels.entity_types[kind]
-        for mention, kind in zip(entity_of, votes.argmax(axis=1)[rows].tolist(), strict=True)
-    }

@@ -39,7 +39,7 @@ def describe_pairs(analysis: Analysis, pairs: Iterable[Pair]) -> Iterator[list[s
 
 def _gap(analysis: Analysis, pair: Pair) -> range:
     """The words between. A description's core can hold the other mention, as in "the mayor of Leeds"."""
-    first, second = (int(analysis.mentions.phrases.heads[mention]) for mention in pair[:2])
+    first, second = map(analysis.mentions.phrases.heads.item, pair[:2])
     one, other = (analysis.mentions.wordings[mention].core for mention in pair[:2])
     return range(one.end if one.end <= second else first + 1, other.start if other.start > first else second)
 
@@ -51,7 +51,7 @@ def _words(analysis: Analysis, pair: Pair, gap: range) -> Iterator[str]:
     yield from (f"BOW={word}" for word in words)
     yield from (f"STEM={word[:_STEM]}" for word in words if len(word) >= _STEM)
     yield from (f"BIGRAM={one} {other}" for one, other in pairwise(["^", *words, "$"]))
-    yield from (f"POS={analysis.parse.tags[word]}" for word in kept)
+    yield from (f"POS={analysis.parse.tags.item(word)}" for word in kept)
     sentence = analysis.parse.sentence_around(wordings[pair.first].core.start)
     before, after = wordings[pair.first].core.start - 1, wordings[pair.second].core.end
     yield f"AROUND={forms[before].lower() if before >= sentence.start else ''} ^"
@@ -61,13 +61,14 @@ def _words(analysis: Analysis, pair: Pair, gap: range) -> Iterator[str]:
 def _path(analysis: Analysis, pair: Pair) -> Iterator[str]:
     """The dependency path between the heads, and the words on it with their parts in it."""
     parse, forms = analysis.parse, analysis.words.forms
-    heads = [int(analysis.mentions.phrases.heads[mention]) for mention in pair[:2]]
+    heads = [analysis.mentions.phrases.heads.item(mention) for mention in pair[:2]]
     up, down = map(parse.ancestry, heads)
     top = []
     while up and down and up[-1] == down[-1]:
         top = [up.pop()]
         down.pop()
-    steps = [*(f"↑{parse.dependencies[w]}" for w in up), *(f"↓{parse.dependencies[w]}" for w in down[::-1])]
+    label = parse.dependencies.item
+    steps = [*(f"↑{label(word)}" for word in up), *(f"↓{label(word)}" for word in down[::-1])]
     yield f"PATH={' '.join(steps) if len(steps) <= _LONGEST_PATH else 'long'}"
     for word in (*up, *top, *down) if len(steps) <= 2 * _LONGEST_PATH else ():
         if word not in heads:
@@ -108,7 +109,7 @@ def count_features(documents: Iterable[Sequence[str]], vocabulary: Mapping[str, 
     columns: list[int] = []
     bounds = [0]
     for features in documents:
-        columns += (vocabulary[feature] for feature in features if feature in vocabulary)
+        columns += [column for column in map(vocabulary.get, features) if column is not None]
         bounds.append(len(columns))
     counts = csr_array((np.ones(len(columns)), columns, bounds), shape=(len(bounds) - 1, len(vocabulary)))
     counts.sum_duplicates()
