@@ -7,7 +7,6 @@ from relatum._analysis.analysis import Analysis
 from relatum._coref.hybrid import Resolution
 from relatum._document import Candidate, Document, Entity, Evidence, Explanation, Mention, Relation, Span
 from relatum._naming import character_span, entity_name
-from relatum._options import Options
 from relatum._relations.extractor import Edge, Statement
 from relatum._rewrite import resolve_pronouns
 
@@ -19,9 +18,11 @@ def assemble(
     analysis: Analysis,
     resolution: Resolution,
     edges: Sequence[Edge],
-    options: Options,
+    least_replaced: float,
+    *,
+    explain: bool,
 ) -> Document:
-    """Pronouns below the minimum confidence are listed with their entities but not replaced."""
+    """Pronouns with less confidence than `least_replaced` are listed with their entities but not replaced."""
     names = [entity_name(analysis, entity) for entity in resolution.entities]
     type_of, confidences = analysis.entity_types(resolution.entity_of()), resolution.confidences.tolist()
     entities = tuple(
@@ -37,14 +38,14 @@ def assemble(
         (mention, name)
         for entity, name in zip(resolution.entities, names, strict=True)
         for mention in entity
-        if confidences[mention] >= (options.min_confidence or 0)
+        if confidences[mention] >= least_replaced
     )
     return Document(
         id=document_id,
         text=analysis.words.text,
         entities=entities,
         relations=tuple(_relation(analysis, edge) for edge in edges),
-        explanations=tuple(_explanations(analysis, resolution)) if options.explain else None,
+        explanations=tuple(_explanations(analysis, resolution)) if explain else None,
         _resolved=resolve_pronouns(analysis, confident),
     )
 

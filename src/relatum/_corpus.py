@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from relatum._document import Form, Span
@@ -66,6 +67,8 @@ class AnnotatedText:
     spaces: tuple[str, ...] | None = None
     """What follows each word in the original text."""
     genre: str | None = None
+    speakers: tuple[tuple[int, str | None], ...] = ()
+    """The word at which each speaker takes over, from word 0. None stands for an unknown one."""
     syntax: Syntax | None = None
     types: Mapping[Span, str] = field(default_factory=dict)
     heads: Mapping[Span, int] = field(default_factory=dict)
@@ -103,6 +106,12 @@ class AnnotatedText:
 def consecutive_spans(lengths: Iterable[int]) -> tuple[Span, ...]:
     """Spans of these lengths, laid end to end from zero."""
     return tuple(Span(*bounds) for bounds in pairwise(accumulate(lengths, initial=0)))
+
+
+def speaker_changes(by_word: Iterable[tuple[int, str | None]]) -> tuple[tuple[int, str | None], ...]:
+    """`AnnotatedText.speakers`, from the speaker at each word or at the first of each sentence."""
+    changes = tuple(next(run) for _, run in groupby(by_word, key=itemgetter(1)))
+    return changes if any(speaker for _, speaker in changes) else ()
 
 
 def sentences_around(starts: Iterable[int], length: int, unbroken: Iterable[Span]) -> tuple[Span, ...]:

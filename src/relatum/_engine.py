@@ -28,6 +28,8 @@ class Engine:
         self._coreference, self.options = model.coreference, options
         self._relations = model.relation_model(options.relations)
         self._thresholds = model.coreference.thresholds[self._scheme]
+        least = options.min_confidence
+        self.least_replaced = self._thresholds.replaced if least is None else least
         self._pronouns = model.pronouns.resolver(options, model.encoder.genders)
         self._thread_pools = ThreadpoolController()
 
@@ -88,7 +90,9 @@ class Engine:
                     analysis, resolution, edges = relate_with_spare_names(analysis, resolution, model, least)
                 else:
                     edges = model.edges(analysis, resolution.entity_of(), least)
-        return assemble(document_id, analysis, resolution, edges, self.options)
+        return assemble(
+            document_id, analysis, resolution, edges, self.least_replaced, explain=self.options.explain
+        )
 
     def _one_blas_thread(self) -> AbstractContextManager[object]:
         # The matrices outside the encoder are small, and more threads would only contend with the encoder's.

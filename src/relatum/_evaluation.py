@@ -24,7 +24,7 @@ from relatum._metrics.report import Report
 
 @dataclass(frozen=True)
 class Evaluation:
-    """By default the model runs on the corpus's own words and sentences, and finds the mentions."""
+    """By default the model runs on the corpus's own words, sentences and speakers, and finds the mentions."""
 
     engine: Engine
     raw: bool = False
@@ -61,6 +61,8 @@ class Evaluation:
         words = Words.from_sentences(text.words, text.sentences, text.spaces)
         if self.raw:
             return self.engine.analyse(self.engine.split(words.text))
+        if text.speakers:
+            words = words.spoken_by((words.starts.item(word), speaker) for word, speaker in text.speakers)
         return self.engine.analyse(words, _mentions(text) if self.gold_mentions else None)
 
     def score_coreference(self, text: AnnotatedText, analysis: Analysis, report: Report) -> None:

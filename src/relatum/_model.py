@@ -29,7 +29,7 @@ from relatum._options import require_choice
 from relatum._relations.extractor import RelationModel
 from relatum._relations.storage import from_format_1, from_stored, to_stored
 
-FORMAT = 2
+FORMAT = 3
 SHIPPED = Path(__file__).parent / "models"
 MANIFEST = "manifest.json"
 CARD = "MODEL_CARD.md"
@@ -211,7 +211,7 @@ def _read_encoder(
 
 def _read_coreference(thresholds: dict[str, list[float]], **weights: dict[str, float]) -> HybridModel:
     return HybridModel(
-        **weights, thresholds={scheme: Thresholds(*pair) for scheme, pair in thresholds.items()}
+        **weights, thresholds={scheme: Thresholds(*values) for scheme, values in thresholds.items()}
     )
 
 

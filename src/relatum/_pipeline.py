@@ -72,13 +72,13 @@ def load(
     """Load a model. Nothing is downloaded.
 
     Args:
-        model: The name of a shipped model, or a model folder.
+        model: "en", the quicker and less accurate "fast", or a model folder.
         scheme: Whose conventions decide what a mention is: "gum", "ontonotes" or "litbank".
             By default "gum", or for a model from `relatum train` its corpus's.
         pronouns: The pronoun resolver: "fhmm", or one of the others in docs/pronouns.md.
         relations: The relation model: "medlda", or "none" to skip relations.
         min_confidence: Leave out relations, and do not replace pronouns, below this probability.
-            By default the model's own threshold applies to relations, and none to pronouns.
+            By default the model's own two thresholds apply. With 0, every pronoun that can be is replaced.
         explain: Fill `Document.explanations`.
         without: Parts of "fhmm" to switch off, such as "centering" or "encoder".
         buffer_size: How many entities a factorial HMM keeps in mind.

@@ -26,7 +26,7 @@ Singletons = Annotated[bool, Option(help="Score the entities that have one menti
 AsJson = Annotated[bool, Option("--json", help="Print the scores as JSON, from 0 to 1.")]
 
 _MODEL_OPTIONS: dict[str, tuple[object, str, str]] = {
-    "model": (str, "NAME|FOLDER", "A shipped model or a model folder."),
+    "model": (str, "NAME|FOLDER", "en, the quicker and less accurate fast, or a model folder."),
     "scheme": (str | None, "NAME", "What counts as a mention: gum (the default), ontonotes or litbank."),
     "pronouns": (str, "NAME", f"The pronoun resolver: {', '.join(PRONOUN_RESOLVERS)}."),
     "relations": (str, "NAME", f"The relation model: {', '.join(RELATION_MODELS)}."),

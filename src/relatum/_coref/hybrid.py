@@ -11,6 +11,7 @@ from relatum._analysis.analysis import Analysis
 from relatum._analysis.speakers import NOBODY, Identities
 from relatum._arrays import Floats, Ints
 from relatum._coref.antecedent_features import link_features, new_features, stated_genders
+from relatum._coref.confidence import confidences
 from relatum._coref.discourse import Choice, Discourse, PronounResolver
 from relatum._coref.linear import Weights, linear_scores
 from relatum._coref.mixture import NOT_A_NAME, Labelling, Mixture, decode
@@ -25,13 +26,15 @@ class Thresholds(NamedTuple):
     linked: float
     alone: float | None
     """None for a scheme that does not mark entities with one mention."""
+    replaced: float = 0.0
+    """The confidence that a pronoun needs, by default, to be replaced in the resolved text."""
 
 
 class Resolution(NamedTuple):
     entities: list[list[int]]
     """Each entity's mentions, in text order."""
     confidences: Floats
-    """Per mention: the probability that it is a mention, and of the entity that it was put in."""
+    """Per mention: the probability that it is a mention, and that it belongs to its entity."""
     pronouns: Mapping[int, Choice]
 
     def entity_of(self) -> dict[int, int]:
@@ -75,11 +78,14 @@ class HybridModel:
                 choices[mention] = choice._replace(antecedent=previous[mention])
             elif choice.probability is not None:
                 labelling.probabilities[mention] = choice.probability
-        labelling.probabilities[identities.known != NOBODY] = 1
+        certain = identities.known != NOBODY
+        labelling.probabilities[certain] = 1
         # "Here" and "then" are mentions only when they take up another.
         is_adverb = analysis.parse.tags[mentions.phrases.heads] == "RB"
         entities = group_mentions(labelling.labels, mentions.probabilities * ~is_adverb, alone)
-        return Resolution(entities, (mentions.probabilities * labelling.probabilities).clip(0, 1), choices)
+        return Resolution(
+            entities, confidences(entities, mentions, mixture, labelling.probabilities, certain), choices
+        )
 
     def label(self, analysis: Analysis, beam: int = 1) -> Labelling:
         """The paper's model alone."""

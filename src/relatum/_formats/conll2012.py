@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from relatum._corpus import AnnotatedText, consecutive_spans
+from relatum._corpus import AnnotatedText, consecutive_spans, speaker_changes
 from relatum._errors import InputError
 from relatum._formats.brackets import OpenMentions, parse_brackets, place_brackets
 from relatum._formats.lines import numbered_lines
@@ -67,6 +67,7 @@ class _Document:
     def __init__(self, name: str) -> None:
         self._name = name
         self._words: list[str] = []
+        self._speakers: list[str | None] = []
         self._sentence_lengths = [0]
         self._mentions = OpenMentions()
 
@@ -80,6 +81,8 @@ class _Document:
         index = len(self._words)
         # Shortened files keep only the word, just before the brackets.
         self._words.append(columns[3] if len(columns) > 4 else columns[-2])
+        speaker = columns[9] if len(columns) > 11 else "-"
+        self._speakers.append(None if speaker in ("-", "_", "*") else speaker)
         self._sentence_lengths[-1] += 1
         # LitBank leaves the last column empty, so the "_" before it is what remains.
         for entity, opens, closes in parse_brackets("" if columns[-1] in ("-", "_") else columns[-1]):
@@ -96,5 +99,6 @@ class _Document:
             sentences=consecutive_spans(filter(None, self._sentence_lengths)),
             chains=self._mentions.finish(),
             chain_ids=tuple(self._mentions.chains),
+            speakers=speaker_changes(enumerate(self._speakers)),
             genre=self._name.partition("/")[0] if "/" in self._name else None,  # as in "nw/wsj/00/wsj_0001"
         )

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from relatum._corpus import ROOT, AnnotatedText, Syntax, consecutive_spans, sentences_around
+from relatum._corpus import ROOT, AnnotatedText, Syntax, consecutive_spans, sentences_around, speaker_changes
 from relatum._document import Span
 from relatum._errors import InputError
 from relatum._formats.brackets import OpenMentions, parse_brackets, place_brackets
@@ -15,7 +15,7 @@ from relatum._formats.lines import numbered_lines
 from relatum._formats.losses import one_line, warn_of
 
 _COMMENT = re.compile(
-    r"#\s*(?P<key>newdoc|newpar|meta::genre|global\.Entity)(?:\s+id)?\s*(?:=\s*(?P<value>.*?))?\s*"
+    r"#\s*(?P<key>newdoc|newpar|speaker|meta::genre|global\.Entity)(?:\s+id)?\s*(?:=\s*(?P<value>.*?))?\s*"
 )
 _ENTITY_ID = re.compile(r"(?P<entity>.+?)(?:\[(?P<part>\d+)/(?P<parts>\d+)\])?")
 _DEFAULT_FIELDS: tuple[str, ...] = ("eid", "etype", "head", "other")
@@ -46,6 +46,8 @@ def read_conllu(path: Path) -> Iterator[AnnotatedText]:
                     document = _Document(comment["value"] or path.stem)
                 elif comment["key"] == "newpar":
                     document.end_paragraph()
+                elif comment["key"] == "speaker":
+                    document.speaker = comment["value"] or None
                 elif comment["key"] == "meta::genre":
                     document.genre = comment["value"]
                 elif comment["value"]:
@@ -129,6 +131,9 @@ class _Document:
     def __init__(self, name: str) -> None:
         self._name = name
         self.genre: str | None = None
+        self.speaker: str | None = None
+        """Of the sentence that is being read."""
+        self._speakers: list[tuple[int, str | None]] = []
         self._words: list[str] = []
         self._spaces: list[str] = []
         self._leading_space = ""
@@ -180,7 +185,8 @@ class _Document:
             ):
                 raise ValueError("a word's HEAD lies outside the sentence that ends here")
             self._sentence_lengths.append(len(self._words) - self._sentence_start)
-            self._sentence_start = len(self._words)
+            self._speakers.append((self._sentence_start, self.speaker))
+            self._sentence_start, self.speaker = len(self._words), None
 
     def end_paragraph(self) -> None:
         if self._spaces and self._spaces[-1].count("\n") < 2:
@@ -204,6 +210,7 @@ class _Document:
                 spaces=tuple(self._spaces),
                 leading_space=self._leading_space,
                 genre=self.genre,
+                speakers=speaker_changes(self._speakers),
                 syntax=Syntax(tuple(self._tags), governors, tuple(self._dependencies)) if parsed else None,
                 types=self._types,
                 heads=self._heads,

@@ -83,7 +83,6 @@ class Stream:
                 yield replace(relation, head=head, tail=tail, evidence=evidence)
 
     def _resolved(self, analysis: Analysis, fresh: Resolution, mentions_of: Mapping[int, list[int]]) -> str:
-        least = self._engine.options.min_confidence or 0
         names = {
             entity: self._cast.memory.entities[entity].name._replace(source=_naming(analysis, group))
             for entity, group in mentions_of.items()
@@ -92,7 +91,7 @@ class Stream:
             (mention, names[entity])
             for entity, group in mentions_of.items()
             for mention in group
-            if fresh.confidences[mention] >= least
+            if fresh.confidences[mention] >= self._engine.least_replaced
         )
         return resolve_pronouns(analysis, confident)
 
