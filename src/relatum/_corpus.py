@@ -1,5 +1,6 @@
 """Labelled text, as corpus readers give it. Spans here count words, not characters."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain, groupby, pairwise
@@ -87,6 +88,10 @@ class AnnotatedText:
         spaces = self.spaces or ["\n" if index in ends else " " for index in range(len(self.words))]
         pieces = [self.leading_space, *chain.from_iterable(zip(self.words, spaces, strict=True))]
         return "".join(pieces), consecutive_spans(map(len, pieces))[1::2]
+
+    def speaker_at(self, word: int) -> str | None:
+        turn = bisect_right(self.speakers, word, key=itemgetter(0))
+        return self.speakers[turn - 1][1] if turn else None
 
     def head_of(self, mention: Span) -> int | None:
         """The head word that the corpus gives, else the word nearest the root, if there is a tree."""

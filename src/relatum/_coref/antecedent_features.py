@@ -5,7 +5,7 @@ import numpy as np
 from relatum._analysis.agreement import TITLES, Gender, Pronoun
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.mentions import Mentions
-from relatum._arrays import Floats, Ints
+from relatum._arrays import Bools, Floats, Ints
 from relatum._coref.linear import Features
 from relatum._coref.mixture import UNSTATED
 
@@ -25,6 +25,7 @@ def link_features(analysis: Analysis) -> Features:
     yield "gender clash", clash(mentions.genders, later, earlier)
     yield "number clash", clash(mentions.numbers, later, earlier)
     yield "nested", pairs.nested == 1
+    yield f"apposition, {analysis.scheme}", in_apposition(analysis, later, earlier)
     yield "description, same text", from_nominal & (pairs.same_text == 1)
     yield "description, same head", from_nominal & (pairs.same_head == 1)
     yield "description to name", from_nominal & mentions.is_name[earlier]
@@ -43,6 +44,14 @@ def new_features(analysis: Analysis) -> Features:
     yield f"new, doubtful mention, {analysis.scheme}", 1 - mentions.probabilities
     for form in ("name", "nominal", "pronoun"):
         yield f"new {form}, {analysis.scheme}", mentions.forms == form
+
+
+def in_apposition(analysis: Analysis, later: Ints, earlier: Ints) -> Bools:
+    """Whether the parser sees "her brother Hugo" or "Hugo, her brother"."""
+    parse, phrases = analysis.parse, analysis.mentions.phrases
+    apposed_to = np.where(parse.dependencies[phrases.heads] == "appos", parse.governors[phrases.heads], -1)
+    apposed: Bools = apposed_to[later] == phrases.heads[earlier]
+    return apposed
 
 
 def clash(distributions: Floats, one: Ints, other: Ints) -> Floats:

@@ -38,7 +38,9 @@ class PronounModels:
         name = options.pronouns
         if name == "fhmm":
             size = options.buffer_size or mention_model.DEFAULT_BUFFER_SIZE
-            beam = Beam(options.beam) if options.beam else mention_model.DEFAULT_BEAM
+            blind = "encoder" in options.without
+            default = mention_model.DEFAULT_BEAM if blind else mention_model.BEAM_WITH_ENCODER
+            beam = Beam(options.beam) if options.beam else default
             return MentionFhmm(self.fhmm, frozenset(options.without), size, beam, options.explain)
         if name == "fhmm-word":
             size = options.buffer_size or word_model.DEFAULT_BUFFER_SIZE

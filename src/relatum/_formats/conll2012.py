@@ -41,7 +41,7 @@ def read_conll2012(path: Path) -> Iterator[AnnotatedText]:
 
 
 def conll2012_lines(texts: Iterable[AnnotatedText], losses: Counter[str]) -> Iterator[str]:
-    """The twelve columns, of which the word, its tag and the coreference are filled in."""
+    """The twelve columns, of which the word, its tag, its speaker and the coreference are filled in."""
     for text in texts:
         name, part = one_line(text.id, "ids", losses), 0
         if numbered := _PART.fullmatch(name):
@@ -54,7 +54,8 @@ def conll2012_lines(texts: Iterable[AnnotatedText], losses: Counter[str]) -> Ite
                 word = altered(text.words[index], _cell(text.words[index]), "words", losses)
                 tag = _cell(text.syntax.tags[index]) if text.syntax else "-"
                 coreference = "|".join(brackets.get(index, "-"))
-                yield "\t".join([first_column, str(part), str(position), word, tag, *"*----*", coreference])
+                speaker = "_".join((text.speaker_at(index) or "-").split())
+                yield "\t".join([first_column, str(part), str(position), word, tag, *"*---", speaker, "*", coreference])
             yield ""
         yield "#end document"
 

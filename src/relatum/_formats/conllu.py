@@ -97,6 +97,8 @@ def _sentence_lines(
     if text.spaces and sentence.start and text.spaces[sentence.start - 1].count("\n") > 1:
         yield "# newpar"
     yield f"# sent_id = {number}"
+    if speaker := text.speaker_at(sentence.start):
+        yield f"# speaker = {one_line(speaker, 'speakers', losses)}"
     yield "# text = " + "".join(w + " " * bool(s) for w, s in zip(words, spaces, strict=True)).rstrip()
     for position, (index, word, space) in enumerate(zip(indices, words, spaces, strict=True), start=1):
         notes = {

@@ -46,7 +46,7 @@ _FORMATS = (
         "CoNLL-2012",
         ".conll .gold_conll .v4_gold_conll .key .response",
         read_conll2012,
-        "columns other than the words and the coreference",
+        "columns other than the words, the speakers and the coreference",
     ),
     Format(
         "sentences and clusters",

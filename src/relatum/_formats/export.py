@@ -28,6 +28,7 @@ _LAYERS: dict[str, Callable[[AnnotatedText], object]] = {
     "word and sentence boundaries": lambda text: not text.sentences_guessed,
     "spacing": lambda text: text.spaces,
     "genres": lambda text: text.genre,
+    "speakers": lambda text: text.speakers,
 }
 _RESULT_LAYERS = ("entity names", "confidences", "resolved text")
 
@@ -63,7 +64,7 @@ def write_conllu(documents: Iterable[Labelled], stream: TextIO) -> None:
 
 
 def write_conll2012(documents: Iterable[Labelled], stream: TextIO) -> None:
-    target = _Target("CoNLL-2012", "word and sentence boundaries")
+    target = _Target("CoNLL-2012", "word and sentence boundaries", "speakers")
     stream.writelines(f"{line}\n" for line in conll2012_lines(target.texts(documents), target.losses))
     target.warn()
 

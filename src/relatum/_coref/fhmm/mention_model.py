@@ -19,6 +19,8 @@ from relatum._coref.fhmm.search import Beam, best_path, normalise
 
 DEFAULT_BUFFER_SIZE = 32
 DEFAULT_BEAM = Beam(width=4, margin=2.5)
+BEAM_WITH_ENCODER = Beam(width=2, margin=1.0)
+"""The encoder has read ahead, so a wider search finds little more."""
 
 _LEAST_EVIDENCE = 5e-3
 """A link that the encoder gives less is ignored, which spares scoring most of the buffer."""
