@@ -1,6 +1,6 @@
-"""The shipped model's scores: `python -m benchmarks.accuracy DATA`."""
+"""A model's coreference scores: `python -m benchmarks.accuracy DATA`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +11,7 @@ from benchmarks.corpora import Data, dev_sets, print_row
 from relatum._analysis.analysis import Analyser
 from relatum._engine import Engine
 from relatum._evaluation import Evaluation
-from relatum._formats.corpora import read_labelled
+from relatum._formats.corpora import Labelled, as_annotated, read_labelled
 from relatum._metrics.counts import Score
 from relatum._metrics.report import Report
 from relatum._model import EncoderParts, Model
@@ -21,6 +21,7 @@ from relatum._options import DEFAULT_MODEL, Options
 def main(
     data: Data,
     model: str = DEFAULT_MODEL,
+    test: Annotated[bool, typer.Option(help="Score the test sets, which are only for reporting.")] = False,
     fp32: Annotated[
         Path | None, typer.Option(help="Score this training checkpoint in place of the int8 encoder.")
     ] = None,
@@ -30,29 +31,31 @@ def main(
         _full_precision(loaded.encoder, fp32) if fp32 else loaded.encoder.analyser(Options().thread_count)
     )
     print_row("Measure", "Precision", "Recall", "F1")
-    for name, score in measures(data, loaded, analyser):
+    for name, score in measures(data, loaded, analyser, "test" if test else "dev"):
         print_row(name, score.precision, score.recall, score.f1)
 
 
-def measures(data: Path, model: Model, analyser: Analyser) -> Iterator[tuple[str, Score]]:
+def measures(data: Path, model: Model, analyser: Analyser, split: str) -> Iterator[tuple[str, Score]]:
     def run(
-        paths: list[Path], report: Report, scheme: str = "gum", raw: bool = False
+        corpus: Iterable[Labelled], report: Report, scheme: str = "gum", raw: bool = False
     ) -> dict[str, dict[str, Score]]:
-        engine = Engine(model, Options(scheme=scheme), analyser)
-        return Evaluation(engine, raw).run(read_labelled(paths), report).sections()
+        engine = Engine(model, Options(scheme=scheme, relations="none"), analyser)
+        return Evaluation(engine, raw).run(corpus, report).sections()
 
-    gum, *_ = sets = dev_sets(data)
-    for name, paths, scheme, singletons in sets:
-        yield name, run(paths, Report(singletons=singletons), scheme)["coreference"]["conll"]
-    yield "GUM, raw text", run(gum.paths, Report(), raw=True)["coreference"]["conll"]
-    yield (
-        "GUM, heads, no singletons",
-        run(gum.paths, Report("head", singletons=False))["coreference"]["conll"],
-    )
-    for name, score in run([data / "coref/gap/validation"], Report())["gap"].items():
-        yield f"GAP, {name}", score
-    for name, score in run([data / "relations/re-docred/test_revised.json"], Report())["relations"].items():
-        yield f"Re-DocRED, {name}", score
+    corpora = {}
+    for name, paths, scheme, singletons in dev_sets(data, split):
+        texts = corpora[name] = list(map(as_annotated, read_labelled(paths)))
+        yield name, run(texts, Report(singletons=singletons), scheme)["coreference"]["conll"]
+        if any(text.speakers for text in texts):
+            anonymous = (replace(text, speakers=()) for text in texts)
+            scores = run(anonymous, Report(singletons=singletons), scheme)
+            yield f"{name}, without speakers", scores["coreference"]["conll"]
+    yield "GUM, raw text", run(corpora["GUM"], Report(), raw=True)["coreference"]["conll"]
+    by_head = run(corpora["GUM"], Report("head", singletons=False))
+    yield "GUM, heads, no singletons", by_head["coreference"]["conll"]
+    if split == "dev":
+        for name, score in run(read_labelled([data / "coref/gap/validation"]), Report())["gap"].items():
+            yield f"GAP, {name}", score
 
 
 def _full_precision(encoder: EncoderParts, checkpoint: Path) -> Analyser:

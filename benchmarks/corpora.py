@@ -1,4 +1,4 @@
-"""The coreference dev sets."""
+"""The coreference corpora."""
 
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -17,11 +17,11 @@ class DevSet(NamedTuple):
     singletons: bool
 
 
-def dev_sets(data: Path) -> list[DevSet]:
+def dev_sets(data: Path, split: str = "dev") -> list[DevSet]:
     return [
-        DevSet("GUM", [data / "coref/gum/dev"], "gum", singletons=True),
-        DevSet("OntoGUM", [data / "coref/ontogum/dev/conllu"], "ontonotes", singletons=False),
-        DevSet("LitBank", litbank_files(data, "dev"), "litbank", singletons=True),
+        DevSet("GUM", [data / f"coref/gum/{split}"], "gum", singletons=True),
+        DevSet("OntoGUM", [data / f"coref/ontogum/{split}/conllu"], "ontonotes", singletons=False),
+        DevSet("LitBank", litbank_files(data, split), "litbank", singletons=True),
     ]
 
 

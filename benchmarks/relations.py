@@ -9,6 +9,7 @@ import numpy as np
 import typer
 
 from benchmarks.corpora import Data, print_heading, print_row
+from benchmarks.measuring import calibration_error
 from benchmarks.relation_scores import knowledgenet_counts, read_re3d
 from recipes.knowledgenet import TEST_FOLD, Passage, read_passages
 from relatum._analysis.words import Words
@@ -24,8 +25,6 @@ from relatum._model import Model
 from relatum._options import DEFAULT_MODEL, Options
 from relatum._relations.bags import Bags
 from relatum._relations.subtypes import type_of
-
-_BINS = 10
 
 
 @dataclass(frozen=True)
@@ -51,11 +50,11 @@ def main(data: Data, model: str = DEFAULT_MODEL) -> None:
     passages = [passage for passage in read_passages(data) if passage.fold == TEST_FOLD and passage.checked]
 
     print_heading("Re-DocRED, gold entities", "System", "Type", "Precision", "Recall", "F1")
-    scorers, calibration_error = with_gold_entities(systems, docred)
+    scorers, error = with_gold_entities(systems, docred)
     for name, scorer in scorers.items():
         for kind, score in scorer.scores().items():
             _print_score(name, kind, score=score)
-    print_row("medlda", "calibration error of its edges", calibration_error)
+    print_row("medlda", "calibration error of its edges", error)
 
     print_heading("KnowledgeNet", "System", "Judged by", "Precision", "Recall", "F1")
     for (name, by_type), counts in on_knowledgenet(systems, passages).items():
@@ -90,16 +89,15 @@ def with_gold_entities(
 ) -> tuple[dict[str, RelationScorer], float]:
     """Each system's scores, and the expected calibration error of the default's edges."""
     scorers = {name: RelationScorer() for name in systems}
-    gaps, edges = np.zeros(_BINS + 1), 0
+    outcomes: list[tuple[float, bool]] = []
     for text in texts:
         analysis = Evaluation(systems["medlda"], gold_mentions=True).analyse(text)
         for name, engine in systems.items():
             key, response = relations_given_entities(engine, text, analysis)
             scorers[name].add(key, response)
-            for fact, confidence in response.items() if name == "medlda" else ():
-                gaps[int(confidence * _BINS)] += confidence - _is_among(fact, key)
-                edges += 1
-    return scorers, float(np.abs(gaps).sum() / max(edges, 1))
+            if name == "medlda":
+                outcomes += ((confidence, _is_among(fact, key)) for fact, confidence in response.items())
+    return scorers, calibration_error(outcomes)
 
 
 def on_knowledgenet(

@@ -1,4 +1,4 @@
-"""Build the shipped model: `python -m recipes.build DATA WORK`. Run it again to carry on after a stop."""
+"""Build a shipped model: `python -m recipes.build DATA WORK`. Run it again to carry on after a stop."""
 
 import logging
 from dataclasses import asdict, replace
@@ -24,8 +24,10 @@ from recipes.stack import (
     with_opening_bias,
 )
 from relatum._analysis.agreement import GenderLexicon
+from relatum._analysis.encoder import Encoder
 from relatum._analysis.lexemes import LexemeTable
 from relatum._analysis.pieces import WordPieces
+from relatum._coref.resolvers import PronounModels
 from relatum._model import SHIPPED, EncoderParts, Model
 from relatum._options import DEFAULT_MODEL, Options
 from relatum._training.encoder import train_encoder
@@ -34,42 +36,61 @@ from relatum._training.network import Network
 from relatum._training.relabel import relabelled
 from relatum._training.relation_head import encoded_sentences, train_relation_head
 from relatum._training.relations import defaults
+from relatum._training.stack import PRONOUN_PENALTIES, fit_pronoun_tables
 
 logger = logging.getLogger(__name__)
 
 
 def build(
     data: Annotated[Path, typer.Argument(help="The corpora, laid out as docs/training.md says.")],
-    work: Annotated[Path, typer.Argument(help="A folder for the checkpoint, outside the repository.")],
-    output: Annotated[Path, typer.Option("--output", "-o")] = SHIPPED / DEFAULT_MODEL,
+    work: Annotated[Path, typer.Argument(help="A folder for checkpoints, outside the repository.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="By default the shipped model.")
+    ] = None,
     start: Annotated[
         str | None,
-        typer.Option(help="Skip the first run, and start from this relatum model's encoder and heads."),
+        typer.Option(help="Make only the last run, from this relatum model's encoder and heads."),
     ] = None,
     steps: Annotated[
-        int, typer.Option(help="Of the second run. With --start, 0 refits only what stacks on the encoder.")
-    ] = settings.SECOND_RUN.schedule.steps,
+        int | None,
+        typer.Option(help="Of the last run. With --start, 0 refits only what stacks on the encoder."),
+    ] = None,
+    fast: Annotated[
+        bool, typer.Option(help="Distil the model `fast` from --start, by default `en`.")
+    ] = False,
 ) -> None:
     work.mkdir(parents=True, exist_ok=True)
-    if start:
-        previous = Model.load(start)
-        encoder, runs = previous.encoder, list(previous.about["encoder_runs"])
+    previous = Model.load(start or DEFAULT_MODEL) if start or fast else None
+    if previous:
+        encoder, records = previous.encoder, list(previous.about["encoder_runs"])
     else:
-        encoder, runs = _first_run(data, work / "first.pt"), [_record(settings.FIRST_RUN)]
+        encoder, records = _first_run(data, work / "first.pt"), [_record(settings.FIRST_RUN)]
     mix = Mix.read(data, detector=encoder.analyser(Options().thread_count))
-    if steps:
-        run = settings.SECOND_RUN._replace(schedule=replace(settings.SECOND_RUN.schedule, steps=steps))
-        labels = mix.labels()
-        network = import_network(encoder.graph, relabelled(encoder.heads, encoder.labels, labels), labels)
-        encoder = _train(
-            network, WordPieces(encoder.tokenizer), encoder.genders, mix, run, work / "second.pt"
-        )
-        logger.info("training the relation head")
-        encoder = _with_trained_relation_head(encoder, mix)
-        runs.append(_record(run) | {"relation_head_steps": settings.RELATION_HEAD_STEPS})
+
+    name, last = ("fast", settings.FAST_RUN) if fast else ("third", settings.THIRD_RUN)
+    runs = {} if previous else {"second": settings.SECOND_RUN}
+    if steps != 0:
+        runs[name] = last._replace(schedule=replace(last.schedule, steps=steps or last.schedule.steps))
+    for name, run in runs.items():
+        encoder = _later_run(encoder, mix, run, work / f"{name}.pt")
+        records.append(_record(run) | {"relation_head_steps": settings.RELATION_HEAD_STEPS})
+
     card = (Path(__file__).parent / "MODEL_CARD.md").read_text(encoding="utf-8")
-    _stacked(encoder, mix, runs).save(output, card)
+    output = output or SHIPPED / ("fast" if fast else DEFAULT_MODEL)
+    # The pronoun tables use no evidence about links, so a student can keep its teacher's.
+    _stacked(encoder, mix, records, previous.pronouns if previous and fast else None).save(output, card)
     logger.info("wrote %s", output)
+
+
+def _later_run(encoder: EncoderParts, mix: Mix, run: settings.Run, checkpoint: Path) -> EncoderParts:
+    labels, teacher = mix.labels(), None
+    network = import_network(encoder.graph, relabelled(encoder.heads, encoder.labels, labels), labels)
+    if run.layers:
+        network.keep_layers(run.layers)
+        teacher = encoder.analyser(Options().thread_count).reader.encoder
+    trained = _train(network, WordPieces(encoder.tokenizer), encoder.genders, mix, run, checkpoint, teacher)
+    logger.info("training the relation head")
+    return _with_trained_relation_head(trained, mix)
 
 
 def _first_run(data: Path, checkpoint: Path) -> EncoderParts:
@@ -87,12 +108,13 @@ def _train(
     mix: Mix,
     run: settings.Run,
     checkpoint: Path,
+    teacher: Encoder | None = None,
 ) -> EncoderParts:
     sample = partial(mix.draw, run.examples_per_step)
-    train_encoder(network, sample, pieces, LexemeTable(genders), run.schedule, checkpoint)
+    train_encoder(network, sample, pieces, LexemeTable(genders), run.schedule, checkpoint, teacher=teacher)
     graph = export_encoder(network)
     return EncoderParts(
-        graph, network.head_arrays(), pieces.definition, genders, network.labels, settings.WINDOW_PIECES
+        graph, network.head_arrays(), pieces.definition, genders, network.labels, run.window_pieces
     )
 
 
@@ -107,13 +129,16 @@ def _with_trained_relation_head(encoder: EncoderParts, mix: Mix) -> EncoderParts
     return replace(encoder, heads=train_relation_head(encoder.heads, sentences, settings.RELATION_HEAD_STEPS))
 
 
-def _stacked(encoder: EncoderParts, mix: Mix, runs: list[dict[str, object]]) -> Model:
+def _stacked(
+    encoder: EncoderParts, mix: Mix, runs: list[dict[str, object]], tables: PronounModels | None
+) -> Model:
     analyser = encoder.analyser(Options().thread_count)
     logger.info("fitting the hybrid model")
     held_out = list(held_out_documents(analyser, mix))
     coreference = fit_coreference(held_out)
     logger.info("fitting the pronoun resolvers")
-    pronouns = fit_pronouns(list(gold_discourses(analyser, mix)), held_out, coreference)
+    tables = tables or fit_pronoun_tables(list(gold_discourses(analyser, mix)), PRONOUN_PENALTIES)
+    pronouns = fit_pronouns(tables, held_out, coreference)
     logger.info("fitting the relation models")
     relations = fit_relation_models(held_out_pairs(analyser, mix))
     trainers = {name: vars(trainer) for name, trainer in defaults.TRAINERS.items()}
@@ -122,7 +147,7 @@ def _stacked(encoder: EncoderParts, mix: Mix, runs: list[dict[str, object]]) -> 
 
 
 def _record(run: settings.Run) -> dict[str, object]:
-    return asdict(run.schedule) | {"examples_per_step": run.examples_per_step}
+    return asdict(run.schedule) | {"examples_per_step": run.examples_per_step, "layers": run.layers}
 
 
 if __name__ == "__main__":

@@ -12,10 +12,10 @@ from recipes import coreference_corpora, relation_corpora
 from recipes.excerpts import excerpts, halves
 from recipes.invented_names import NameInventor
 from recipes.lexicon import births, gender_lexicon
+from recipes.markup import ENTITY_TYPES
 from recipes.name_swaps import NameSwapper
 from recipes.relation_labels import LABELS
 from recipes.source import Source
-from recipes.markup import ENTITY_TYPES
 from recipes.written_passages import documents, written
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.labels import Labels

@@ -13,7 +13,11 @@ from relatum._training.encoder import Schedule
 class Run(NamedTuple):
     schedule: Schedule
     examples_per_step: Mapping[str, float]
-    """On average. A GUM document has about 1,000 words, a LitBank one 2,000, and the rest 15 to 200."""
+    """On average. A GUM document has about 1,000 words, a LitBank one 2,000, and the rest 15 to 500."""
+    layers: tuple[int, ...] | None = None
+    """If given, only these are kept, and they learn to imitate the whole encoder."""
+    window_pieces: int = 320
+    """At inference."""
 
 
 BASE_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
@@ -74,8 +78,6 @@ THIRD_RUN = Run(
 )
 """For coreference in more genres."""
 
-FAST_LAYERS = (0, 2, 4, 8, 9, 10)
-"""What is left of the second run's encoder after dropping, six times, the layer that is missed least."""
 FAST_RUN = Run(
     replace(
         THIRD_RUN.schedule,
@@ -87,14 +89,22 @@ FAST_RUN = Run(
         seed=4,
     ),
     {name: 0.75 * count for name, count in (THIRD_RUN.examples_per_step | {"gum": 0.35}).items()},
+    layers=(0, 2, 4, 8, 9, 10),
 )
-"""Of half the layers of a trained encoder, which is also the teacher."""
+"""Its layers are those left of the second run's after dropping, six times, the one that is missed least."""
 
 RELATION_HEAD_STEPS = 3000
-RELATION_HEAD_ONE_IN = {"re-docred": 1, "knowledgenet": 1, "gum": 1, "fewrel": 5, "written": 16}
+RELATION_HEAD_ONE_IN = {
+    "re-docred": 1,
+    "knowledgenet": 1,
+    "gum": 1,
+    "fewrel": 5,
+    "written": 16,
+    "articles": 1,
+    "short documents": 1,
+}
 """Of each source's examples. Each written passage is there 24 times, with other names."""
 
-WINDOW_PIECES = 320
 THRESHOLDS = {
     "gum": Thresholds(linked=0.25, alone=0.4),
     "ontonotes": Thresholds(linked=0.15, alone=None),

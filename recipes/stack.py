@@ -17,7 +17,7 @@ from relatum._training.pronouns import GoldDiscourse
 from relatum._training.relations import defaults
 from relatum._training.relations.fitting import fit_relations
 from relatum._training.relations.instances import Instance, instances
-from relatum._training.stack import PRONOUN_PENALTIES, fit_pronoun_tables, with_scales
+from relatum._training.stack import with_scales
 
 
 def held_out_documents(analyser: Analyser, mix: Mix) -> Iterator[Labelled]:
@@ -50,10 +50,8 @@ def fit_coreference(documents: Sequence[Labelled]) -> HybridModel:
     )
 
 
-def fit_pronouns(
-    gold: Sequence[GoldDiscourse], held_out: Sequence[Labelled], hybrid: HybridModel
-) -> PronounModels:
-    models = with_scales(fit_pronoun_tables(gold, PRONOUN_PENALTIES), held_out, hybrid)
+def fit_pronouns(tables: PronounModels, held_out: Sequence[Labelled], hybrid: HybridModel) -> PronounModels:
+    models = with_scales(tables, held_out, hybrid)
     scales = {name: scale + settings.ADDED_SCALES.get(name, 0) for name, scale in models.fhmm.scales.items()}
     return replace(models, fhmm=models.fhmm._replace(scales=scales))
 

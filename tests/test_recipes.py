@@ -2,6 +2,7 @@ import json
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -10,12 +11,14 @@ from benchmarks.relation_scores import knowledgenet_counts
 from recipes import coreference_corpora, relation_corpora
 from recipes.invented_names import NameInventor
 from recipes.knowledgenet import Passage, Triple
+from recipes.markup import from_lines, from_template
 from recipes.name_swaps import NameSwapper
-from recipes.markup import from_template
-from recipes.written_passages import templates
+from recipes.relation_labels import LABELS
+from recipes.written_passages import document_lines, templates
 from relatum import Document, Entity, Mention, Relation, Span
 from relatum._analysis.agreement import GenderLexicon
 from relatum._analysis.labels import Directed
+from relatum._analysis.words import Words
 from relatum._corpus import ROOT as ROOT_WORD
 from relatum._corpus import Syntax
 from relatum._metrics.counts import Counts
@@ -30,22 +33,41 @@ def inventor():
 
 
 def test_a_template_becomes_an_example(inventor):
-    example = from_template("[p1 {woman1.first}] sang. // [p2 [p1 Her] son] wept. => PER-SOC.family p2 p1", inventor)
+    example = from_template(
+        "[p1 {woman1.first}] sang. // [p2 [p1 Her] son] wept. => PER-SOC.family p2 p1", inventor
+    )
     assert example.words == ("Berta", "sang", ".", "Her", "son", "wept", ".")
     assert (example.sentences, example.names) == ((Span(0, 3), Span(3, 7)), (Span(0, 1),))
     assert example.coreference[0].chains == ((Span(0, 1), Span(3, 4)), (Span(3, 5),))
     assert example.pairs == ((Span(3, 4), Span(3, 5), {Directed("PER-SOC.family", reversed=False)}),)
 
 
-def test_every_template_fills_and_none_repeats_an_everyday_case(inventor):
-    cases = [
-        json.loads(line)["text"] for line in (ROOT / "tests/cases/everyday.jsonl").read_bytes().splitlines()
+def test_a_document_has_its_relations_sentence_by_sentence(inventor):
+    lines = [
+        "[p1 Ana] joined [o1 Xyz] on [t Monday]. => ORG-AFF.employment p1 o1",
+        "[p1 She] sued [o1 it] on [t Friday].",
     ]
-    for template in templates():
-        words = from_template(template, inventor).words
-        assert not set("[]{}") & set("".join(words)), template
-        for start in range(len(words) - 5):
-            assert not any(" ".join(words[start : start + 6]) in case for case in cases), template
+    example = from_lines(lines, inventor)
+    assert [len(chain) for chain in example.coreference[0].chains] == [2, 2, 1, 1]
+    assert [pair.labels for pair in example.pairs] == [
+        {Directed("ORG-AFF.employment", reversed=False)},
+        set(),
+    ]
+
+
+def test_all_written_text_is_well_formed_and_none_repeats_an_everyday_case(inventor):
+    def runs(words):
+        lower = [word.lower() for word in words]
+        return set(zip(*(lower[start:] for start in range(6)), strict=False))
+
+    lines = (ROOT / "tests/cases/everyday.jsonl").read_bytes().splitlines()
+    cases = set().union(*(runs(Words.from_text(json.loads(line)["text"]).forms) for line in lines))
+    examples = [from_template(template, inventor) for template in templates()]
+    for example in examples + [from_lines(each, inventor) for each in document_lines()]:
+        assert not set("[]{}") & set("".join(example.words)), example.words
+        assert all(one.end == other.start for one, other in pairwise(example.sentences)), example.words
+        assert {label for pair in example.pairs for label, _ in pair.labels} <= set(LABELS)
+        assert not cases & runs(example.words)
 
 
 def test_only_permitted_gum_documents_are_used(data):
@@ -64,7 +86,9 @@ def test_scored_sentences_stay_out_of_training(data):
 
 
 def test_an_excerpt_keeps_the_labels_within_it(inventor):
-    example = from_template("[p1 {woman1.first}] sang. // [p2 [p1 Her] son] wept. => PER-SOC.family p2 p1", inventor)
+    example = from_template(
+        "[p1 {woman1.first}] sang. // [p2 [p1 Her] son] wept. => PER-SOC.family p2 p1", inventor
+    )
     syntax = Syntax(("X",) * 7, (1, ROOT_WORD, 1, 4, 5, ROOT_WORD, 5), ("dep",) * 7)
     part = excerpt(replace(example, syntax=syntax), example.sentences[1])
     assert (part.words, part.sentences, part.names) == (("Her", "son", "wept", "."), (Span(0, 4),), ())

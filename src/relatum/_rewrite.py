@@ -19,7 +19,7 @@ def resolve_pronouns(analysis: Analysis, named_mentions: Iterable[tuple[int, Ent
     replacements = {
         int(phrases.starts[mention]): name
         for mention, name in named_mentions
-        if _is_replaceable(analysis, mention, name)
+        if is_replaceable(analysis, mention, name)
     }
     parts, copied = [], 0
     for word, name in sorted(replacements.items()):
@@ -37,7 +37,7 @@ def resolve_pronouns(analysis: Analysis, named_mentions: Iterable[tuple[int, Ent
     return "".join([*parts, words.text[copied:]])
 
 
-def _is_replaceable(analysis: Analysis, mention: int, name: EntityName) -> bool:
+def is_replaceable(analysis: Analysis, mention: int, name: EntityName) -> bool:
     mentions, parse = analysis.mentions, analysis.parse
     word, end = mentions.phrases.span(mention)
     if name.kind == "other" or end != word + 1 or mentions.pronouns[mention] not in _THIRD_PERSON:

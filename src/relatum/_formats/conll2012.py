@@ -55,7 +55,9 @@ def conll2012_lines(texts: Iterable[AnnotatedText], losses: Counter[str]) -> Ite
                 tag = _cell(text.syntax.tags[index]) if text.syntax else "-"
                 coreference = "|".join(brackets.get(index, "-"))
                 speaker = "_".join((text.speaker_at(index) or "-").split())
-                yield "\t".join([first_column, str(part), str(position), word, tag, *"*---", speaker, "*", coreference])
+                yield "\t".join(
+                    [first_column, str(part), str(position), word, tag, *"*---", speaker, "*", coreference]
+                )
             yield ""
         yield "#end document"
 
