@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -10,9 +11,17 @@ from hypothesis import strategies as st
 from relatum import Span
 from relatum._analysis.agreement import GenderLexicon
 from relatum._analysis.antecedents import CANDIDATES, HORIZON, NO_CANDIDATE, Overlap, PairDescriber
-from relatum._analysis.blocks import widened
+from relatum._analysis.blocks import distinct, widened
+from relatum._analysis.heads import Heads
 from relatum._analysis.lexemes import LexemeTable
-from relatum._analysis.phrases import MAX_WIDTH, Phrases, all_spans, without_crossings, without_rivals
+from relatum._analysis.phrases import (
+    MAX_WIDTH,
+    Phrases,
+    all_spans,
+    phrase_edges,
+    without_crossings,
+    without_rivals,
+)
 from relatum._analysis.pieces import MAX_WORD_PIECES, Pieces, WordPieces
 from relatum._analysis.syntax import Parse, best_tree
 from relatum._analysis.windows import window_end
@@ -52,6 +61,40 @@ def test_every_word_has_pieces_and_none_is_special():
 def test_every_half_precision_value_is_widened_exactly():
     halves = np.arange(1 << 16, dtype=np.uint16).view(np.float16).reshape(256, 256).T
     np.testing.assert_array_equal(widened(halves), halves.astype(np.float32), strict=True)
+
+
+@given(st.lists(st.integers(0, 30)))
+def test_distinct_rows_are_those_of_numpy(rows):
+    rows = np.array([rows, rows[::-1]], dtype=int)
+    for ours, theirs in zip(distinct(rows), np.unique(rows, return_inverse=True), strict=True):
+        np.testing.assert_array_equal(ours, theirs, strict=True)
+
+
+def test_a_phrase_neither_starts_with_a_preposition_nor_ends_with_its_article():
+    words = np.array(["In", "Ana", "'s", "old", "shop", ",", "the", "rest"])
+    dependencies = np.array(["case", "nmod:poss", "case", "amod", "obl", "punct", "det", "root"])
+    may_start, may_end = phrase_edges(np.array([4, 4, 1, 4, 7, 4, 7, ROOT]), dependencies)
+    assert words[may_start].tolist() == ["Ana", "old", "shop", "the", "rest"]
+    assert words[may_end].tolist() == ["Ana", "'s", "shop", ",", "rest"]
+
+
+def test_only_a_users_scheme_has_all_its_spans_scored(nlp):
+    reader, words = nlp._engine.analyser.reader, Words.from_text("We met in the spring.")
+    renamed = replace(reader, labels=replace(reader.labels, schemes=("trained",)))
+    # A bias that drowns the rest makes a mention of every word that is scored.
+    heads = Heads({**reader.heads.weights, "span.bias": reader.heads.weights["span.bias"] + 1000})
+    starts = [
+        {span.start for span in replace(each, heads=heads).read(words, 0, 0.5).spans}
+        for each in (reader, renamed)
+    ]
+    assert [words.forms.index("in") in each for each in starts] == [False, True]
+
+
+def test_a_text_in_which_no_phrase_is_possible(nlp, monkeypatch):
+    monkeypatch.setattr(
+        "relatum._analysis.reader.phrase_edges", lambda governors, _: np.zeros((2, len(governors)), bool)
+    )
+    assert nlp("of the").entities == ()
 
 
 def is_tree(governors):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from relatum._arrays import Floats
+from relatum._arrays import Floats, Ints
 
 CACHED_ROWS = 256
 """With this many rows, a head's intermediate arrays stay in the processor's cache."""
@@ -15,6 +15,12 @@ _EVERY_HALF = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.flo
 def widened(values: Floats) -> Floats:
     """Half precision as single, and any other as it is. Looking up is twice as fast as `astype`."""
     return _EVERY_HALF.take(values.view(np.uint16)) if values.dtype == np.float16 else values
+
+
+def distinct(rows: Ints) -> tuple[Ints, Ints]:
+    """What `np.unique` gives with `return_inverse`, but without sorting, for indices of rows."""
+    used = np.bincount(rows.ravel()) > 0
+    return np.flatnonzero(used), (used.cumsum() - 1).take(rows)
 
 
 def blocks(count: int, size: int) -> Iterator[slice]:

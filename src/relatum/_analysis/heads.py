@@ -13,7 +13,7 @@ from scipy.special import softmax
 
 from relatum._analysis.agreement import Gender, GenderCue, Number, Pronoun
 from relatum._analysis.antecedents import PAIR_FEATURE_SIZES, PairFeatures
-from relatum._analysis.blocks import widened
+from relatum._analysis.blocks import distinct, widened
 from relatum._analysis.labels import Labels, NameTag
 from relatum._analysis.lexemes import Lexemes
 from relatum._analysis.phrases import BUCKETS, Phrases, bucket
@@ -149,18 +149,22 @@ class Heads:
 
     def span_scores(self, words: Tensor, starts: Ints, ends: Ints) -> Tensor:
         """(spans, schemes): whether each span is a mention."""
-        return self.score_spans(self.span_terms(words), starts, ends)
+        (first_words, firsts), (last_words, lasts) = distinct(starts), distinct(ends - 1)
+        return self.score_spans(self.span_terms(words, first_words, last_words), firsts, lasts, ends - starts)
 
-    def span_terms(self, words: Tensor) -> PairTerms:
-        hidden = self._hidden("span.hidden", words)
-        parts = ("start", "end", "start_factor", "end_factor")
-        return PairTerms(*(self._linear(f"span.{part}", hidden) for part in parts))
+    def span_terms(self, words: Tensor, first_words: Ints, last_words: Ints) -> PairTerms:
+        """For only the words that some span starts with, and only those that one ends with."""
+        edges, rows = distinct(np.concatenate([first_words, last_words]))
+        hidden = self._hidden("span.hidden", self.take(words, edges))
+        first, last = (self.take(hidden, some) for some in np.split(rows, [len(first_words)]))
+        parts = {"start": first, "end": last, "start_factor": first, "end_factor": last}
+        return PairTerms(*(self._linear(f"span.{part}", inputs) for part, inputs in parts.items()))
 
-    def score_spans(self, terms: PairTerms, starts: Ints, ends: Ints) -> Tensor:
-        spans = self.take(terms.first_factor, starts) * self.take(terms.second_factor, ends - 1)
-        spans += self.take(terms.first, starts)
-        spans += self.take(terms.second, ends - 1)
-        spans += self._embed("span.width", bucket(ends - starts))
+    def score_spans(self, terms: PairTerms, firsts: Ints, lasts: Ints, widths: Ints) -> Tensor:
+        spans = self.take(terms.first_factor, firsts) * self.take(terms.second_factor, lasts)
+        spans += self.take(terms.first, firsts)
+        spans += self.take(terms.second, lasts)
+        spans += self._embed("span.width", bucket(widths))
         return self._linear("span", self.activate(spans))
 
     def mention_vectors(self, words: Tensor, phrases: Phrases, parse: Parse, lexemes: Lexemes) -> Tensor:
@@ -245,8 +249,8 @@ class Heads:
 
     def _project(self, name: str, inputs: Tensor, indices: Ints) -> Tensor:
         # Rows are repeated many times over, so each is transformed once and then selected.
-        distinct, positions = np.unique(indices, return_inverse=True)
-        return self.take(self._linear(name, self.take(inputs, distinct)), positions.reshape(indices.shape))
+        rows, positions = distinct(indices)
+        return self.take(self._linear(name, self.take(inputs, rows)), positions)
 
     def _embed(self, name: str, indices: Ints) -> Tensor:
         return self.take(self.weights[f"{name}.table"], indices)

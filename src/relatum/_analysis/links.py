@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from relatum._analysis.antecedents import NO_CANDIDATE, Overlap, PairDescriber, PairFeatures
-from relatum._analysis.blocks import CACHED_ROWS, blocks, in_blocks, widened
+from relatum._analysis.blocks import CACHED_ROWS, blocks, distinct, in_blocks, widened
 from relatum._analysis.heads import Heads
 from relatum._analysis.mentions import Mentions
 from relatum._arrays import Bools, Floats, Ints
@@ -15,8 +15,8 @@ from relatum._document import Span
 
 _CANDIDATES = 32
 """Fewer than in training. The rest almost never win."""
-_MARGIN = 6.0
-"""A candidate whose coarse score is this far behind the best, a 400th as probable, is dropped unscored."""
+_MARGIN = 7.0
+"""A candidate whose coarse score is this far behind the best, a thousandth as probable, is dropped."""
 _NEAREST = 2
 """So many candidates stay whatever their coarse score."""
 _BLOCK = 2048
@@ -94,9 +94,8 @@ class Linker:
         return kept, np.hstack(features)
 
     def _scores(self, later: Ints, earlier: Ints, feature_rows: Ints) -> Floats:
-        involved, local = np.unique(np.concatenate([later, earlier]), return_inverse=True)
+        involved, (later, earlier) = distinct(np.stack([later, earlier]))
         terms = self.heads.link_terms(widened(self.mentions.vectors[involved]))
-        later, earlier = local.reshape(2, -1)
         scores = np.empty(len(later), dtype=np.float32)
         for some in blocks(len(later), CACHED_ROWS):
             by_scheme = self.heads.score_links(terms, later[some], earlier[some], feature_rows[some])

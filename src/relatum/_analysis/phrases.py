@@ -11,12 +11,18 @@ from relatum._analysis.agreement import GenderCue
 from relatum._analysis.blocks import blocks
 from relatum._analysis.lexemes import Lexemes
 from relatum._analysis.syntax import Parse
-from relatum._arrays import Bools, Floats, Ints
+from relatum._arrays import Bools, Floats, Ints, Strings
 from relatum._document import Span
 
 MAX_WIDTH = 64
 """The longest phrase that the detector considers, in words."""
 
+PHRASAL_SCHEMES = frozenset({"gum", "ontonotes", "litbank"})
+"""Their mentions are noun phrases or clauses. Those of a user's scheme can be any words, like "in May"."""
+
+_NEVER_FIRST = ("case", "punct", "cc", "aux", "aux:pass")
+_NEVER_LAST = (*_NEVER_FIRST, "det", "mark", "amod", "nummod")
+"""If the word that they depend on is still to come."""
 _BLOCK = 4096
 _BUCKET_EDGES = np.array([1, 2, 3, 4, 5, 7, 10, 16, 32, 64, 128])
 BUCKETS = len(_BUCKET_EDGES) + 1
@@ -96,6 +102,12 @@ def all_spans(sentence_bounds: Ints) -> tuple[Ints, Ints]:
     starts = np.repeat(words, counts)
     widths = np.arange(len(starts)) - np.repeat(counts.cumsum() - counts, counts) + 1
     return starts, starts + widths
+
+
+def phrase_edges(governors: Ints, dependencies: Strings) -> tuple[Bools, Bools]:
+    """Which words can be the first, and which the last, of a mention in one of the PHRASAL_SCHEMES."""
+    leans_forward = governors > np.arange(len(governors))
+    return ~np.isin(dependencies, _NEVER_FIRST), ~(leans_forward & np.isin(dependencies, _NEVER_LAST))
 
 
 def text_order(span: Span) -> tuple[int, int]:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from relatum._analysis.blocks import CACHED_ROWS, blocks
+from relatum._analysis.blocks import CACHED_ROWS, blocks, distinct
 from relatum._analysis.encoder import Encoder
 from relatum._analysis.heads import Heads
 from relatum._analysis.labels import Labels
-from relatum._analysis.phrases import all_spans, without_crossings
+from relatum._analysis.phrases import PHRASAL_SCHEMES, all_spans, phrase_edges, without_crossings
 from relatum._analysis.pieces import WordPieces
 from relatum._analysis.syntax import Parse, best_tree
 from relatum._analysis.windows import window_end
@@ -43,6 +43,7 @@ class Reader:
         vectors = np.empty((len(words), self.heads.width), dtype=np.float16)
         opens_sentence = np.empty(len(words), dtype=bool)
         tags, name_tags, governors, dependencies = np.empty((4, len(words)), dtype=np.int64)
+        dependency_names = np.array(self.labels.dependencies)
         spans: dict[Span, float] = {}
         for start, encoded, opens in self._windows(words):
             inside = slice(start, start + len(encoded))
@@ -55,14 +56,15 @@ class Reader:
             dependencies[inside] = self.heads.dependency_scores(encoded, tree).argmax(axis=1)
 
             starts, ends = all_spans(bounds)
-            probabilities = expit(self._span_scores(encoded, starts, ends)[:, scheme])
+            if self.labels.schemes[scheme] in PHRASAL_SCHEMES:
+                may_start, may_end = phrase_edges(tree, dependency_names[dependencies[inside]])
+                possible = may_start[starts] & may_end[ends - 1]
+                starts, ends = starts[possible], ends[possible]
+            probabilities = expit(self._span_scores(encoded, starts, ends, scheme))
             likely = probabilities >= least_probability
             spans |= without_crossings(starts[likely] + start, ends[likely] + start, probabilities[likely])
         parse = Parse(
-            opens_sentence,
-            np.array(self.labels.tags)[tags],
-            governors,
-            np.array(self.labels.dependencies)[dependencies],
+            opens_sentence, np.array(self.labels.tags)[tags], governors, dependency_names[dependencies]
         )
         return Reading(vectors, parse, name_tags, spans)
 
@@ -86,10 +88,13 @@ class Reader:
             yield start, vectors[:kept], opens[:kept]
             start += kept
 
-    def _span_scores(self, vectors: Floats, starts: Ints, ends: Ints) -> Floats:
-        terms = self.heads.span_terms(vectors)
-        batches = blocks(len(starts), CACHED_ROWS)
-        return np.concatenate([self.heads.score_spans(terms, starts[some], ends[some]) for some in batches])
+    def _span_scores(self, vectors: Floats, starts: Ints, ends: Ints, scheme: int) -> Floats:
+        (first_words, firsts), (last_words, lasts) = distinct(starts), distinct(ends - 1)
+        terms, widths = self.heads.span_terms(vectors, first_words, last_words), ends - starts
+        scores = np.empty(len(starts), dtype=np.float32)
+        for some in blocks(len(starts), CACHED_ROWS):
+            scores[some] = self.heads.score_spans(terms, firsts[some], lasts[some], widths[some])[:, scheme]
+        return scores
 
     def _trees(self, vectors: Floats, bounds: Ints) -> Ints:
         dependents, governors = self.heads.arc_vectors(vectors)
