@@ -30,9 +30,11 @@ from relatum._analysis.pieces import WordPieces
 from relatum._coref.resolvers import PronounModels
 from relatum._model import SHIPPED, EncoderParts, Model
 from relatum._options import DEFAULT_MODEL, Options
+from relatum._training.batch import Batch
 from relatum._training.encoder import train_encoder
 from relatum._training.export import export_encoder, import_network
 from relatum._training.network import Network
+from relatum._training.pruning import keep_layers, keep_neurons
 from relatum._training.relabel import relabelled
 from relatum._training.relation_head import encoded_sentences, train_relation_head
 from relatum._training.relations import defaults
@@ -85,12 +87,21 @@ def build(
 def _later_run(encoder: EncoderParts, mix: Mix, run: settings.Run, checkpoint: Path) -> EncoderParts:
     labels, teacher = mix.labels(), None
     network = import_network(encoder.graph, relabelled(encoder.heads, encoder.labels, labels), labels)
-    if run.layers:
-        network.keep_layers(run.layers)
+    if run.student:
+        shrink(network, run.student, encoder, mix)
         teacher = encoder.analyser(Options().thread_count).reader.encoder
     trained = _train(network, WordPieces(encoder.tokenizer), encoder.genders, mix, run, checkpoint, teacher)
     logger.info("training the relation head")
     return _with_trained_relation_head(trained, mix)
+
+
+def shrink(network: Network, student: settings.Student, encoder: EncoderParts, mix: Mix) -> None:
+    random, pieces = np.random.default_rng(0), WordPieces(encoder.tokenizer)
+    examples = mix.draw(dict.fromkeys(mix.sources.keys() - {"litbank"}, 1), random)
+    keep_layers(network, student.layers)
+    keep_neurons(
+        network, student.neurons, Batch.of(examples, pieces, LexemeTable(encoder.genders), 0, random).windows
+    )
 
 
 def _first_run(data: Path, checkpoint: Path) -> EncoderParts:
@@ -147,7 +158,10 @@ def _stacked(
 
 
 def _record(run: settings.Run) -> dict[str, object]:
-    return asdict(run.schedule) | {"examples_per_step": run.examples_per_step, "layers": run.layers}
+    return asdict(run.schedule) | {
+        "examples_per_step": run.examples_per_step,
+        "student": run.student and run.student._asdict(),
+    }
 
 
 if __name__ == "__main__":

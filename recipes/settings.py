@@ -10,12 +10,18 @@ from relatum._relations.extractor import ArgumentTypes
 from relatum._training.encoder import Schedule
 
 
+class Student(NamedTuple):
+    layers: tuple[int, ...]
+    neurons: int
+    """Of the 1,536 in each feed-forward block."""
+
+
 class Run(NamedTuple):
     schedule: Schedule
     examples_per_step: Mapping[str, float]
     """On average. A GUM document has about 1,000 words, a LitBank one 2,000, and the rest 15 to 500."""
-    layers: tuple[int, ...] | None = None
-    """If given, only these are kept, and they learn to imitate the whole encoder."""
+    student: Student | None = None
+    """If given, the encoder is cut down to this, and learns to imitate its former self."""
     window_pieces: int = 320
     """At inference."""
 
@@ -81,7 +87,7 @@ THIRD_RUN = Run(
 FAST_RUN = Run(
     replace(
         THIRD_RUN.schedule,
-        steps=1100,
+        steps=1200,
         encoder_rate=4e-4,
         head_rate=5e-4,
         frozen_layers=0,
@@ -89,7 +95,7 @@ FAST_RUN = Run(
         seed=4,
     ),
     {name: 0.75 * count for name, count in (THIRD_RUN.examples_per_step | {"gum": 0.35}).items()},
-    layers=(0, 2, 4, 8, 9, 10),
+    Student(layers=(0, 2, 4, 8, 9, 10), neurons=960),
 )
 """Its layers are those left of the second run's after dropping, six times, the one that is missed least."""
 
@@ -106,9 +112,9 @@ RELATION_HEAD_ONE_IN = {
 """Of each source's examples. Each written passage is there 24 times, with other names."""
 
 THRESHOLDS = {
-    "gum": Thresholds(linked=0.25, alone=0.4),
-    "ontonotes": Thresholds(linked=0.15, alone=None),
-    "litbank": Thresholds(linked=0.25, alone=0.4),
+    "gum": Thresholds(linked=0.25, alone=0.4, replaced=0.75),
+    "ontonotes": Thresholds(linked=0.15, alone=None, replaced=0.75),
+    "litbank": Thresholds(linked=0.25, alone=0.4, replaced=0.75),
 }
 
 OPENING_BIASES = {"pronoun": -1.0, "nominal": -0.4}

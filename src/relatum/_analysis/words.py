@@ -60,7 +60,7 @@ class Words:
         return tuple(dict.fromkeys(turn.speaker for turn in self.turns if turn.speaker is not None))
 
     def characters(self, span: Span) -> Span:
-        return Span(int(self.starts[span.start]), int(self.ends[span.end - 1]))
+        return Span(self.starts.item(span.start), self.ends.item(span.end - 1))
 
     def covering(self, characters: Span) -> Span:
         """The words that overlap these characters."""

@@ -137,9 +137,9 @@ class Labelling:
 
     def admits(self, label: int, traits: Traits) -> bool:
         """An entity has at most one cluster of names, one stated gender and one known individual."""
-        identity = self.identities[label]
+        identity = self.identities.item(label)
         return (
-            (traits.gender == UNSTATED or self.genders[label] in (UNSTATED, traits.gender))
+            (traits.gender == UNSTATED or self.genders.item(label) in (UNSTATED, traits.gender))
             and not (traits.named and self.named[label])
             and (identity == NOBODY or (traits.identity == NOBODY and identity != traits.excluded))
         )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from math import exp
 
 from relatum._analysis.labels import Directed, directed
@@ -11,6 +12,7 @@ from relatum._corpus import relation_type
 _LEAST_DETAIL_SHARE = 0.5
 
 
+@cache
 def type_of(label: Directed) -> Directed:
     return directed(relation_type(label.label), reversed=label.reversed)
 

@@ -74,11 +74,6 @@ class Network(nn.Module):
             for module in (self.cases, self.bert.embeddings, *self.bert.encoder.layer[:layers]):
                 module.requires_grad_(False)
 
-    def keep_layers(self, numbers: Sequence[int]) -> None:
-        """Drop the encoder's other layers."""
-        self.bert.encoder.layer = nn.ModuleList(self.bert.encoder.layer[number] for number in numbers)
-        self.bert.config.num_hidden_layers = len(numbers)
-
     def head_weights(self) -> dict[str, nn.Parameter]:
         return dict(zip(self._head_names, self.heads, strict=True))
 

@@ -40,6 +40,10 @@ class State(NamedTuple):
     revisions: tuple[tuple[int, int], ...] = ()
     """(pronoun, entity) where this path departs from the hybrid model, so links to them count rightly."""
 
+    def __hash__(self) -> int:
+        # The states of one step are few, and hashing their whole buffers would take a tenth of the decoding.
+        return hash((self.buffer[:1], self.revisions))
+
 
 class Candidate(NamedTuple):
     entity: int
@@ -48,6 +52,10 @@ class Candidate(NamedTuple):
     position: int = OUTSIDE
     evidence: float | None = None
     ruled_out_by: str = ""
+
+
+_Seen = tuple[Candidate, bool]
+"""A candidate, and whether it would be the topic. Nothing else in the buffer bears on its factors."""
 
 
 class Move(NamedTuple):
@@ -80,8 +88,10 @@ class MentionProcess:
         self._model, self._discourse = model, discourse
         self._references = discourse.references
         self._step = 0
-        self._scaled: dict[tuple[Candidate, bool], dict[str, float]] = {}
+        self._scaled: dict[_Seen, dict[str, float]] = {}
         """The factors of the candidates met so far at this step."""
+        self._moves: dict[tuple[_Seen, ...], list[tuple[float, Move]]] = {}
+        """Likewise the moves, by all the candidates together."""
         mixture = None if "encoder" in model.without else discourse.mixture
         self._evidence = {
             pronoun.mention: mixture.likely_links(pronoun.mention, _LEAST_EVIDENCE)
@@ -94,11 +104,21 @@ class MentionProcess:
         if not reference.pronoun:
             return [(0.0, Move(reference.entity))]
         if step != self._step:
-            self._step, self._scaled = step, {}
-        by_entity = groupby(self.candidates(state, reference), key=lambda candidate: candidate.entity)
-        candidates, factors = zip(
-            *(self._pooled(state, reference, each) for _, each in by_entity), strict=True
+            self._step, self._scaled, self._moves = step, {}, {}
+        # Hypotheses mostly agree on the candidates.
+        seen = tuple(
+            (each, bool(each.entry and would_be_topic(state.buffer, each.entry, reference.sentence)))
+            for each in self.candidates(state, reference)
         )
+        if (moves := self._moves.get(seen)) is None:
+            moves = self._moves[seen] = self._scored_moves(state, reference, seen)
+        return moves
+
+    def _scored_moves(
+        self, state: State, pronoun: Reference, seen: Iterable[_Seen]
+    ) -> list[tuple[float, Move]]:
+        by_entity = groupby(seen, key=lambda each: each[0].entity)
+        candidates, factors = zip(*(self._pooled(state, pronoun, each) for _, each in by_entity), strict=True)
         totals = [sum(scores.values()) for scores in factors]
         normaliser, probabilities = normalise(totals)
         options = tuple(map(_option, candidates, probabilities, factors)) if self._model.explain else ()
@@ -165,17 +185,13 @@ class MentionProcess:
         return scores
 
     def _pooled(
-        self, state: State, pronoun: Reference, candidates: Iterable[Candidate]
+        self, state: State, pronoun: Reference, seen: Iterable[_Seen]
     ) -> tuple[Candidate, dict[str, float]]:
         """The best of one entity's candidates and its scaled factors. Another adds its probability."""
         scales = self._model.weights.scales if self._evidence else {}
         scored = []
-        for candidate in candidates:
-            # Hypotheses mostly agree on a candidate, and of the rest of the buffer only the topic matters.
-            key = (
-                candidate,
-                bool(candidate.entry and would_be_topic(state.buffer, candidate.entry, pronoun.sentence)),
-            )
+        for key in seen:
+            candidate, _ = key
             if (factors := self._scaled.get(key)) is None:
                 unscaled = self.factors(state, pronoun, candidate).items()
                 factors = self._scaled[key] = {

@@ -1,0 +1,42 @@
+"""Making an encoder smaller, as the start of a student that then imitates the whole."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import nn
+
+from relatum._analysis.pieces import Window
+from relatum._training.network import Network
+
+
+def keep_layers(network: Network, numbers: Sequence[int]) -> None:
+    encoder = network.bert.encoder
+    encoder.layer = nn.ModuleList(encoder.layer[number] for number in numbers)
+    network.bert.config.num_hidden_layers = len(numbers)
+
+
+@torch.no_grad()
+def keep_neurons(network: Network, count: int, sample: Sequence[Window]) -> None:
+    """In each feed-forward block, keep the neurons that move its output most. The rest stay at their means."""
+    layers = list(network.bert.encoder.layer)
+    activations: list[torch.Tensor] = []
+    hooks = [
+        layer.get_submodule("intermediate").register_forward_hook(
+            lambda *call: activations.append(call[-1][0])
+        )
+        for layer in layers
+    ]
+    network.eval()(sample)
+    for hook in hooks:
+        hook.remove()
+
+    for layer, values in zip(layers, activations, strict=True):
+        expand, contract = (layer.get_submodule(f"{part}.dense") for part in ("intermediate", "output"))
+        assert isinstance(expand, nn.Linear) and isinstance(contract, nn.Linear)
+        ranked = (values.std(0) * contract.weight.norm(dim=0)).argsort(descending=True)
+        kept, dropped = ranked[:count], ranked[count:]
+        contract.bias.add_(contract.weight[:, dropped] @ values[:, dropped].mean(0))
+        contract.weight = nn.Parameter(contract.weight[:, kept])
+        expand.weight, expand.bias = nn.Parameter(expand.weight[kept]), nn.Parameter(expand.bias[kept])
+        expand.out_features = contract.in_features = count
+    network.bert.config.intermediate_size = count
