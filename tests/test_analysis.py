@@ -146,6 +146,13 @@ def test_only_a_coordination_shares_its_head(text, tags, link, kept):
     assert doubtful == {Span(0, 4): 0.5}
 
 
+@pytest.mark.parametrize(("name", "link", "head"), [("Ruiz", "appos", 2), ("Monday", "nmod:unmarked", 1)])
+def test_a_name_heads_the_description_before_it(name, link, head):
+    tags, dependencies = np.array(["DT", "NN", "NNP"]), np.array(["det", "root", link])
+    parse = Parse(np.arange(3) == 0, tags, np.array([1, ROOT, 1]), dependencies)
+    assert Phrases.with_heads([Span(0, 3)], parse, lexemes_of(["the", "guest", name])).heads == [head]
+
+
 @pytest.mark.parametrize(
     ("middle", "end", "sure"), [("left. Ana", 32, True), ("x\n\nx", 31, True), ("Sgt. Pike", 40, False)]
 )

@@ -10,7 +10,7 @@ from relatum._model import FORMAT, MANIFEST, Model
 from relatum._options import PRONOUN_RESOLVERS
 from tests.tiny_corpus import FIXTURES
 
-RESULTS = {1: "results-schema-1.jsonl", 2: "results-of-format-2.jsonl"}
+RESULTS = {1: "results-schema-1.jsonl", 2: "results-of-format-2.jsonl", 3: "results-of-format-3.jsonl"}
 
 
 def records(name):

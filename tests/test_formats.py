@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from relatum import InputError, Span
 from relatum._corpus import ROOT, Fact
 from relatum._formats.corpora import read_labelled
+from relatum._formats.export import write_conll2012, write_conllu
 
 CONLL = """\
 #begin document (story); part 000
@@ -142,3 +144,23 @@ def test_published_corpus_sizes(data, folder, documents, words, mentions):
     assert len(texts) == documents
     assert sum(len(text.words) for text in texts) == words
     assert sum(len(chain) for text in texts for chain in text.chains) == mentions
+
+
+@pytest.mark.parametrize(("name", "write"), [("b.conllu", write_conllu), ("b.conll", write_conll2012)])
+def test_speakers_are_read_and_written(read, name, write):
+    comments = ["# speaker = Ana\n", "# speaker = Ana\n", "", "# speaker = Bo\n"]
+    (text,) = read("a.conllu", "".join(f"{comment}{row(1, 'I')}\n" for comment in comments))
+    assert text.speakers == ((0, "Ana"), (2, None), (3, "Bo"))
+    write([text], written := io.StringIO())
+    assert read(name, written.getvalue())[0].speakers == text.speakers
+
+
+def test_evaluate_tells_speakers_apart(run, tmp_path):
+    turns = [("Ana", 1), ("Bo", 2), ("Ana", 1), ("Bo", 2)]
+    (path := tmp_path / "a.conllu").write_text(
+        "".join(
+            f"# speaker = {who}\n{row(1, 'I', misc=f'Entity=({n})')}{row(2, 'agree')}\n" for who, n in turns
+        )
+    )
+    _, output, _ = run("evaluate", path, "--gold-mentions", "--json")
+    assert json.loads(output)["coreference"]["conll"]["f1"] == 1

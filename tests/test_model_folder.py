@@ -23,9 +23,10 @@ def edit_json(path, change):
     path.write_text(json.dumps(content))
 
 
-def test_the_shipped_model_is_small_and_credited():
-    assert sum(path.stat().st_size for path in (SHIPPED / "en").iterdir()) < 50e6
-    assert Model.load("en").about["licence"] == "CC-BY-SA-4.0"
+@pytest.mark.parametrize("name", ["en", "fast"])
+def test_a_shipped_model_is_small_and_credited(name):
+    assert sum(path.stat().st_size for path in (SHIPPED / name).iterdir()) < 50e6
+    assert Model.load(name).about["licence"] == "CC-BY-SA-4.0"
 
 
 def test_saving_gives_the_same_model(nlp, tmp_path):

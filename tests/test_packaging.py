@@ -36,5 +36,7 @@ def test_an_installed_copy_runs_alone(scripts, tmp_path, source):
     record = json.loads(call(scripts / "relatum", "extract", "-", "--format", "jsonl", input=text, env={}))
     assert record["resolved"] == "Liz is here. Liz works at Xyz."
     assert [relation["type"] for relation in record["relations"]] == ["ORG-AFF"]
-    page = call(scripts / "relatum", "extract", "-", "--format", "html", input=text, env={})
+    page = call(
+        scripts / "relatum", "extract", "-", "--format", "html", "--model", "fast", input=text, env={}
+    )
     assert b"<script" in page

@@ -24,6 +24,7 @@ from relatum._training.encoder import Schedule, train_encoder
 from relatum._training.examples import Coreference, Example, LabelledPair
 from relatum._training.export import export_encoder, import_network
 from relatum._training.network import Network
+from relatum._training.pruning import keep_layers, keep_neurons
 
 ANA, ACME, SHE = Span(0, 1), Span(2, 3), Span(4, 5)
 FOUNDER = directed("ORG-AFF.founder", reversed=False)
@@ -142,3 +143,28 @@ def test_training_can_start_from_the_shipped_model(shipped, window):
     assert cosines(network.encode(window), expected).min() > 0.98
     assert cosines(OnnxEncoder(export_encoder(network), 1)(window), expected).min() > 0.99
     np.testing.assert_array_equal(network.head_arrays()["link.matrix"], shipped.heads["link.matrix"])
+
+
+def test_dropping_neurons_that_never_vary_changes_nothing(network, window):
+    with torch.no_grad():
+        for layer in network.bert.encoder.layer:
+            layer.intermediate.dense.weight[::2] = 0
+            layer.intermediate.dense.bias[::2] = 1
+    before = network.encode(window)
+    keep_neurons(network, 32, [window])
+    np.testing.assert_allclose(network.encode(window), before, atol=1e-4)
+
+
+def test_a_student_nears_its_teacher_and_can_be_exported(network, shipped, pieces, window, tmp_path):
+    teacher = copy.deepcopy(network).encode
+    keep_layers(network, [1])
+    keep_neurons(network, 48, [window])
+    before = np.square(network.encode(window) - teacher(window)).mean()
+    schedule = Schedule(
+        30, encoder_rate=3e-3, warm_up_steps=3, masked_share=0, loss_weights={"imitation": 100}
+    )
+    lexemes = LexemeTable(shipped.genders)
+    train_encoder(network, lambda _: [EXAMPLE], pieces, lexemes, schedule, tmp_path / "a.pt", teacher=teacher)
+    student = import_network(export_encoder(network), network.head_arrays(), LABELS)
+    assert len(student.bert.encoder.layer) == 1
+    assert np.square(student.encode(window) - teacher(window)).mean() < before / 3

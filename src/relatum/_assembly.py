@@ -56,13 +56,14 @@ def _extent(analysis: Analysis, mention: int) -> Span:
 
 def _mention(analysis: Analysis, index: int, confidence: float) -> Mention:
     start, end = _extent(analysis, index)
-    head = analysis.mentions.phrases.heads.item(index)
+    wording = analysis.mentions.wordings[index]
+    head = max(analysis.mentions.phrases.heads.item(index), wording.core.start)  # never a title
     return Mention(
         start=start,
         end=end,
         head=character_span(analysis, Span(head, head + 1)),
         text=analysis.words.text[start:end],
-        form=analysis.mentions.wordings[index].form,
+        form=wording.form,
         confidence=round(confidence, _DIGITS),
     )
 

@@ -87,7 +87,15 @@ def _heads(starts: Ints, ends: Ints, parse: Parse, lexemes: Lexemes) -> Ints:
     introduces = (lexemes.place_nouns[heads] == 1) & (lexemes.ofs[after_of - 1] == 1) & (after_of > heads + 1)
     names = real & (governors == heads[:, None]) & parse.proper[words] & (words >= after_of[:, None])
     moves = introduces & parse.proper[after_of] & names.any(axis=1)
-    return np.asarray(np.where(moves, starts + names.argmax(axis=1), heads))
+    heads = np.where(moves, starts + names.argmax(axis=1), heads)
+
+    # Likewise "the poet Ana Ruiz" is Ana Ruiz, whichever of the two the parser puts on top.
+    following = np.minimum(heads + 1, ends - 1)
+    describes = parse.nominal[heads] & ~parse.proper[heads] & (lexemes.pronouns[heads] == 0)
+    above = parse.governors[following]
+    apposed = (above == heads) & np.isin(parse.dependencies[following], ("appos", "flat"))
+    named = describes & parse.proper[following] & (apposed | (above < starts) | (above >= ends))
+    return np.asarray(np.where(named, following, heads))
 
 
 def _padded(starts: Ints, ends: Ints, limit: int) -> tuple[Ints, Bools]:

@@ -43,7 +43,7 @@ class Objective:
         # Phrases get their heads from the predicted parse, as they will at inference.
         tags, above = torch.stack([self._word_scores.tags.argmax(1), self._arcs.argmax(1)]).cpu().numpy()
         above = np.where(above == np.arange(len(above)), ROOT, above)
-        self._parse = Parse(batch.opens_sentence, np.array(labels.tags)[tags], above, np.array([], dtype=str))
+        self._parse = Parse(batch.opens_sentence, np.array(labels.tags)[tags], above, np.full(len(tags), ""))
 
     def losses(self) -> dict[str, torch.Tensor]:
         mention_loss, detections = self._mentions()

@@ -1,6 +1,7 @@
 """Making an encoder smaller, as the start of a student that then imitates the whole."""
 
 from collections.abc import Sequence
+from typing import cast
 
 import torch
 from torch import nn
@@ -17,7 +18,7 @@ def keep_layers(network: Network, numbers: Sequence[int]) -> None:
 
 @torch.no_grad()
 def keep_neurons(network: Network, count: int, sample: Sequence[Window]) -> None:
-    """In each feed-forward block, keep the neurons that move its output most. The rest stay at their means."""
+    """Keep the neurons that most move each feed-forward block's output, and the others' mean effect."""
     layers = list(network.bert.encoder.layer)
     activations: list[torch.Tensor] = []
     hooks = [
@@ -31,8 +32,9 @@ def keep_neurons(network: Network, count: int, sample: Sequence[Window]) -> None
         hook.remove()
 
     for layer, values in zip(layers, activations, strict=True):
-        expand, contract = (layer.get_submodule(f"{part}.dense") for part in ("intermediate", "output"))
-        assert isinstance(expand, nn.Linear) and isinstance(contract, nn.Linear)
+        expand, contract = (
+            cast(nn.Linear, layer.get_submodule(f"{part}.dense")) for part in ("intermediate", "output")
+        )
         ranked = (values.std(0) * contract.weight.norm(dim=0)).argsort(descending=True)
         kept, dropped = ranked[:count], ranked[count:]
         contract.bias.add_(contract.weight[:, dropped] @ values[:, dropped].mean(0))
