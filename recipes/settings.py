@@ -147,6 +147,6 @@ CREDITS = {
         "FewRel validation, with the Wiki80 and CFRL samples": "MIT; texts CC BY-SA",
         "US Social Security Administration given names": "public domain",
         "Gendered Words": "CC BY 3.0 US; WordNet licence",
-        "relatum's model-labelled passages and GUM relation labels": "MIT",
+        "relatum's model-labelled passages, documents and GUM relation labels": "MIT",
     },
 }
