@@ -112,15 +112,18 @@ RELATION_HEAD_ONE_IN = {
 """Of each source's examples. Each written passage is there 24 times, with other names."""
 
 THRESHOLDS = {
-    "gum": Thresholds(linked=0.25, alone=0.4, replaced=0.75),
-    "ontonotes": Thresholds(linked=0.15, alone=None, replaced=0.75),
-    "litbank": Thresholds(linked=0.25, alone=0.4, replaced=0.75),
+    "gum": Thresholds(linked=0.25, alone=0.4, replaced=0.8),
+    "ontonotes": Thresholds(linked=0.15, alone=None, replaced=0.8),
+    "litbank": Thresholds(linked=0.25, alone=0.4, replaced=0.8),
 }
 
 OPENING_BIASES = {"pronoun": -1.0, "nominal": -0.4}
 """Added to the score for opening an entity, which otherwise wins when its rivals split their vote."""
 ADDED_SCALES = {"unintroduced": 1.5, "gender clash": 1.0}
 """Added to the fitted scales of `fhmm`. The dev scores do not move, but short, plain texts gain."""
+
+LEAST_FEATURE_COUNT = 12
+"""Of the relation models. With rarer features the folder would pass 50 MB."""
 
 _AGENTS = ("person", "organization", "place")
 ARGUMENT_TYPES: ArgumentTypes = {

@@ -74,4 +74,5 @@ def fit_relation_models(pairs: Sequence[Instance]) -> dict[str, RelationModel]:
         defaults.MAX_MENTIONS_BETWEEN,
         defaults.MIN_CONFIDENCE,
         settings.ARGUMENT_TYPES,
+        settings.LEAST_FEATURE_COUNT,
     )

@@ -22,9 +22,7 @@ def of_chain(forms, steps, certain=()):
 
 
 def test_a_doubtful_link_makes_the_rest_of_its_chain_doubtful():
-    name, doubtful, sure = of_chain("name pronoun pronoun", [1, 0.4, 1])
-    assert (name, doubtful) == (1, 0.4)
-    assert 0.4 <= sure < 0.5
+    assert of_chain("name pronoun pronoun", [1, 0.4, 0.9]) == pytest.approx([1, 0.4, 0.36])
 
 
 @pytest.mark.parametrize(("third", "certain"), [("name", ()), ("pronoun", (2,))])

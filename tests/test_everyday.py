@@ -10,12 +10,6 @@ from tests.helpers import assert_well_formed, entity_at
 CASES = [
     json.loads(line) for line in (Path(__file__).parent / "cases/everyday.jsonl").read_bytes().splitlines()
 ]
-KNOWN_FAILURES = {"quoted-i-you"}
-
-
-def parameter(case):
-    marks = [pytest.mark.xfail(reason=case["kind"], raises=AssertionError)] * (case["id"] in KNOWN_FAILURES)
-    return pytest.param(case, id=case["id"], marks=marks)
 
 
 def is_related(document, head, kind, tail):
@@ -31,7 +25,7 @@ def is_related(document, head, kind, tail):
     )
 
 
-@pytest.mark.parametrize("case", [parameter(case) for case in CASES])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_everyday_case(nlp, case):
     document = nlp(case["text"])
     assert_well_formed(document, case["text"])

@@ -64,6 +64,7 @@ def test_each_model_tells_johns_relations_from_lizs(model, analyser, name):
     assert_well_formed(document, TABLE_7_2)
     related = {(head, tail): kind for head, kind, tail in named_relations(document)}
     assert (related["John", "Liz"], related["Liz", "Xyz Corp"]) == ("PER-SOC", "ORG-AFF")
+    assert related["Xyz Corp", "New York"] == "GEN-AFF"
     assert not related.keys() & {("John", "Xyz Corp"), ("John", "New York")}
 
 

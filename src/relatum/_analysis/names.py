@@ -13,6 +13,7 @@ _TRAILING_TAGS = frozenset({"POS", ",", ".", ":", "-LRB-", "``", "''", "HYPH"})
 _LEADING_TAGS = frozenset({",", ".", ":", "-LRB-", "``", "''", "HYPH", "NFP"})
 _PARENTHETICAL_TAGS = frozenset({",", ":", "-LRB-"})
 _CLAUSES = frozenset({"acl", "acl:relcl", "appos", "advcl", "advcl:relcl", "parataxis"})
+_ARTICLES = frozenset({"the", "a", "an"})
 _MAX_DESCRIPTION_WORDS = 8
 
 
@@ -28,6 +29,7 @@ class WordingReader:
     def __init__(self, forms: tuple[str, ...], parse: Parse, name_tags: Ints, pronouns: Ints) -> None:
         # Lists, because the methods below look at one word at a time.
         self._forms = forms
+        self._has_capitals = any(map(str.istitle, forms))
         self._tags: list[str] = parse.tags.tolist()
         self._governors: list[int] = parse.governors.tolist()
         self._dependencies: list[str] = parse.dependencies.tolist()
@@ -37,7 +39,7 @@ class WordingReader:
 
     def wording(self, span: Span, head: int, *, person: bool) -> Wording:
         conjuncts = [word for word in self._dependents(head, span) if self._dependencies[word] == "conj"]
-        name = self._name_around(head, span) if self._proper[head] else None
+        name = self._name_around(head, span) if self._is_name(head, span) else None
         # In "Marks and Spencer" the conjunction is inside one name.
         if conjuncts and not (name and conjuncts[-1] < name.end):
             if name and all(self._proper[word] for word in conjuncts):
@@ -50,6 +52,16 @@ class WordingReader:
         if self._tags[head] in _PRONOUN_TAGS or self._pronouns[head]:
             return Wording("pronoun", Span(head, head + 1))
         return Wording("nominal", self._description(span, head))
+
+    def _is_name(self, head: int, span: Span) -> bool:
+        """Whatever its tag, "the library" in a text with capitals is not called Library."""
+        is_common = (
+            self._has_capitals
+            and self._forms[span.start].lower() in _ARTICLES
+            and head == span.end - 1
+            and self._forms[head].islower()
+        )
+        return self._proper[head] and not is_common
 
     def _dependents(self, head: int, span: Span) -> list[int]:
         return [word for word in range(head + 1, span.end) if self._governors[word] == head]

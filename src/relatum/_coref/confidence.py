@@ -9,8 +9,6 @@ from relatum._arrays import Bools, Floats
 from relatum._coref.mixture import Mixture
 
 _LEAST_LINK = 0.01
-_INHERITED = 0.9
-"""The power to which a mention inherits its antecedents' confidence. A long chain's links fail together."""
 _PARTITIONED = 0.25
 """The power of a later name's probability. The mixture, which gives it, sees less than the partition did."""
 
@@ -42,7 +40,7 @@ def confidences(
             links = [link for link in mixture.likely_links(mention, _LEAST_LINK)[0] if link[0] in reach]
             if links:
                 inherited = sum([reach[earlier] * p for earlier, p in links]) / sum([p for _, p in links])
-                reach[mention] = own[mention] * inherited**_INHERITED
+                reach[mention] = own[mention] * inherited
             else:  # what comes before the anchor belongs to it only if the anchor's own link is right
                 reach[mention] = own[anchor if mention < anchor else mention]
             result[mention] = reach[mention]

@@ -17,7 +17,11 @@ from relatum._coref.linear import Weights, linear_scores
 from relatum._coref.mixture import NOT_A_NAME, Labelling, Mixture, decode
 from relatum._coref.name_features import NO_NODE, NameGraph
 from relatum._coref.partition import sparse_partition
+from relatum._coref.quotations import quoted_pronouns
 from relatum._corpus import Constituent
+
+_ATTRIBUTED = 0.9
+"""The probability given to a quoted "I" or "you" that the syntax settles against the resolver."""
 
 
 class Thresholds(NamedTuple):
@@ -69,6 +73,7 @@ class HybridModel:
         )
         labelling = label()
         choices = pronouns.resolve(Discourse(analysis, labelling.labels, mixture, trees))
+        choices |= _attributions(analysis, choices, labelling.labels)
         antecedents = _backward_links(choices, labelling.labels)
         if not labelling.follows(antecedents):
             labelling = label(antecedents)
@@ -115,6 +120,16 @@ class HybridModel:
             linear_scores(self.antecedent_weights, link_features(analysis), len(links.earlier)),
             linear_scores(self.antecedent_weights, new_features(analysis), len(analysis.mentions)),
         )
+
+
+def _attributions(analysis: Analysis, choices: Mapping[int, Choice], labels: Ints) -> dict[int, Choice]:
+    """New choices for the pronouns in direct speech that the resolver has not given to their party."""
+    return {
+        pronoun: choice._replace(antecedent=party, probability=_ATTRIBUTED)
+        for pronoun, party in quoted_pronouns(analysis).items()
+        if (choice := choices.get(pronoun))
+        and labels[pronoun if choice.antecedent is None else choice.antecedent] != labels[party]
+    }
 
 
 def _backward_links(choices: Mapping[int, Choice], labels: Ints) -> dict[int, int | None]:

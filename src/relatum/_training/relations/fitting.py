@@ -29,8 +29,9 @@ def fit_relations(
     max_between: int,
     min_confidence: float,
     argument_types: ArgumentTypes | None,
+    least_count: int = LEAST_FEATURE_COUNT,
 ) -> dict[str, RelationModel]:
-    features, classes, _ = vocabulary = Vocabulary.of(instances, least_count=LEAST_FEATURE_COUNT)
+    features, classes, _ = vocabulary = Vocabulary.of(instances, least_count=least_count)
     data = vocabulary.dataset(instances)
     models = {}
     for name, trainer in trainers.items():
