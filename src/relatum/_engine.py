@@ -28,8 +28,9 @@ class Engine:
         self._coreference, self.options = model.coreference, options
         self._relations = model.relation_model(options.relations)
         self._thresholds = model.coreference.thresholds[self._scheme]
-        least = options.min_confidence
-        self.least_replaced = self._thresholds.replaced if least is None else least
+        # The baselines' choices are not made by the probabilities that the threshold was chosen on.
+        default = self._thresholds.replaced if options.pronouns in ("fhmm", "mixture") else 0.0
+        self.least_replaced = default if options.min_confidence is None else options.min_confidence
         self._pronouns = model.pronouns.resolver(options, model.encoder.genders)
         self._thread_pools = ThreadpoolController()
 

@@ -11,7 +11,7 @@ from relatum._analysis.analysis import Analysis
 from relatum._document import Span
 
 _OPENING, _CLOSING = "``", "''"
-_REPORTING = ("ccomp", "parataxis")
+_REPORTING = ("ccomp", "parataxis", "advcl")
 
 
 def quoted_pronouns(analysis: Analysis) -> dict[int, int]:
