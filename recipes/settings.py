@@ -94,7 +94,7 @@ FAST_RUN = Run(
         loss_weights={**THIRD_RUN.schedule.loss_weights, "imitation": 8.0},
         seed=4,
     ),
-    {name: 0.75 * count for name, count in (THIRD_RUN.examples_per_step | {"gum": 0.35}).items()},
+    {name: 0.75 * count for name, count in {**THIRD_RUN.examples_per_step, "gum": 0.35}.items()},
     Student(layers=(0, 2, 4, 8, 9, 10), neurons=960),
 )
 """Its layers are those left of the second run's after dropping, six times, the one that is missed least."""
