@@ -16,7 +16,7 @@ import pytest
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-EXTRAS = ("distributed", "docx", "matplotlib", "pyarrow", "rdflib")
+EXTRAS = ("distributed", "lxml", "matplotlib", "pyarrow", "rdflib")
 
 
 def blocks(page, language):
