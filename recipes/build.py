@@ -69,8 +69,8 @@ def build(
         encoder, records = _first_run(data, work / "first.pt"), [_record(settings.FIRST_RUN)]
     mix = Mix.read(data, detector=encoder.analyser(Options().thread_count))
 
-    name, last = ("fast", settings.FAST_RUN) if fast else ("third", settings.THIRD_RUN)
-    runs = {} if previous else {"second": settings.SECOND_RUN}
+    *earlier, (name, last) = ({"fast": settings.FAST_RUN} if fast else settings.LATER_RUNS).items()
+    runs = {} if previous else dict(earlier)
     if steps != 0:
         runs[name] = last._replace(schedule=replace(last.schedule, steps=steps or last.schedule.steps))
     for name, run in runs.items():

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+from recipes.model_labels import rows, statements, with_model_chains
 from recipes.relation_labels import with_details
 from recipes.source import Source, split_evenly
 from relatum._analysis.labels import CHILD, PARENT
@@ -20,7 +21,6 @@ from relatum._formats.gap import read_gap
 from relatum._relations.candidates import ARGUMENT_TYPES
 from relatum._training.examples import Coreference, Example, LabelledPair, labelled_pairs
 
-_GUM_RELATIONS = Path(__file__).parent / "data" / "gum-relations"
 _LITBANK_TYPES = {
     "PER": "person",
     "ORG": "organization",
@@ -103,11 +103,12 @@ def tne(data: Path) -> Source:
 
 
 def gap(data: Path) -> Source:
+    """GAP labels one pronoun a passage. Model-labelled chains, which agree with that label, add the rest."""
     examples = []
     for item in read_gap(data / "coref/gap/development/gap-development.tsv"):
         chains = [[item.pronoun, *(span for span, is_antecedent in item.candidates if is_antecedent)]]
         chains += [[span] for span, is_antecedent in item.candidates if not is_antecedent]
-        examples.append(_partly_labelled(item.text, chains))
+        examples.append(with_model_chains(_partly_labelled(item.text, chains)))
     return Source(examples)
 
 
@@ -137,11 +138,9 @@ def _partly_labelled(text: str, chains: list[list[Span]]) -> Example:
 def _gum_relation_labels() -> defaultdict[str, dict[int, list[list[str]]]]:
     """Per document and labelled sentence: [label, head's id, tail's id] for each relation."""
     labels: defaultdict[str, dict[int, list[list[str]]]] = defaultdict(dict)
-    for path in sorted(_GUM_RELATIONS.glob("*.tsv")):
-        for line in path.read_text(encoding="utf-8").splitlines():
-            sentence_id, facts = line.split("\t")
-            name, _, number = sentence_id.rpartition("-")
-            labels[name][int(number) - 1] = [fact.split() for fact in facts.split(";") if fact != "-"]
+    for sentence_id, facts in rows("gum-relations"):
+        name, _, number = sentence_id.rpartition("-")
+        labels[name][int(number) - 1] = statements(facts)
     return labels
 
 
@@ -150,9 +149,11 @@ def _gum_pairs(text: AnnotatedText, labels: dict[int, list[list[str]]]) -> Itera
     chains = [
         (entity, chain) for entity, chain in enumerate(text.chains) if text.types[chain[0]] in ARGUMENT_TYPES
     ]
-    for sentence, rows in labels.items():
+    for sentence, stated in labels.items():
         facts = [
-            Fact(index(head), each, index(tail)) for label, head, tail in rows for each in with_details(label)
+            Fact(index(head), each, index(tail))
+            for label, head, tail in stated
+            for each in with_details(label)
         ]
         facts += [fact._replace(label=CHILD) for fact in facts if fact.label == PARENT]
         yield from labelled_pairs(text.sentences[sentence], chains, facts)

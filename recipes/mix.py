@@ -10,10 +10,11 @@ import numpy as np
 
 from recipes import coreference_corpora, relation_corpora
 from recipes.excerpts import excerpts, halves
+from recipes.gender_swaps import GenderSwapper
 from recipes.invented_names import NameInventor
 from recipes.lexicon import births, gender_lexicon
 from recipes.markup import ENTITY_TYPES
-from recipes.name_swaps import NameSwapper
+from recipes.name_swaps import NameSwapper, proper_words, words_of_type
 from recipes.relation_labels import LABELS
 from recipes.source import Source
 from recipes.written_passages import documents, written
@@ -21,13 +22,15 @@ from relatum._analysis.analysis import Analyser
 from relatum._analysis.labels import Labels
 from relatum._training.examples import Example
 
-_SWAPPED_SHARE = 0.4
+_RENAMED_SHARE = 0.4
+_REGENDERED_SHARE = 0.2
 
 
 @dataclass(frozen=True)
 class Mix:
     sources: Mapping[str, Source]
-    swapper: NameSwapper
+    names: NameSwapper
+    genders: GenderSwapper
 
     @classmethod
     def read(cls, data: Path, only: Collection[str] | None = None, detector: Analyser | None = None) -> Self:
@@ -40,6 +43,7 @@ class Mix:
             "re-docred": partial(relation_corpora.re_docred, detector=detector),
             "knowledgenet": partial(relation_corpora.knowledgenet, detector=detector),
             "fewrel": relation_corpora.fewrel,
+            "fewrel sentences": relation_corpora.fewrel_sentences,
             "written": written,
             "long documents": partial(documents, kinds=("fiction", "prose", "talk")),
             "articles": partial(documents, kinds=("lives", "news", "things")),
@@ -51,7 +55,12 @@ class Mix:
             sources["gum excerpts"] = excerpts(sources["gum"])
             sources["litbank halves"] = halves(sources["litbank"])
         inventor = NameInventor(births(data), np.random.default_rng(0))
-        return cls(sources, NameSwapper(examples, gender_lexicon(data), inventor))
+        genders, proper = gender_lexicon(data), proper_words(examples)
+        # Babies are named Angeles and Arizona too.
+        places = set(words_of_type(examples, "place") - words_of_type(examples, "person"))
+        return cls(
+            sources, NameSwapper(genders, inventor, proper), GenderSwapper(genders, inventor, proper - places)
+        )
 
     def draw(self, per_step: Mapping[str, float], random: np.random.Generator) -> list[Example]:
         """The examples of one training step, with on average `per_step` from each source."""
@@ -62,7 +71,10 @@ class Mix:
         return [self.varied(example, random) for example in drawn]
 
     def varied(self, example: Example, random: np.random.Generator) -> Example:
-        return self.swapper.swap(example, random) if random.random() < _SWAPPED_SHARE else example
+        for swapper, share in ((self.genders, _REGENDERED_SHARE), (self.names, _RENAMED_SHARE)):
+            if random.random() < share:
+                example = swapper.swap(example, random)
+        return example
 
     def held_out(self) -> list[Example]:
         return [example for source in self.sources.values() for example in source.held_out]

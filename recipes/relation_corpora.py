@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from recipes.detector import complete
 from recipes.knowledgenet import PROPERTIES, TEST_FOLD, read_passages
-from recipes.relation_labels import anything_but
+from recipes.model_labels import UNDECIDED, key_of, labels_in, with_model_chains
+from recipes.relation_labels import anything_but, most_telling
 from recipes.source import Source, split_by_name
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.labels import Directed, directed
@@ -21,6 +22,7 @@ from relatum._training.examples import Example, LabelledPair, labelled_pairs
 
 _FEWREL_PER_RELATION = 400
 _FEWREL_PER_NON_RELATION = 100
+_FEWREL_HOLD_OUT_ONE_IN = 20
 
 
 def _mapping(rows: dict[str, str]) -> dict[str, Directed]:
@@ -85,7 +87,9 @@ def scored_sentences(data: Path) -> frozenset[str]:
 def re_docred(data: Path, detector: Analyser | None = None) -> Source:
     """The dev split. Its labels are close to exhaustive, so an unlabelled pair is a negative."""
     texts = read_docred(data / "relations/re-docred/dev_revised.json")
-    named = [(text.id, docred_example(text, detector, scored_sentences(data))) for text in texts]
+    named = [
+        (text.id, with_model_chains(docred_example(text, detector, scored_sentences(data)))) for text in texts
+    ]
     return _source(named, hold_out_one_in=6)
 
 
@@ -104,7 +108,7 @@ def docred_example(
         pair
         for sentence in text.sentences
         if fingerprint(text.words[sentence.start : sentence.end]) not in excluded
-        for pair in labelled_pairs(sentence, chains, text.facts or ())
+        for pair in labelled_pairs(sentence, chains, most_telling(text.facts or ()))
     )
     return Example(
         words=words.forms,
@@ -153,19 +157,35 @@ def fewrel(data: Path) -> Source:
         )
         key, kept = fingerprint(tokens), by_relation[relation]
         if len(kept) < limit and key not in kept and key not in excluded:
-            # Some tokens are white space, which our own tokenizer never gives.
             position = [0]
             for token in tokens:
                 position.append(position[-1] + bool(token.strip()))
             spans = [Span(position[start], position[end]) for start, end in (subject, obj)]
-            words = Words.from_sentences([token for token in tokens if token.strip()], ()).forms
+            words = _fewrel_words(tokens)
             if all(start < end for start, end in spans):
                 labels = frozenset([_FEWREL[relation]] if mapped else [])
                 are_kin = any(label.startswith("PER-SOC") for label, _ in labels)
                 types = dict.fromkeys(spans, "person") if are_kin else {}
                 kept[key] = _sentence(words, (LabelledPair(spans[0], spans[1], labels),), types)
     named = [item for kept in by_relation.values() for item in kept.items()]
-    return _source(named, hold_out_one_in=20)
+    return _source(named, _FEWREL_HOLD_OUT_ONE_IN)
+
+
+def fewrel_sentences(data: Path) -> Source:
+    """FewRel labels one pair a sentence. These have model labels for every pair of names and pronouns."""
+    labelled, named = dict(labels_in("fewrel-relations")), []
+    for instance in _fewrel_instances(data / "relations"):
+        words = _fewrel_words(instance.words)
+        if labels := labelled.pop(key_of(words), None):
+            pairs = labelled_pairs(Span(0, len(words)), enumerate(labels.chains), most_telling(labels.facts))
+            decided = tuple(pair for pair in pairs if UNDECIDED not in dict(pair.labels))
+            named.append((fingerprint(words), _sentence(words, decided, {})))
+    return _source(named, _FEWREL_HOLD_OUT_ONE_IN)
+
+
+def _fewrel_words(tokens: Sequence[str]) -> tuple[str, ...]:
+    """Some tokens are white space, which our own tokenizer never gives."""
+    return Words.from_sentences([token for token in tokens if token.strip()], ()).forms
 
 
 def _source(named: list[tuple[str, Example]], hold_out_one_in: int) -> Source:

@@ -1,8 +1,10 @@
 """The shipped model's relation labels, which read `TYPE.subtype` or `TYPE.subtype.detail`."""
 
+from collections.abc import Collection
 from functools import cache
 
 from relatum._analysis.labels import NO_RELATION, Directed, directed
+from relatum._corpus import Fact, relation_type
 
 LABELS = (
     "ART.owner",
@@ -31,6 +33,18 @@ LABELS = (
     "PHYS.located",
     "PHYS.near",
 )
+
+_OUTRANKS = {"ORG-AFF.employment.leader": "GEN-AFF", "PHYS.near": "PART-WHOLE"}
+
+
+def most_telling(facts: Collection[Fact]) -> list[Fact]:
+    """A pair gets one type. Left to choose, a model would call every head of state a citizen."""
+    outranked = {(frozenset((head, tail)), _OUTRANKS.get(label)) for head, label, tail in facts}
+    return [
+        fact
+        for fact in facts
+        if (frozenset((fact.head, fact.tail)), relation_type(fact.label)) not in outranked
+    ]
 
 
 def with_details(label: str) -> list[str]:

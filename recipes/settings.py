@@ -83,18 +83,38 @@ THIRD_RUN = Run(
     },
 )
 """For coreference in more genres."""
+FOURTH_RUN = Run(
+    replace(THIRD_RUN.schedule, steps=1300, encoder_rate=1.8e-4, seed=4),
+    {
+        "gum": 0.2,
+        "gum excerpts": 1.5,
+        "litbank halves": 0.34,
+        "tne": 0.45,
+        "gap": 3.2,
+        "re-docred": 0.9,
+        "knowledgenet": 2.5,
+        "fewrel": 0.5,
+        "fewrel sentences": 12,
+        "written": 2.5,
+        "long documents": 0.25,
+        "articles": 0.6,
+        "short documents": 2.5,
+    },
+)
+"""For the model-labelled Wikipedia text."""
+LATER_RUNS = {"second": SECOND_RUN, "third": THIRD_RUN, "fourth": FOURTH_RUN}
 
 FAST_RUN = Run(
     replace(
         THIRD_RUN.schedule,
-        steps=1200,
-        encoder_rate=4e-4,
-        head_rate=5e-4,
+        steps=3100,
+        encoder_rate=3.5e-4,
+        head_rate=4e-4,
         frozen_layers=0,
         loss_weights={**THIRD_RUN.schedule.loss_weights, "imitation": 8.0},
-        seed=4,
+        seed=5,
     ),
-    {name: 0.75 * count for name, count in {**THIRD_RUN.examples_per_step, "gum": 0.35}.items()},
+    {name: 0.72 * count for name, count in {**FOURTH_RUN.examples_per_step, "gum": 0.35}.items()},
     Student(layers=(0, 2, 4, 8, 9, 10), neurons=960),
 )
 """Its layers are those left of the second run's after dropping, six times, the one that is missed least."""
@@ -104,7 +124,8 @@ RELATION_HEAD_ONE_IN = {
     "re-docred": 1,
     "knowledgenet": 1,
     "gum": 1,
-    "fewrel": 5,
+    "fewrel": 20,
+    "fewrel sentences": 1,
     "written": 16,
     "articles": 1,
     "short documents": 1,
@@ -150,6 +171,6 @@ CREDITS = {
         "FewRel validation, with the Wiki80 and CFRL samples": "MIT; texts CC BY-SA",
         "US Social Security Administration given names": "public domain",
         "Gendered Words": "CC BY 3.0 US; WordNet licence",
-        "relatum's model-labelled passages, documents and GUM relation labels": "MIT",
+        "relatum's model-written texts, and its model labels for the corpora above": "MIT",
     },
 }

@@ -23,9 +23,10 @@ from relatum._training.stack import with_scales
 def held_out_documents(analyser: Analyser, mix: Mix) -> Iterator[Labelled]:
     """Each held-out example under each of its schemes, with the mentions that the detector finds."""
     for example in mix.held_out():
-        for scheme, chains, _ in example.coreference:
-            words = Words.from_sentences(example.words, example.sentences)
-            yield Labelled.of(analyser.analyse(words, scheme, settings.THRESHOLDS[scheme].linked), chains)
+        for scheme, chains, exhaustive in example.coreference:
+            if exhaustive:
+                words = Words.from_sentences(example.words, example.sentences)
+                yield Labelled.of(analyser.analyse(words, scheme, settings.THRESHOLDS[scheme].linked), chains)
 
 
 def gold_discourses(analyser: Analyser, mix: Mix) -> Iterator[GoldDiscourse]:

@@ -9,18 +9,20 @@ import pytest
 
 from benchmarks.relation_scores import knowledgenet_counts
 from recipes import coreference_corpora, relation_corpora
+from recipes.gender_swaps import GenderSwapper
 from recipes.invented_names import NameInventor
 from recipes.knowledgenet import Passage, Triple
 from recipes.markup import from_lines, from_template
-from recipes.name_swaps import NameSwapper
-from recipes.relation_labels import LABELS
+from recipes.model_labels import UNDECIDED, key_of, labels_in
+from recipes.name_swaps import NameSwapper, proper_words
+from recipes.relation_labels import LABELS, most_telling
 from recipes.written_passages import document_lines, templates
 from relatum import Document, Entity, Mention, Relation, Span
 from relatum._analysis.agreement import GenderLexicon
 from relatum._analysis.labels import Directed
 from relatum._analysis.words import Words
 from relatum._corpus import ROOT as ROOT_WORD
-from relatum._corpus import Syntax
+from relatum._corpus import Fact, Syntax
 from relatum._metrics.counts import Counts
 from relatum._training.examples import Example
 from relatum._training.passages import excerpt
@@ -102,9 +104,53 @@ def test_swapping_changes_names_throughout_and_nothing_else(inventor):
     types = {Span(0, 3): "person", Span(4, 5): "place", Span(4, 6): "organization"}
     example = Example(words=words, sentences=(Span(0, 11),), types=types)
     genders = GenderLexicon(frozenset(), frozenset({"greta"}), frozenset(), frozenset())
-    swapped = NameSwapper([example], genders, inventor).swap(example, np.random.default_rng(0)).words
+    swapped = (
+        NameSwapper(genders, inventor, proper_words([example])).swap(example, np.random.default_rng(0)).words
+    )
     assert [index for index, word in enumerate(words) if swapped[index] != word] == [1, 2, 7]
     assert (swapped[1], swapped[2]) == ("Berta", swapped[7])
+
+
+@pytest.mark.parametrize(
+    ("text", "swapped"),
+    [
+        ("Greta gave her son his coat", "Anton gave his daughter her coat"),
+        ("He saw her in Leeds", "She saw him in Leeds"),
+        ("The book is his , Miss Lund", "The book is hers , Mr. Lund"),
+        ("I miss HER", "I miss HIM"),
+    ],
+)
+def test_swapping_genders_keeps_a_sentence_grammatical(inventor, text, swapped):
+    words = tuple(text.split())
+    genders = GenderLexicon(frozenset(), frozenset({"greta"}), frozenset(), frozenset())
+    swapper = GenderSwapper(genders, inventor, frozenset({"Greta", "Lund", "Leeds"}))
+    example = Example(words=words, sentences=(Span(0, len(words)),))
+    assert " ".join(swapper.swap(example, np.random.default_rng(0)).words) == swapped
+
+
+def test_a_leader_is_not_also_a_citizen():
+    leader, others = Fact(0, "ORG-AFF.employment.leader", 1), Fact(2, "GEN-AFF.resident", 1)
+    assert most_telling([Fact(0, "GEN-AFF.resident", 1), leader, others]) == [leader, others]
+
+
+@pytest.mark.parametrize("folder", ["fewrel-relations", "wikipedia-chains"])
+def test_model_labels_are_well_formed(folder):
+    assert len(labels_in(folder)) > 2000
+    for chains, facts in labels_in(folder).values():
+        spans = [span for chain in chains for span in chain]
+        assert len(set(spans)) == len(spans)
+        assert all(start < end for start, end in spans)
+        assert all(head != tail and max(head, tail) < len(chains) for head, _, tail in facts)
+        assert {fact.label for fact in facts} <= {*LABELS, UNDECIDED}
+
+
+def test_model_labels_find_their_texts(data):
+    """A change to the tokenizer would change the keys, and lose the labels."""
+    fewrel = relation_corpora.fewrel_sentences(data)
+    assert len(fewrel.examples) + len(fewrel.held_out) == len(labels_in("fewrel-relations"))
+    docred = relation_corpora.re_docred(data)
+    examples = (*coreference_corpora.gap(data).examples, *docred.examples, *docred.held_out)
+    assert labels_in("wikipedia-chains").keys() <= {key_of(example.words) for example in examples}
 
 
 def test_knowledgenet_judges_only_the_checked_properties():

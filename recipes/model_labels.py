@@ -1,0 +1,59 @@
+"""The model-labelled chains and relations that `data/` holds for other corpora's text."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+from relatum._corpus import Chain, Fact
+from relatum._document import Span
+from relatum._training.examples import Coreference, Example
+
+UNDECIDED = "?"
+"""In place of the label of a pair that must not be trained on."""
+
+_FOLDER = Path(__file__).parent / "data"
+
+
+class TextLabels(NamedTuple):
+    chains: tuple[Chain, ...]
+    facts: tuple[Fact, ...]
+
+
+def key_of(words: Iterable[str]) -> str:
+    """Names a text without quoting it. Word breaks count, since labels are given by position."""
+    return blake2b(" ".join(words).encode(), digest_size=6).hexdigest()
+
+
+def rows(folder: str) -> Iterator[list[str]]:
+    for path in sorted((_FOLDER / folder).glob("*.tsv")):
+        yield from (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines())
+
+
+def statements(column: str) -> list[list[str]]:
+    """[label, head, tail] for each relation."""
+    return [statement.split() for statement in column.split(";") if statement != "-"]
+
+
+@cache
+def labels_in(folder: str) -> dict[str, TextLabels]:
+    """By the key of their text."""
+    return {
+        key: TextLabels(
+            tuple(
+                tuple(Span(*map(int, span.split("-"))) for span in chain.split(","))
+                for chain in chains.split()
+            ),
+            tuple(Fact(int(head), label, int(tail)) for label, head, tail in statements(facts)),
+        )
+        for key, chains, facts in rows(folder)
+    }
+
+
+def with_model_chains(example: Example) -> Example:
+    """Their mentions are a detector's, so they teach only links."""
+    if labels := labels_in("wikipedia-chains").get(key_of(example.words)):
+        return replace(example, coreference=(Coreference("gum", labels.chains, exhaustive=False),))
+    return example
