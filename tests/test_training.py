@@ -97,6 +97,13 @@ def test_joined_windows_equal_plain_bert_on_each(network, pieces, window):
     torch.testing.assert_close(joined[2:], alone)
 
 
+def test_attention_in_bfloat16_stays_close_to_full_precision(network, pieces, window):
+    windows = [pieces.split(["Another", "text"]).window(Span(0, 2)), window]
+    with torch.autocast("cpu", torch.bfloat16):
+        rounded = network(windows)
+    torch.testing.assert_close(rounded.float(), network(windows), atol=0.1, rtol=0)
+
+
 def test_every_head_learns_what_inference_then_reads(network, train, shipped, pieces):
     train(network, steps=80)
     reader = Reader(

@@ -79,7 +79,7 @@ def train_encoder(
         random = np.random.default_rng([schedule.seed, step])
         torch.manual_seed(random.integers(2**63))
         batch = Batch.of(sample(random), pieces, lexemes, schedule.masked_share, random)
-        with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda"):
+        with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
             words = network(batch.windows)
         losses = Objective(heads, network.labels, batch, words.float()).losses()
         if teacher:
@@ -111,6 +111,11 @@ def train_encoder(
                 )
     torch.set_flush_denormal(False)
     network.eval()
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    """A CPU with these instructions trains up to twice as fast. One without would emulate them, slowly."""
+    return device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
 
 
 def _resume(

@@ -128,10 +128,15 @@ def _attend_within_windows(
             query, key, value, window_numbers[:, None] == window_numbers
         )
         return attended.transpose(1, 2), None
+    attend = _attend if torch.is_autocast_enabled("cpu") else functional.scaled_dot_product_attention
     windows = zip(*(torch.split(part, window_lengths, dim=2) for part in (query, key, value)), strict=True)
-    return torch.cat(
-        [functional.scaled_dot_product_attention(*parts).transpose(1, 2) for parts in windows], dim=1
-    ), None
+    return torch.cat([attend(*parts).transpose(1, 2) for parts in windows], dim=1), None
+
+
+def _attend(query: torch.Tensor, key: torch.Tensor, value: torch.Tensor) -> torch.Tensor:
+    """In bfloat16 on a CPU, this takes under half the time of PyTorch's fused attention."""
+    attended: torch.Tensor = (query * query.shape[-1] ** -0.5 @ key.mT).softmax(-1) @ value
+    return attended
 
 
 AttentionInterface.register(_WINDOWED_ATTENTION, _attend_within_windows)
