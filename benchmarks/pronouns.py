@@ -11,6 +11,7 @@ import typer
 from benchmarks.corpora import Data, dev_sets, print_heading, print_row
 from benchmarks.stages import Bench, Corpus, print_stages, print_success_rates
 from recipes.mix import Mix
+from recipes.settings import PRONOUN_SOURCES
 from recipes.stack import gold_discourses
 from relatum._formats.corpora import as_annotated, read_labelled
 from relatum._metrics.pronouns import paired_bootstrap
@@ -40,7 +41,7 @@ def main(data: Data, model: str = DEFAULT_MODEL) -> None:
         ratio = sum(result.seconds for result in results) / sum(result.seconds for result in by_size[6])
         print_row(str(size), *(result.rates()[0] for result in results), f"{ratio:.1f}")
 
-    print_stages(bench, gold_discourses(bench.analyser, Mix.read(data, only=("gum", "litbank"))))
+    print_stages(bench, gold_discourses(bench.analyser, Mix.read(data, only=PRONOUN_SOURCES)))
 
 
 def _bench(data: Path, model: Model) -> Bench:

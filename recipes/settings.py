@@ -132,6 +132,9 @@ RELATION_HEAD_ONE_IN = {
 }
 """Of each source's examples. Each written passage is there 24 times, with other names."""
 
+PRONOUN_SOURCES = ("gum", "litbank", "long documents")
+"""Of the pronoun tables, the baselines' included."""
+
 THRESHOLDS = {
     "gum": Thresholds(linked=0.25, alone=0.4, replaced=0.8),
     "ontonotes": Thresholds(linked=0.15, alone=None, replaced=0.8),

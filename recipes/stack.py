@@ -30,8 +30,8 @@ def held_out_documents(analyser: Analyser, mix: Mix) -> Iterator[Labelled]:
 
 
 def gold_discourses(analyser: Analyser, mix: Mix) -> Iterator[GoldDiscourse]:
-    """GUM and LitBank with their gold mentions. The tables fitted on these use no evidence about links."""
-    for source in (mix.sources["gum"], mix.sources["litbank"]):
+    """Whole documents with their gold mentions. The tables fitted on these use no evidence about links."""
+    for source in (mix.sources[name] for name in settings.PRONOUN_SOURCES):
         for example in (*source.examples, *source.held_out):
             scheme, chains, _ = example.coreference[0]
             words = Words.from_sentences(example.words, example.sentences)

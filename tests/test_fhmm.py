@@ -131,6 +131,23 @@ def test_they_leaves_a_singular_entity_singular(discourse_of):
     assert (entry.number, entry.pronoun) == ("singular", "they")
 
 
+def test_an_entity_offers_its_recent_mentions_and_its_latest_noun(discourse_of):
+    (noun,), (she,), (speaker,) = (
+        discourse_of(text).references for text in ("The pilot is tired.", "She yawns.", "I yawn.")
+    )
+    references = [
+        each._replace(mention=index, sentence=index)
+        for index, each in enumerate([noun, she, she, she, she, speaker])
+    ]
+    buffer = ()
+    for reference in references:
+        buffer = mention(buffer, reference, entity=0, size=2)
+    (entry,) = buffer
+    assert entry.antecedents(she._replace(sentence=5), references) == [4, 3, 2, 0]
+    assert entry.antecedents(she._replace(sentence=20), references) == [4, 0]
+    assert entry.antecedents(speaker._replace(sentence=6), references) == [5]
+
+
 @pytest.mark.parametrize("resolver", ["fhmm", "fhmm-word"])
 def test_explanations_account_for_the_probabilities(resolver):
     plain, explained = (

@@ -6,7 +6,7 @@ from relatum._analysis.syntax import Parse
 from relatum._corpus import ROOT
 
 Binding = Literal["contains", "co-argument", "local subject", "higher subject", "same sentence", "earlier"]
-"""How a mention stands to a later pronoun."""
+"""How a mention stands to a later pronoun, from the tightest to the loosest."""
 
 OBLIQUENESS = {"subject": 0, "inner subject": 1, "object": 2, "possessor": 3, "oblique": 4, "predicate": 4}
 OTHER_OBLIQUENESS = 5

@@ -10,7 +10,7 @@ from relatum._training.coreference import Labelled
 from relatum._training.pronouns import FhmmTrainer, GoldDiscourse, LearnerTrainer, fit_scales
 from relatum._training.word_counts import count_words
 
-PRONOUN_PENALTIES = {"fhmm": 2.0, "single": 2.0, "twin": 2.0, "ranker": 2.0}
+PRONOUN_PENALTIES = {"fhmm": 4.0, "single": 4.0, "twin": 4.0, "ranker": 4.0}
 
 
 def fit_pronoun_tables(gold: Sequence[GoldDiscourse], penalties: Mapping[str, float]) -> PronounModels:

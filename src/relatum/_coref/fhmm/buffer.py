@@ -1,5 +1,6 @@
 """The buffer of recent entities that both factorial HMMs carry in their hidden state."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from relatum._coref.discourse import GENDER_FIRMNESS, THIRD_PERSON, UNKNOWN, Reference
@@ -8,6 +9,8 @@ ABSENT = 9
 """The obliqueness of an entity in a sentence that does not mention it."""
 
 _MOST_COUNTED = 4
+_MENTIONS_REMEMBERED = 3
+_SENTENCES_REMEMBERED = 3
 
 
 class Entry(NamedTuple):
@@ -33,12 +36,21 @@ class Entry(NamedTuple):
     """The latest name or description."""
     anaphor: int | None
     """The latest third-person pronoun."""
+    recent: tuple[int, ...]
+    """The latest few of either kind, newest first."""
 
-    def antecedents(self, pronoun: Reference) -> list[int]:
-        """The mentions that a pronoun may take up. A speaker's "I" is a poor guide to who "she" is."""
-        if pronoun.pronoun not in THIRD_PERSON:
+    def latest_for(self, pronoun: Reference) -> int:
+        """A speaker's "I" is a poor guide to who "she" is."""
+        return self.recent[0] if self.recent and pronoun.pronoun in THIRD_PERSON else self.mention
+
+    def antecedents(self, pronoun: Reference, references: Sequence[Reference]) -> list[int]:
+        """The mentions that a pronoun may take up, newest first."""
+        if not self.recent or pronoun.pronoun not in THIRD_PERSON:
             return [self.mention]
-        return [each for each in (self.noun, self.anaphor) if each is not None] or [self.mention]
+        earliest = pronoun.sentence - _SENTENCES_REMEMBERED
+        near = (each for each in self.recent if references[each].sentence >= earliest)
+        latest = (each for each in (self.noun, self.anaphor) if each is not None)
+        return sorted({*near, *latest}, reverse=True)
 
     def seen_from(self, sentence: int) -> tuple[int, bool]:
         """The entity's obliqueness in the sentence before this one, and whether it was the topic there."""
@@ -85,6 +97,7 @@ def mention(buffer: Buffer, reference: Reference, entity: int, size: int) -> Buf
         topic_before=topic_before,
         noun=entry.noun if reference.pronoun else reference.mention,
         anaphor=reference.mention if reference.pronoun in THIRD_PERSON else entry.anaphor,
+        recent=_remembered(reference, entry.recent),
     )
     return (front, *rest)
 
@@ -106,7 +119,14 @@ def opened(reference: Reference, entity: int) -> Entry:
         topic_before=False,
         noun=None if reference.pronoun else reference.mention,
         anaphor=reference.mention if reference.pronoun in THIRD_PERSON else None,
+        recent=_remembered(reference, ()),
     )
+
+
+def _remembered(reference: Reference, earlier: tuple[int, ...]) -> tuple[int, ...]:
+    if reference.pronoun and reference.pronoun not in THIRD_PERSON:
+        return earlier
+    return (reference.mention, *earlier[: _MENTIONS_REMEMBERED - 1])
 
 
 def would_be_topic(buffer: Buffer, entry: Entry, sentence: int) -> bool:

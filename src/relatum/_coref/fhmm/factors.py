@@ -5,9 +5,11 @@ A cell is named by a template and the values of its variables.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import get_args
 
 from relatum._coref.discourse import THIRD_PERSON, Discourse, Reference
 from relatum._coref.fhmm.buffer import ABSENT, Buffer, Entry, would_be_topic
+from relatum._coref.roles import Binding
 
 Cell = tuple[str | int, ...]
 Cells = Iterator[tuple[str, Sequence[Cell]]]
@@ -17,6 +19,11 @@ OUTSIDE = -1
 """The position of an entity that has left the buffer."""
 
 _POSITIONS = (0, 1, 2, 3, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 7)
+_TIGHTNESS = {binding: rank for rank, binding in enumerate(get_args(Binding))}
+_SALIENCE = (3.0, 2.4, 1.8, 1.5, 1.2, 0.9)
+"""Of a mention, by its obliqueness."""
+_FADING = 0.6
+"""The share of its salience that a mention keeps from one sentence to the next."""
 
 
 def factor_scores(weights: Mapping[Cell, float], cells: Cells) -> dict[str, float]:
@@ -49,6 +56,8 @@ def old_cells(
     third = int(kind in THIRD_PERSON)
     loc = OUTSIDE if position == OUTSIDE else _POSITIONS[min(position, len(_POSITIONS) - 1)]
     distance = min(pronoun.sentence - last.sentence, 4)
+    recent = [discourse.references[each] for each in entry.recent]
+    rank = entry.recent.index(antecedent) if antecedent in entry.recent else OUTSIDE
     yield (
         "recency",
         [
@@ -59,6 +68,7 @@ def old_cells(
             ("mentions", person, entry.mentions),
             ("latest", third, int(antecedent == entry.mention), last.pronoun and kind, min(distance, 2)),
             ("mentions between", third, int(bool(last.pronoun)), (pronoun.mention - antecedent).bit_length()),
+            ("rank", third, rank, int(bool(last.pronoun))),
         ],
     )
     yield (
@@ -79,6 +89,7 @@ def old_cells(
             ("gender", kind, entry.gender, entry.number),
             ("number", person, entry.number, entry.type),
             ("pronoun", kind, entry.pronoun, int(bool(last.pronoun))),
+            ("own attributes", kind, last.pronoun, last.gender, last.number),
         ],
     )
 
@@ -102,11 +113,14 @@ def old_cells(
         ],
     )
     binding = discourse.binding(pronoun, discourse.references[entry.mention])
+    bindings = [discourse.binding(pronoun, each) for each in recent]
     yield (
         "binding",
         [
             ("binding", third, form, binding),
             ("binding by role", role, binding),
+            ("own binding", third, form, discourse.binding(pronoun, last), int(bool(last.pronoun))),
+            ("tightest binding", third, form, min(bindings, key=_TIGHTNESS.__getitem__, default="")),
             ("binding by loc", form, min(loc, 3), last.role, min(distance, 1)),
         ],
     )
@@ -116,7 +130,15 @@ def old_cells(
         int(would_be_topic(buffer, entry, pronoun.sentence)),
         int(entry.seen_from(pronoun.sentence)[1]),
     )
-    yield "givenness", [("focus", person, focus), ("focus by role", third, focus, last.role)]
+    yield (
+        "givenness",
+        [
+            ("focus", person, focus),
+            ("focus by role", third, focus, last.role),
+            ("salience", person, _salience(recent, pronoun.sentence)),
+            ("prominence", person, *_prominence(entry, pronoun.sentence)),
+        ],
+    )
     yield (
         "centering",
         [("pro-top", person, topic), ("cohere", topic, min(loc, 4), was_topic), ("align", topic, role)],
@@ -135,3 +157,15 @@ def _focus(entry: Entry, sentence: int) -> str:
     if before == 0:
         return "last subject"
     return "both last sentences" if before != ABSENT and entry.obliqueness_before != ABSENT else "no"
+
+
+def _salience(mentions: Sequence[Reference], sentence: int) -> int:
+    """A grade from 0 to 7, to which each mention adds by its role and its age."""
+    total = sum([_SALIENCE[each.obliqueness] * _FADING ** (sentence - each.sentence) for each in mentions])
+    return min(int(total), 7)
+
+
+def _prominence(entry: Entry, sentence: int) -> tuple[int, int, int]:
+    """The entity's obliqueness in its latest sentence and, coarsely, in the one before; and how long ago."""
+    before = entry.obliqueness_before if entry.obliqueness_before in (0, ABSENT) else 1
+    return min(entry.obliqueness, 4), before, min(sentence - entry.sentence, 2)

@@ -139,7 +139,7 @@ class MentionProcess:
     def candidates(self, state: State, pronoun: Reference) -> list[Candidate]:
         """The buffer's entities, any that the encoder recalls from beyond it, and last a new entity.
 
-        Without the encoder to pick among an entity's mentions, it can come twice: by noun and by pronoun.
+        Without the encoder to pick among an entity's mentions, it comes once for each recent one.
         """
         without = self._model.without
         candidates = []
@@ -187,7 +187,7 @@ class MentionProcess:
     def _pooled(
         self, state: State, pronoun: Reference, seen: Iterable[_Seen]
     ) -> tuple[Candidate, dict[str, float]]:
-        """The best of one entity's candidates and its scaled factors. Another adds its probability."""
+        """The best of one entity's candidates and its scaled factors. The others add their probability."""
         scales = self._model.weights.scales if self._evidence else {}
         scored = []
         for key in seen:
@@ -208,7 +208,7 @@ class MentionProcess:
             yield from (
                 Candidate(entry.entity, antecedent, entry, position)
                 for position, entry in enumerate(state.buffer)
-                for antecedent in entry.antecedents(pronoun)
+                for antecedent in entry.antecedents(pronoun, self._references)
             )
             return
         revised = dict(state.revisions)

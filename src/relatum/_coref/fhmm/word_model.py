@@ -187,7 +187,7 @@ class WordProcess:
                     "word": float(emissions[attribute_indices(entry, self._types)]),
                 }
             yield Option(
-                max(entry.antecedents(pronoun)),
+                entry.latest_for(pronoun),
                 position,
                 (entry.gender, entry.number, entry.type),
                 0,
