@@ -99,11 +99,9 @@ def docred_example(
     """Without the pairs in sentences whose fingerprint is `excluded`."""
     words = Words.from_sentences(text.words, text.sentences)
     mentions = complete(detector, words, text.chains).chains if detector else text.chains
-    chains = [
-        (entity, chain)
-        for entity, chain in enumerate(mentions)
-        if text.types.get(chain[0]) not in ("time", "number")
-    ]
+    kinds = [text.types.get(chain[0]) for chain in mentions]
+    # Numbers stay, as negatives: the encoder often takes one for the people that it counts.
+    chains = [(entity, chain) for entity, chain in enumerate(mentions) if kinds[entity] != "time"]
     pairs = (
         pair
         for sentence in text.sentences
@@ -114,7 +112,9 @@ def docred_example(
         words=words.forms,
         sentences=text.sentences,
         types=text.types,
-        names=tuple(span for entity, _ in chains for span in text.chains[entity]),
+        names=tuple(
+            span for entity, _ in chains if kinds[entity] != "number" for span in text.chains[entity]
+        ),
         pairs=tuple(pairs),
     )
 
