@@ -84,7 +84,7 @@ THIRD_RUN = Run(
 )
 """For coreference in more genres."""
 FOURTH_RUN = Run(
-    replace(THIRD_RUN.schedule, steps=1300, encoder_rate=1.8e-4, seed=4),
+    replace(THIRD_RUN.schedule, steps=1900, encoder_rate=1.8e-4, seed=4),
     {
         "gum": 0.2,
         "gum excerpts": 1.5,
@@ -107,7 +107,7 @@ LATER_RUNS = {"second": SECOND_RUN, "third": THIRD_RUN, "fourth": FOURTH_RUN}
 FAST_RUN = Run(
     replace(
         THIRD_RUN.schedule,
-        steps=3100,
+        steps=3500,
         encoder_rate=3.5e-4,
         head_rate=4e-4,
         frozen_layers=0,
@@ -119,7 +119,7 @@ FAST_RUN = Run(
 )
 """Its layers are those left of the second run's after dropping, six times, the one that is missed least."""
 
-RELATION_HEAD_STEPS = 3000
+RELATION_HEAD_STEPS = 16_000
 RELATION_HEAD_ONE_IN = {
     "re-docred": 1,
     "knowledgenet": 1,

@@ -34,7 +34,7 @@ class TrainableHeads(Heads):
         return rows.index_select(0, self.tensor(indices.ravel())).reshape(*indices.shape, *rows.shape[1:])
 
     def activate(self, values: torch.Tensor) -> torch.Tensor:
-        return _drop(values.relu(), self._dropout)
+        return drop(values.relu(), self._dropout)
 
     def softmax(self, scores: torch.Tensor, axis: int) -> torch.Tensor:
         return scores.softmax(axis)
@@ -144,10 +144,10 @@ AttentionInterface.register(_WINDOWED_ATTENTION, _attend_within_windows)
 
 class _Dropout(nn.Dropout):
     def forward(self, input: torch.Tensor) -> torch.Tensor:
-        return _drop(input, self.p) if self.training else input
+        return drop(input, self.p) if self.training else input
 
 
-def _drop(values: torch.Tensor, share: float) -> torch.Tensor:
+def drop(values: torch.Tensor, share: float) -> torch.Tensor:
     """Dropout from one random byte a value. PyTorch's draws a whole number for each, on a single core."""
     if values.is_cuda:
         return functional.dropout(values, share)

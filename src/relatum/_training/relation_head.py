@@ -17,9 +17,11 @@ from relatum._analysis.words import Words
 from relatum._arrays import Bools, Floats, Ints
 from relatum._training.examples import Example
 from relatum._training.link_loss import marginal_loss
-from relatum._training.network import TrainableHeads
+from relatum._training.network import TrainableHeads, drop
 
 _SENTENCES_PER_STEP = 32
+_MOST_PAIRS = 16
+"""Of one sentence in one step. The few sentences with hundreds would otherwise take most of the time."""
 
 
 class EncodedSentence(NamedTuple):
@@ -72,23 +74,26 @@ def train_relation_head(
         batch = [sentences[index] for index in random.integers(len(sentences), size=_SENTENCES_PER_STEP)]
         optimiser.param_groups[0]["lr"] = rate * min((step + 1) / 30, 1 - step / steps)
         optimiser.zero_grad()
-        torch.autograd.backward(_loss(heads, batch, dropout))
+        torch.autograd.backward(_loss(heads, batch, dropout, random))
         optimiser.step()
     torch.set_flush_denormal(False)
     return {name: parameter.detach().numpy() for name, parameter in parameters.items()}
 
 
-def _loss(heads: TrainableHeads, batch: Sequence[EncodedSentence], dropout: float) -> torch.Tensor:
+def _loss(
+    heads: TrainableHeads, batch: Sequence[EncodedSentence], dropout: float, random: np.random.Generator
+) -> torch.Tensor:
     starts = np.cumsum([0, *(len(sentence.vectors) for sentence in batch)])
     words = heads.tensor(np.concatenate([sentence.vectors for sentence in batch])).float()
-    firsts, seconds = np.concatenate(
-        [each.heads + start for each, start in zip(batch, starts, strict=False)]
-    ).T
+    pairs, right, weights = [], [], []
+    for sentence, start in zip(batch, starts, strict=False):
+        drawn = random.permutation(len(sentence.heads))[:_MOST_PAIRS]
+        pairs.append(sentence.heads[drawn] + start)
+        right.append(sentence.right[drawn])
+        # A sentence that lists twenty names must not outweigh all the others.
+        weights += [len(sentence.heads) ** 0.5 / len(drawn)] * len(drawn)
+    firsts, seconds = np.concatenate(pairs).T
     opens_sentence = np.isin(np.arange(len(words)), starts)
-    vectors = heads.relation_vectors(nn.functional.dropout(words, dropout), firsts, seconds, opens_sentence)
-    losses = marginal_loss(
-        heads.relation_scores(vectors), heads.tensor(np.concatenate([each.right for each in batch]))
-    )
-    # A sentence that lists twenty names must not outweigh all the others.
-    counts = np.array([len(sentence.heads) for sentence in batch])
-    return losses @ heads.tensor(np.repeat(counts**-0.5, counts)).float() / len(batch)
+    vectors = heads.relation_vectors(drop(words, dropout), firsts, seconds, opens_sentence)
+    losses = marginal_loss(heads.relation_scores(vectors), heads.tensor(np.concatenate(right)))
+    return losses @ heads.tensor(np.array(weights)).float() / len(batch)
