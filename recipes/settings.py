@@ -146,6 +146,8 @@ OPENING_BIASES = {"pronoun": -1.0, "nominal": -0.4}
 ADDED_SCALES = {"unintroduced": 1.5, "gender clash": 1.0}
 """Added to the fitted scales of `fhmm`. The dev scores do not move, but short, plain texts gain."""
 
+MIN_CONFIDENCE = 0.45
+"""Of a relation. On held-out Re-DocRED documents, precision is then six points above recall."""
 LEAST_FEATURE_COUNT = 12
 """Of the relation models. With rarer features the folder would pass 50 MB."""
 

@@ -73,7 +73,7 @@ def fit_relation_models(pairs: Sequence[Instance]) -> dict[str, RelationModel]:
         pairs,
         defaults.TRAINERS,
         defaults.MAX_MENTIONS_BETWEEN,
-        defaults.MIN_CONFIDENCE,
+        settings.MIN_CONFIDENCE,
         settings.ARGUMENT_TYPES,
         settings.LEAST_FEATURE_COUNT,
     )
