@@ -5,6 +5,7 @@ It reads each text just after the pipeline does, so that a change in the machine
 """
 
 import os
+import gc
 import statistics
 import subprocess
 import sys
@@ -95,6 +96,8 @@ def _time_stages(
         name: model.pronouns.resolver(Options(pronouns=name), model.encoder.genders) for name in FHMMS
     }
     engine.read("The first call imports the tokenizer.")
+    # A full collection would walk all of PyTorch's objects, and charge whichever stage it fell in.
+    gc.freeze()
     clock.seconds.clear()
     count = 0
     for text in texts:
