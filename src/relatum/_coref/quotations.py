@@ -47,17 +47,20 @@ def _parties(analysis: Analysis, quotation: Span) -> dict[Pronoun, int]:
     parse, (start, end) = analysis.parse, quotation
     around = range(parse.sentence_around(start).start, parse.sentence_around(end - 1).end)
     dependents: defaultdict[int, dict[str, int]] = defaultdict(dict)
-    verbs = []
+    verbs, strays = [], {}
     for word in around:
         governor, dependency = parse.governors.item(word), parse.dependencies.item(word)
         if start <= word < end:
             if dependency in _REPORTING and governor in around and not start <= governor < end:
                 verbs.append(governor)
+        elif start <= governor < end and dependency.startswith("nsubj"):
+            # The parser has slipped: a quoted verb has no subject outside the quotation marks.
+            strays["nsubj"] = word
         else:
             dependents[governor][dependency] = word
     if not verbs:
         return {}
-    roles = dependents[verbs[0]]
+    roles = strays | dependents[verbs[0]]
     parties = {Pronoun.I: roles.get("nsubj"), Pronoun.YOU: roles.get("iobj")}
     if (oblique := roles.get("obl")) is not None:
         preposition = dependents[oblique].get("case")
