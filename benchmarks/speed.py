@@ -4,8 +4,8 @@ The baseline is the forward pass of DistilBERT in PyTorch fp32, which has the sh
 It reads each text just after the pipeline does, so that a change in the machine's load falls on both.
 """
 
-import os
 import gc
+import os
 import statistics
 import subprocess
 import sys
