@@ -7,7 +7,7 @@ import pytest
 from benchmarks.corpora import dev_sets
 
 
-@pytest.mark.parametrize(("name", "floor"), [("GUM", 0.73), ("OntoGUM", 0.645), ("LitBank", 0.71)])
+@pytest.mark.parametrize(("name", "floor"), [("GUM", 0.735), ("OntoGUM", 0.65), ("LitBank", 0.715)])
 def test_conll_f1(run, data, name, floor):
     _, paths, scheme, singletons = next(dev_set for dev_set in dev_sets(data) if dev_set.name == name)
     counting = "--singletons" if singletons else "--no-singletons"
