@@ -37,7 +37,12 @@ from relatum._training.relations.medlda import MedLdaTrainer
 
 _MEDLDA = MedLdaTrainer(topics=38, smoothing=0.3, iterations=2, max_rounds=1)
 DISCRETE: Mapping[str, tuple[Trainer, int]] = {
-    "MedLDA, refined": (replace(_MEDLDA, topics=76, alpha=10.0, smoothing=1.0, refinement_epochs=12), 1),
+    "MedLDA, refined": (
+        replace(
+            _MEDLDA, alpha=10.0, smoothing=1.0, refinement_epochs=12, refinement_margin=3.0, averaging=True
+        ),
+        1,
+    ),
     "MedLDA, EM": (_MEDLDA, 2),
     "LLDA": (LldaTrainer(topics=38, alpha=0.1, smoothing=0.3), 2),
     "LDA": (LdaTrainer(topics=110), 2),

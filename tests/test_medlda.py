@@ -14,7 +14,7 @@ from relatum._training.relations.data import Dataset
 from relatum._training.relations.margin import SOFTNESS, fit_eta, label_pull, margin_objective, multipliers
 from relatum._training.relations.medlda import MedLdaTrainer
 from relatum._training.relations.topics import update_alpha, update_topics
-from relatum._training.relations.unrolled import Parameters, prediction_loss
+from relatum._training.relations.unrolled import Parameters, averaged, prediction_loss
 from tests.helpers import numerical_gradient
 
 FAMILIES = np.array([0, 0, 0, 0, 1, 1])
@@ -114,15 +114,24 @@ def test_no_update_worsens_the_lagrangian(model, bags, random):
     assert values[-1] < values[4] - 0.1
 
 
+def test_averaging_weighs_each_epoch_by_its_number(random):
+    epochs = random.normal(size=(4, 3, 2))
+    for count, mean in enumerate(averaged(Parameters(*epoch) for epoch in epochs), start=1):
+        assert np.array(mean) == pytest.approx(
+            np.average(epochs[:count], axis=0, weights=range(1, count + 1))
+        )
+
+
+@pytest.mark.parametrize("margin", [0.0, 3.0])
 @pytest.mark.parametrize("part", Parameters._fields)
-def test_unrolled_gradient_matches_finite_differences(model, bags, random, part):
+def test_unrolled_gradient_matches_finite_differences(model, bags, random, part, margin):
     labels, start = random.integers(2, size=5), Parameters(np.log(model.beta), model.means, model.eta)
 
     def loss(values):
         changed = start._replace(**{part: values}).applied_to(model, FAMILIES)
-        return prediction_loss(changed, bags, labels, FAMILIES)[0]
+        return prediction_loss(changed, bags, labels, FAMILIES, margin)[0]
 
-    gradient = getattr(prediction_loss(model, bags, labels, FAMILIES)[1], part)
+    gradient = getattr(prediction_loss(model, bags, labels, FAMILIES, margin)[1], part)
     assert gradient == pytest.approx(numerical_gradient(loss, getattr(start, part)), abs=1e-7)
 
 

@@ -31,11 +31,16 @@ class Parameters(NamedTuple):
         return replace(model, beta=normalise(np.exp(self.log_beta), families), means=self.means, eta=self.eta)
 
 
-def prediction_loss(model: MedLda, bags: Bags, labels: Ints, families: Ints) -> tuple[float, Parameters]:
-    """The mean cross-entropy of `softmax(η · z̄)`, and its gradient by back-propagation."""
+def prediction_loss(
+    model: MedLda, bags: Bags, labels: Ints, families: Ints, margin: float
+) -> tuple[float, Parameters]:
+    """The mean cross-entropy of `softmax(η · z̄)`, and its gradient by back-propagation.
+
+    The right class is handicapped by `margin`, which makes this a smooth form of EM's margin constraints.
+    """
     steps = list(model.inference_steps(bags))
-    log_probabilities = log_softmax(steps[-1].z_bar @ model.eta.T, axis=1)
     truth = np.eye(len(model.eta))[labels]
+    log_probabilities = log_softmax(steps[-1].z_bar @ model.eta.T - margin * truth, axis=1)
     d_scores = (np.exp(log_probabilities) - truth) / len(labels)
 
     d_beta, d_densities = np.zeros_like(model.beta), np.zeros_like(steps[-1].z_bar)
@@ -63,9 +68,21 @@ def prediction_loss(model: MedLda, bags: Bags, labels: Ints, families: Ints) -> 
     return float(-(log_probabilities * truth).sum() / len(labels)), gradient
 
 
-def refine(model: MedLda, data: Dataset, rate: float, dropout: float, seed: int) -> Iterator[MedLda]:
-    """The model as it is, and then after each epoch of Adam. Dropping features stands in for a penalty."""
-    yield model
+def averaged(epochs: Iterator[Parameters]) -> Iterator[Parameters]:
+    """Running means in which each epoch weighs as much as its number."""
+    mean = next(epochs)
+    yield mean
+    for number, latest in enumerate(epochs, start=2):
+        mean = Parameters(
+            *(old + 2 / (number + 1) * (new - old) for old, new in zip(mean, latest, strict=True))
+        )
+        yield mean
+
+
+def descend(
+    model: MedLda, data: Dataset, rate: float, dropout: float, margin: float, seed: int
+) -> Iterator[Parameters]:
+    """Adam, pausing after each epoch. Dropping features stands in for a penalty."""
     random = np.random.default_rng(seed)
     parameters = Parameters(np.log(model.beta), model.means.copy(), model.eta.copy())
     # Each step is in proportion to the scale on which its parameter matters.
@@ -76,7 +93,7 @@ def refine(model: MedLda, data: Dataset, rate: float, dropout: float, seed: int)
         for rows in np.array_split(random.permutation(len(data.labels)), min(_BATCHES, len(data.labels))):
             step += 1
             batch = _thinned(data.bags.select(rows), dropout, random)
-            _, gradient = prediction_loss(model, batch, data.labels[rows], data.families)
+            _, gradient = prediction_loss(model, batch, data.labels[rows], data.families, margin)
             for values, slope, momentum, energy, size in zip(
                 parameters, gradient, momenta, energies, rates, strict=True
             ):
@@ -86,7 +103,7 @@ def refine(model: MedLda, data: Dataset, rate: float, dropout: float, seed: int)
                 floor = 1e-12 + np.sqrt(energy.sum() / max(energy.size, 1)) / 3
                 values -= size * np.sqrt(1 - _MEMORY**step) * momentum / (np.sqrt(energy) + floor)
             model = parameters.applied_to(model, data.families)
-        yield replace(model, means=model.means.copy(), eta=model.eta.copy())
+        yield Parameters(*map(np.copy, parameters))
 
 
 def _thinned(bags: Bags, dropout: float, random: np.random.Generator) -> Bags:
