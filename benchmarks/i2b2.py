@@ -29,7 +29,7 @@ def main(
     held_out = [item for items in test_sets.values() for item in items]
     adapted, analyser, *_ = train_model(Model.load(model), training, held_out, seed, Options().thread_count)
     gold = gold_discourses([(item, analyser) for item in training])
-    counts = count_words((each.discourse for each in gold), adapted.encoder.labels)
+    counts = count_words([each.discourse for each in gold], adapted.encoder.labels)
     adapted = replace(adapted, pronouns=replace(adapted.pronouns, word_counts=counts))
     corpora = [
         Corpus.of(path.name, SCHEME, (item.text for item in items), adapted, analyser)

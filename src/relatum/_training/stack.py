@@ -21,7 +21,7 @@ def fit_pronoun_tables(gold: Sequence[GoldDiscourse], penalties: Mapping[str, fl
     learners = LearnerTrainer(gold)
     return PronounModels(
         FhmmWeights(cells, {}),
-        count_words((document.discourse for document in gold), gold[0].discourse.analysis.labels),
+        count_words([document.discourse for document in gold], gold[0].discourse.analysis.labels),
         {
             "single": learners.fit_single(penalties["single"]),
             "twin": learners.fit_twin(penalties["twin"]),

@@ -1,7 +1,7 @@
 """Counting for the word-based factorial HMM."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import product
 
 from relatum._analysis.labels import Labels
@@ -13,13 +13,15 @@ from relatum._coref.fhmm.word_tables import NEW, NONE, OLD, POSITIONS, WordCount
 _TABLES = ("operations", "transitions", "positions", "binding", "tagged", "mentioned")
 
 
-def count_words(discourses: Iterable[Discourse], labels: Labels) -> WordCounts:
+def count_words(discourses: Sequence[Discourse], labels: Labels) -> WordCounts:
     """From texts whose mentions all carry their gold entities."""
     pronoun_tags = product(("i", "we", "you", "third"), ("plain", "possessive", "reflexive"))
     tags = [*labels.tags, *(f"PRP {person} {form}" for person, form in pronoun_tags)]
     tag_index = {tag: index for index, tag in enumerate(tags)}
     types = [*dict.fromkeys(["person", *labels.entity_kinds]), UNKNOWN]
-    words: dict[str, int] = {}
+    # Sorted, because in order of appearance the words would spell out stretches of the texts.
+    words = sorted({_anonymous(form) for discourse in discourses for form in discourse.analysis.words.forms})
+    word_index = {word: index for index, word in enumerate(words)}
     counts: dict[str, Counter[tuple[int, ...]]] = {table: Counter() for table in _TABLES}
 
     for discourse in discourses:
@@ -30,7 +32,7 @@ def count_words(discourses: Iterable[Discourse], labels: Labels) -> WordCounts:
         last_operation, last_tag = NONE, tag_index["."]
         for step, form in enumerate(discourse.analysis.words.forms):
             word, operation, tag = (
-                words.setdefault(form, len(words)),
+                word_index[_anonymous(form)],
                 NONE,
                 tag_index[discourse.analysis.parse.tags[step]],
             )
@@ -53,4 +55,9 @@ def count_words(discourses: Iterable[Discourse], labels: Labels) -> WordCounts:
             counts["tagged"][word, tag] += 1
             last_operation, last_tag = operation, tag
     rows = ([[*cell, count] for cell, count in sorted(counts[table].items())] for table in _TABLES)
-    return WordCounts(list(words), tags, types, *rows)
+    return WordCounts(words, tags, types, *rows)
+
+
+def _anonymous(form: str) -> str:
+    """A model that is passed around should hold nobody's e-mail address or handle."""
+    return "@" if "@" in form else form
