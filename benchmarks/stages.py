@@ -20,11 +20,12 @@ from relatum._training.pronouns import FhmmTrainer, GoldDiscourse
 from relatum._training.stack import PRONOUN_PENALTIES
 
 STAGES = {
-    "mention-based": ("syntax", "binding", "new", "givenness", "centering"),
-    "+ syntax, binding, new": ("givenness", "centering"),
-    "+ givenness alone": ("centering",),
-    "+ centering alone": ("givenness",),
-    "+ givenness and centering": (),
+    "mention-based": ("syntax", "binding", "new", "givenness", "centering", "persistence"),
+    "+ syntax, binding, new": ("givenness", "centering", "persistence"),
+    "+ givenness alone": ("centering", "persistence"),
+    "+ centering alone": ("givenness", "persistence"),
+    "+ givenness and centering": ("persistence",),
+    "+ persistence": (),
     "the same, without gender and number": ("agreement",),
 }
 METRICS = ("muc", "bcub", "ceafe", "blanc", "conll")

@@ -7,6 +7,7 @@ import relatum
 from relatum._analysis.words import Words
 from relatum._coref.discourse import Discourse
 from relatum._coref.fhmm.buffer import mention
+from relatum._coref.fhmm.factors import old_cells
 from relatum._coref.fhmm.mention_model import MentionFhmm, MentionProcess, State
 from relatum._coref.fhmm.search import Beam, best_path
 from relatum._coref.fhmm.smoothing import good_turing_counts, smooth
@@ -14,6 +15,7 @@ from relatum._coref.fhmm.word_model import WordFhmm, WordProcess
 from relatum._coref.fhmm.word_tables import GENDERS, NUMBERS, WordTables
 from relatum._model import Model
 from relatum._options import FHMM_PARTS
+from relatum._training.word_counts import count_words
 from tests.helpers import entity_at
 
 UNLIMITED = Beam(width=10**9)
@@ -146,6 +148,36 @@ def test_an_entity_offers_its_recent_mentions_and_its_latest_noun(discourse_of):
     assert entry.antecedents(she._replace(sentence=5), references) == [4, 3, 2, 0]
     assert entry.antecedents(she._replace(sentence=20), references) == [4, 0]
     assert entry.antecedents(speaker._replace(sentence=6), references) == [5]
+
+
+def test_a_path_leads_up_from_both_words_to_where_they_meet(discourse_of):
+    grammar = discourse_of("The mayor of Lyon praised her staff.").grammar
+    assert grammar.path(3, 5) == (["nmod", "nsubj"], ["nmod:poss", "obj"])
+    assert grammar.path(1, 3) == ([], ["nmod"])
+    assert grammar.prepositions == {3: "of"}
+
+
+def test_depth_counts_the_other_mentions_that_hold_a_head(discourse_of):
+    discourse = discourse_of("The sister of the mayor of Lyon met Tom.")
+    phrases = discourse.analysis.mentions.phrases
+    spans = list(zip(phrases.starts, phrases.ends, strict=True))
+    assert discourse.depths == [
+        sum(start <= head < end for start, end in spans) - 1 for head in phrases.heads
+    ]
+    assert max(discourse.depths) == 2
+
+
+def test_an_entity_persists_by_its_nouns_on_either_side_of_the_pronoun(discourse_of):
+    discourse = discourse_of("Ana Ruiz arrived. She sat down. Rain fell. Ana Ruiz left.")
+    (she,) = discourse.pronouns
+    buffer = mention((), discourse.references[0], entity=0, size=2)
+    cells = dict(old_cells(discourse, she, buffer, buffer[0], position=0, antecedent=0))
+    assert cells["persistence"] == [("nouns", "he or she", 1, 1), ("next noun", "he or she", 2)]
+
+
+def test_the_counted_vocabulary_gives_away_neither_order_nor_addresses(model, discourse_of):
+    counts = count_words([discourse_of("write to ana@example.org soon")], model.encoder.labels)
+    assert counts.words == ["@", "soon", "to", "write"]
 
 
 @pytest.mark.parametrize("resolver", ["fhmm", "fhmm-word"])

@@ -9,7 +9,7 @@ from relatum._errors import OptionError
 DEFAULT_MODEL = "en"
 FHMMS = ("fhmm", "fhmm-word")
 PRONOUN_RESOLVERS = (*FHMMS, "mixture", "hobbs", "centering", "s-list", "cot", "single", "twin", "ranker")
-FHMM_PARTS = ("agreement", "syntax", "binding", "givenness", "centering", "new", "encoder")
+FHMM_PARTS = ("agreement", "syntax", "binding", "givenness", "centering", "persistence", "new", "encoder")
 RELATION_MODELS = ("medlda", "llda", "svm", "none")
 
 _MOST_USEFUL_THREADS = 4

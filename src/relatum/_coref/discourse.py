@@ -102,7 +102,7 @@ class Discourse:
 
     @cached_property
     def grammar(self) -> Grammar:
-        return Grammar(self.analysis.parse)
+        return Grammar(self.analysis.parse, self.analysis.words.forms)
 
     @cached_property
     def references(self) -> list[Reference]:
@@ -111,6 +111,23 @@ class Discourse:
     @cached_property
     def pronouns(self) -> list[Reference]:
         return [reference for reference in self.references if reference.pronoun]
+
+    @cached_property
+    def nouns(self) -> dict[int, list[int]]:
+        """Each entity's names and descriptions, in order."""
+        nouns: dict[int, list[int]] = {}
+        for reference in self.references:
+            if not reference.pronoun:
+                nouns.setdefault(reference.entity, []).append(reference.mention)
+        return nouns
+
+    @cached_property
+    def depths(self) -> list[int]:
+        """For each mention, the number of others that hold its head."""
+        phrases, size = self.analysis.mentions.phrases, len(self.analysis.parse.tags) + 1
+        changes = np.bincount(phrases.starts, minlength=size) - np.bincount(phrases.ends, minlength=size)
+        depths: list[int] = (changes.cumsum()[phrases.heads] - 1).tolist()
+        return depths
 
     def binding(self, pronoun: Reference, other: Reference) -> Binding:
         if other.sentence != pronoun.sentence:

@@ -4,6 +4,7 @@ A factor is a maximum-entropy table: its log score is the sum of the weights of 
 A cell is named by a template and the values of its variables.
 """
 
+from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from typing import get_args
 
@@ -147,6 +148,62 @@ def old_cells(
         "givenness with centering",
         [("topic", third, focus, topic, was_topic, int(pronoun.obliqueness < 2))],
     )
+    if third:
+        yield "syntax with binding", _path_cells(discourse, pronoun, last)
+        yield "syntax with givenness", _embedding_cells(discourse, last, person, min(distance, 1))
+        yield "persistence", _persistence_cells(discourse, pronoun, entry, person)
+
+
+def _path_cells(discourse: Discourse, pronoun: Reference, antecedent: Reference) -> list[Cell]:
+    """How the two stand in one sentence's tree, more finely than the binding theory says."""
+    if antecedent.sentence != pronoun.sentence:
+        return []
+    grammar, form, binding = discourse.grammar, pronoun.form, discourse.binding(pronoun, antecedent)
+    up, down = grammar.path(antecedent.head, pronoun.head)
+    cells: list[Cell] = [
+        ("path", *_outline(up, down)),
+        ("path lengths", form, min(len(up), 3), min(len(down), 3)),
+    ]
+    if binding == "contains":
+        # "Her friend" is not the friend's, but "a man and his dog" is the man's.
+        cells.append(("inside", form, int(antecedent.head > pronoun.head)))
+    elif form == "plain" and binding in ("co-argument", "local subject"):
+        # "Ana looked behind her" may be Ana, but "Ana looked at her" may not.
+        cells.append(("bound after", grammar.prepositions.get(pronoun.head, ""), pronoun.role))
+    return cells
+
+
+def _outline(up: Sequence[str], down: Sequence[str]) -> Cell:
+    return (up[-1] if up else "", down[-1] if down else "", min(len(up), 2), min(len(down), 2))
+
+
+def _embedding_cells(discourse: Discourse, antecedent: Reference, person: str, distance: int) -> list[Cell]:
+    """A mention deep inside others is seldom taken up."""
+    grammar, head = discourse.grammar, antecedent.head
+    length = antecedent.end - discourse.analysis.mentions.phrases.starts.item(antecedent.mention)
+    return [
+        ("depth", person, min(discourse.depths[antecedent.mention], 3), distance),
+        ("length", person, length.bit_length()),
+        ("preposition", grammar.prepositions.get(head, "")),
+        ("dependency", grammar.dependencies[head], distance),
+    ]
+
+
+def _persistence_cells(discourse: Discourse, pronoun: Reference, entry: Entry, person: str) -> list[Cell]:
+    """What a text is about gets named again, before the pronoun and after it."""
+    nouns = discourse.nouns.get(entry.entity, [])
+    before = bisect(nouns, pronoun.mention)
+    cells: list[Cell] = [
+        ("nouns", person, min(before.bit_length(), 4), min((len(nouns) - before).bit_length(), 3))
+    ]
+    if before < len(nouns):
+        following = discourse.references[nouns[before]]
+        distance = following.sentence - pronoun.sentence
+        cells.append(("next noun", person, min(distance.bit_length(), 4)))
+        if not distance:
+            up, down = discourse.grammar.path(following.head, pronoun.head)
+            cells.append(("path to next noun", min(len(up), 2), min(len(down), 2), pronoun.form))
+    return cells
 
 
 def _focus(entry: Entry, sentence: int) -> str:
