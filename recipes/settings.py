@@ -136,9 +136,9 @@ PRONOUN_SOURCES = ("gum", "litbank", "long documents")
 """Of the pronoun tables, the baselines' included."""
 
 THRESHOLDS = {
-    "gum": Thresholds(linked=0.25, alone=0.4, replaced=0.8),
-    "ontonotes": Thresholds(linked=0.15, alone=None, replaced=0.8),
-    "litbank": Thresholds(linked=0.25, alone=0.4, replaced=0.8),
+    "gum": Thresholds(linked=0.25, alone=0.4, replaced=0.82),
+    "ontonotes": Thresholds(linked=0.15, alone=None, replaced=0.82),
+    "litbank": Thresholds(linked=0.25, alone=0.4, replaced=0.82),
 }
 
 OPENING_BIASES = {"pronoun": -1.0, "nominal": -0.4}
