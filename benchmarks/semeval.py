@@ -1,7 +1,7 @@
 """SemEval-2010 Task 8 on its own labels: `python -m benchmarks.semeval DATA WORK`.
 
-Every choice is made on the training file. The encoder is fine-tuned on most of it, and the classifiers that
-use its evidence are fitted on the rest.
+Every choice is made on the training file. The classifiers that use the encoder's evidence are cross-fitted:
+they learn from evidence that each sentence got from an encoder fine-tuned without it.
 """
 
 import logging
@@ -36,31 +36,30 @@ from relatum._training.relations.instances import WITH_ENCODER, Instance, Vocabu
 from relatum._training.relations.medlda import MedLdaTrainer
 
 _MEDLDA = MedLdaTrainer(topics=38, smoothing=0.3, iterations=2, max_rounds=1)
+_REFINED = replace(
+    _MEDLDA, alpha=10.0, smoothing=1.0, refinement_epochs=12, refinement_margin=3.0, averaging=True
+)
 DISCRETE: Mapping[str, tuple[Trainer, int]] = {
-    "MedLDA, refined": (
-        replace(
-            _MEDLDA, alpha=10.0, smoothing=1.0, refinement_epochs=12, refinement_margin=3.0, averaging=True
-        ),
-        1,
-    ),
+    "MedLDA, refined": (_REFINED, 1),
     "MedLDA, EM": (_MEDLDA, 2),
     "LLDA": (LldaTrainer(topics=38, alpha=0.1, smoothing=0.3), 2),
     "LDA": (LdaTrainer(topics=110), 2),
     "SVM": (SvmTrainer(), 1),
 }
-"""With the least count of a feature. All settings were chosen on every fifth training sentence."""
+"""With the least count of a feature. All settings were chosen on held-out parts of the training file."""
 STACKED: Mapping[str, tuple[Trainer, int]] = {
-    "MedLDA": (replace(_MEDLDA, topics=19, alpha=10.0, vector_weight=100.0), 2),
-    "SVM": (SvmTrainer(cost=0.01, vector_scale=10.0), 2),
+    "MedLDA, refined": (replace(_REFINED, vector_weight=3.0), 1),
+    "MedLDA, EM": (replace(_MEDLDA, topics=19, alpha=10.0, vector_weight=10.0), 2),
+    "SVM": (SvmTrainer(cost=0.03, vector_scale=1.0), 1),
 }
-SCHEDULE = Schedule(steps=900, encoder_rate=1.5e-4, warm_up_steps=50, masked_share=0.05, frozen_layers=3)
+EPOCHS = 4
 SENTENCES_PER_STEP = 32
-HELD_OUT_ONE_IN = 10
+FOLDS = 3
 
 
 def main(
     data: Data,
-    work: Annotated[Path, typer.Argument(help="A folder for the checkpoint, outside the repository.")],
+    work: Annotated[Path, typer.Argument(help="A folder for checkpoints, outside the repository.")],
     model: str = DEFAULT_MODEL,
 ) -> None:
     encoder = Model.load(model).encoder
@@ -71,19 +70,23 @@ def main(
     _print_scores("+COMP", DISCRETE, seen, unseen)
 
     work.mkdir(parents=True, exist_ok=True)
-    tuned = fine_tuned(encoder, [each for index, each in enumerate(train) if index % HELD_OUT_ONE_IN], work)
-    analyser = tuned.analyser(Options().thread_count)
-    # Fine-tuning spoils the parser, so the other features stay as they were.
-    seen, unseen = (
-        [
-            old._replace(evidence=new.evidence)
-            for old, new in zip(before, described(analyser, texts), strict=True)
-        ]
-        for before, texts in ((seen[::HELD_OUT_ONE_IN], train[::HELD_OUT_ONE_IN]), (unseen, test))
-    )
+    for fold in range(FOLDS):
+        others = [example for index, example in enumerate(train) if index % FOLDS != fold]
+        tuned = fine_tuned(encoder, others, work / f"semeval-{fold}.pt")
+        seen[fold::FOLDS] = _with_evidence(tuned, train[fold::FOLDS], seen[fold::FOLDS])
+    tuned = fine_tuned(encoder, train, work / "semeval.pt")
+    unseen = _with_evidence(tuned, test, unseen)
     _print_scores(WITH_ENCODER, STACKED, seen, unseen)
     choices = [tuned.labels.relation_classes[instance.evidence.argmax()] for instance in unseen]
     print_row(WITH_ENCODER, "the encoder's head", official_score([each.label for each in unseen], choices))
+
+
+def _with_evidence(
+    tuned: EncoderParts, examples: Sequence[Example], instances: Sequence[Instance]
+) -> list[Instance]:
+    """Fine-tuning spoils the parser, so the other features stay as they were."""
+    fresh = described(tuned.analyser(Options().thread_count), examples)
+    return [old._replace(evidence=new.evidence) for old, new in zip(instances, fresh, strict=True)]
 
 
 def _print_scores(
@@ -100,7 +103,7 @@ def _print_scores(
         print_row(features, name, official_score([instance.label for instance in test], response))
 
 
-def fine_tuned(encoder: EncoderParts, examples: Sequence[Example], work: Path) -> EncoderParts:
+def fine_tuned(encoder: EncoderParts, examples: Sequence[Example], checkpoint: Path) -> EncoderParts:
     relations = sorted({label for example in examples for label, _ in example.pairs[0].labels})
     labels = replace(encoder.labels, relations=tuple(relations))
     network = import_network(encoder.graph, relabelled(encoder.heads, encoder.labels, labels), labels)
@@ -109,7 +112,9 @@ def fine_tuned(encoder: EncoderParts, examples: Sequence[Example], work: Path) -
         return [examples[index] for index in random.integers(len(examples), size=SENTENCES_PER_STEP)]
 
     pieces, lexemes = WordPieces(encoder.tokenizer), LexemeTable(encoder.genders)
-    train_encoder(network, sample, pieces, lexemes, SCHEDULE, work / "semeval.pt")
+    steps = EPOCHS * len(examples) // SENTENCES_PER_STEP
+    schedule = Schedule(steps, encoder_rate=1.5e-4, warm_up_steps=50, frozen_layers=3)
+    train_encoder(network, sample, pieces, lexemes, schedule, checkpoint)
     return replace(encoder, graph=export_encoder(network), heads=network.head_arrays(), labels=labels)
 
 
