@@ -10,12 +10,11 @@ from typing import Any
 import typer
 
 from benchmarks.corpora import Data, print_row
-from benchmarks.relation_tables import DISCRETE, STACKED
+from benchmarks.relation_tables import DISCRETE, STACKED, System
 from recipes.mix import Mix
 from recipes.stack import held_out_pairs
 from relatum._model import Model
 from relatum._options import DEFAULT_MODEL, Options
-from relatum._training.relations import defaults
 from relatum._training.relations.data import Dataset
 from relatum._training.relations.fitting import cross_validated_loss
 from relatum._training.relations.instances import WITH_ENCODER, Instance, Vocabulary
@@ -36,10 +35,10 @@ def main(data: Data, model: str = DEFAULT_MODEL) -> None:
 
 
 def search(
-    pairs: Sequence[Instance], features: str, systems: Mapping[str, Any], names: Sequence[str]
+    pairs: Sequence[Instance], features: str, systems: Mapping[str, System], names: Sequence[str]
 ) -> None:
-    data = Vocabulary.of(pairs, features, defaults.LEAST_FEATURE_COUNT).dataset(pairs)
-    for system, start in systems.items():
+    for system, (start, least_count) in systems.items():
+        data = Vocabulary.of(pairs, features, least_count).dataset(pairs)
         loss, trainer = _descend(start, [name for name in names if hasattr(start, name)], data)
         print_row(features, system, f"{loss:.3f}", repr(trainer))
 

@@ -10,14 +10,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import typer
 
 from benchmarks.corpora import Data, print_heading, print_row
 from recipes.mix import Mix
-from recipes.relation_corpora import docred_example
+from recipes.relation_corpora import docred_example, re_docred
 from recipes.stack import held_out_pairs
 from relatum._analysis.labels import NO_RELATION
 from relatum._arrays import Floats
@@ -30,24 +30,38 @@ from relatum._training.relations.baselines import LdaTrainer, LldaTrainer, SvmTr
 from relatum._training.relations.data import Trainer
 from relatum._training.relations.instances import WITH_ENCODER, Instance, Vocabulary, instances
 from relatum._training.relations.medlda import MedLdaTrainer
+from relatum._training.relations.refinement import Refinement
 
-Systems = Mapping[str, MedLdaTrainer | LldaTrainer | LdaTrainer | SvmTrainer]
+
+class System(NamedTuple):
+    trainer: MedLdaTrainer | LldaTrainer | LdaTrainer | SvmTrainer
+    least_count: int = defaults.LEAST_FEATURE_COUNT
+    """Rarer features are left out."""
+
 
 _DISCRETE_MEDLDA = MedLdaTrainer(alpha=0.1, cost=0.2, iterations=2, max_rounds=3)
-DISCRETE: Systems = {
-    "SVM": SvmTrainer(cost=0.02),
-    "LDA": LdaTrainer(alpha=0.3, smoothing=0.03, cost=0.7, rounds=6),
-    "LLDA": LldaTrainer(alpha=3.0, sweeps=20),
-    "MedLDA, EM": _DISCRETE_MEDLDA,
-    "MedLDA, refined": replace(_DISCRETE_MEDLDA, refinement_epochs=8),
+_FLATTENING = Refinement(epochs=12, rate=0.02, dropout=0.0, penalty=6.0, temperature=10.0, averaging=True)
+DISCRETE = {
+    "SVM": System(SvmTrainer(cost=0.02), least_count=2),
+    "LDA": System(LdaTrainer(alpha=0.3, smoothing=0.03, cost=0.7, rounds=6)),
+    "LLDA": System(LldaTrainer(alpha=3.0, sweeps=20)),
+    "MedLDA, EM": System(_DISCRETE_MEDLDA),
+    "MedLDA, refined": System(
+        MedLdaTrainer(
+            topics=24, alpha=10.0, smoothing=1.0, iterations=1, max_rounds=1, refinement=_FLATTENING
+        )
+    ),
 }
-"""For the feature sets without the encoder, as `benchmarks.relation_search` chose them on +COMP."""
-STACKED: Systems = {
-    "SVM": defaults.SVM,
-    "LDA": LdaTrainer(rounds=3),
-    "LLDA": defaults.LLDA,
-    "MedLDA, EM": replace(defaults.MEDLDA, refinement_epochs=0),
-    "MedLDA, refined": defaults.MEDLDA,
+"""For the feature sets without the encoder.
+
+The SVM and the refined MedLDA were tuned with `--dev`, and the others by `benchmarks.relation_search`.
+"""
+STACKED = {
+    "SVM": System(defaults.SVM),
+    "LDA": System(LdaTrainer(rounds=3)),
+    "LLDA": System(defaults.LLDA),
+    "MedLDA, EM": System(replace(defaults.MEDLDA, refinement=None)),
+    "MedLDA, refined": System(defaults.MEDLDA),
 }
 TOPIC_COUNTS = (20, 50, 70, 90, 110)
 THESIS_INSTANCES = 38_000
@@ -62,9 +76,17 @@ def main(
     model: str = DEFAULT_MODEL,
     seeds: int = 5,
     plot: Annotated[Path | None, typer.Option(help="Draw the figures to this file.")] = None,
+    dev: Annotated[
+        bool, typer.Option(help="Print the tables for Re-DocRED dev, to choose settings.")
+    ] = False,
 ) -> None:
     analyser = Model.load(model).encoder.analyser(Options().thread_count)
     training = held_out_pairs(analyser, Mix.read(data))
+    if dev:
+        # The classifiers never saw these documents. The encoder did, so its evidence is left out.
+        pairs = list(instances(analyser, re_docred(data).examples, defaults.MAX_MENTIONS_BETWEEN))
+        print_tables(training, pairs, seeds, tuple(FEATURE_SETS))
+        return
     texts = read_docred(data / "relations/re-docred/test_revised.json")
     test = list(instances(analyser, map(docred_example, texts), defaults.MAX_MENTIONS_BETWEEN))
     results = print_tables(training, test, seeds)
@@ -73,25 +95,28 @@ def main(
 
     print_heading("Topics, +COMP", "Topics", "F1 of MedLDA, EM")
     for topics in TOPIC_COUNTS:
-        trainer = replace(_DISCRETE_MEDLDA, topics=topics)
-        print_row(str(topics), _mean(over_seeds(trainer, "+COMP", training, test, seeds))[2])
+        system = System(replace(_DISCRETE_MEDLDA, topics=topics))
+        print_row(str(topics), _mean(over_seeds(system, "+COMP", training, test, seeds))[2])
     print_heading("Variational EM", "Instances", "Topics", "Rounds", "CPU seconds")
     print_row(f"{THESIS_INSTANCES:,}", "70", str(TIMED_ROUNDS), f"{em_seconds(training + test):.0f}")
 
 
 def print_tables(
-    training: Sequence[Instance], test: Sequence[Instance], seeds: int = 5
+    training: Sequence[Instance],
+    test: Sequence[Instance],
+    seeds: int = 5,
+    feature_sets: Sequence[str] = (*FEATURE_SETS, WITH_ENCODER),
 ) -> dict[str, dict[str, Scores]]:
     """Print the tables, and return the scores by feature set and system."""
     results: dict[str, dict[str, Scores]] = defaultdict(dict)
     print_heading(
         "Table 7.4: means over the types and NO-REL", "Features", "System", "Precision", "Recall", "F1"
     )
-    for features in (*FEATURE_SETS, WITH_ENCODER):
-        for name, trainer in (STACKED if features == WITH_ENCODER else DISCRETE).items():
-            results[features][name] = scores = over_seeds(trainer, features, training, test, seeds)
+    for features in feature_sets:
+        for name, system in (STACKED if features == WITH_ENCODER else DISCRETE).items():
+            results[features][name] = scores = over_seeds(system, features, training, test, seeds)
             print_row(features, name, *_mean(scores))
-    for features in ("+COMP", WITH_ENCODER):
+    for features in (name for name in feature_sets if name in ("+COMP", WITH_ENCODER)):
         print_heading(f"Table 7.5, {features}", "System", "Type", "Precision", "Recall", "F1")
         for name, scores in results[features].items():
             for kind, values in scores.items():
@@ -100,19 +125,15 @@ def print_tables(
 
 
 def over_seeds(
-    trainer: MedLdaTrainer | LldaTrainer | LdaTrainer | SvmTrainer,
-    features: str,
-    training: Sequence[Instance],
-    test: Sequence[Instance],
-    seeds: int,
+    system: System, features: str, training: Sequence[Instance], test: Sequence[Instance], seeds: int
 ) -> Scores:
     """The seed decides the classifier's random choices, and which fifth of the documents validates it."""
-    vocabulary = Vocabulary.of(training, features, defaults.LEAST_FEATURE_COUNT)
+    vocabulary = Vocabulary.of(training, features, system.least_count)
     data, unseen = vocabulary.dataset(training), vocabulary.dataset(test)
     key = np.array([instance.label.label for instance in test])
     runs = []
     for seed in range(seeds):
-        seeded: Trainer = replace(trainer, seed=seed)
+        seeded: Trainer = replace(system.trainer, seed=seed)
         chosen = seeded.fit(*data.split(seed)).scores(unseen.bags).argmax(axis=1)
         response = np.array([label for label, _ in vocabulary.classes])[chosen]
         kinds = [*sorted(set(key) - {NO_RELATION.label}), NO_RELATION.label]

@@ -34,13 +34,14 @@ from relatum._training.relations.baselines import LdaTrainer, LldaTrainer, SvmTr
 from relatum._training.relations.data import Trainer
 from relatum._training.relations.instances import WITH_ENCODER, Instance, Vocabulary
 from relatum._training.relations.medlda import MedLdaTrainer
+from relatum._training.relations.refinement import Refinement
 
 _MEDLDA = MedLdaTrainer(topics=38, smoothing=0.3, iterations=2, max_rounds=1)
-_REFINED = replace(
-    _MEDLDA, alpha=10.0, smoothing=1.0, refinement_epochs=12, refinement_margin=3.0, averaging=True
-)
+_SMOOTH = replace(_MEDLDA, alpha=10.0, smoothing=1.0)
+_REFINEMENT = Refinement(epochs=12, margin=3.0, averaging=True)
+_FLATTENING = replace(_REFINEMENT, epochs=10, rate=0.04, dropout=0.15, penalty=0.1, temperature=5.0)
 DISCRETE: Mapping[str, tuple[Trainer, int]] = {
-    "MedLDA, refined": (_REFINED, 1),
+    "MedLDA, refined": (replace(_SMOOTH, iterations=1, refinement=_FLATTENING), 1),
     "MedLDA, EM": (_MEDLDA, 2),
     "LLDA": (LldaTrainer(topics=38, alpha=0.1, smoothing=0.3), 2),
     "LDA": (LdaTrainer(topics=110), 2),
@@ -48,7 +49,7 @@ DISCRETE: Mapping[str, tuple[Trainer, int]] = {
 }
 """With the least count of a feature. All settings were chosen on held-out parts of the training file."""
 STACKED: Mapping[str, tuple[Trainer, int]] = {
-    "MedLDA, refined": (replace(_REFINED, vector_weight=3.0), 1),
+    "MedLDA, refined": (replace(_SMOOTH, vector_weight=3.0, refinement=_REFINEMENT), 1),
     "MedLDA, EM": (replace(_MEDLDA, topics=19, alpha=10.0, vector_weight=10.0), 2),
     "SVM": (SvmTrainer(cost=0.03, vector_scale=1.0), 1),
 }

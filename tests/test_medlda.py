@@ -13,8 +13,9 @@ from relatum._relations.medlda import MedLda
 from relatum._training.relations.data import Dataset
 from relatum._training.relations.margin import SOFTNESS, fit_eta, label_pull, margin_objective, multipliers
 from relatum._training.relations.medlda import MedLdaTrainer
+from relatum._training.relations.refinement import Refinement, averaged, flattened
 from relatum._training.relations.topics import update_alpha, update_topics
-from relatum._training.relations.unrolled import Parameters, averaged, prediction_loss
+from relatum._training.relations.unrolled import Parameters, prediction_loss
 from tests.helpers import numerical_gradient
 
 FAMILIES = np.array([0, 0, 0, 0, 1, 1])
@@ -120,6 +121,43 @@ def test_averaging_weighs_each_epoch_by_its_number(random):
         assert np.array(mean) == pytest.approx(
             np.average(epochs[:count], axis=0, weights=range(1, count + 1))
         )
+
+
+@pytest.fixture
+def data(bags):
+    return Dataset(bags, np.array([0, 0, 1, 0, 1]), np.arange(5), FAMILIES, classes=2)
+
+
+def test_flattening_divides_the_log_odds_between_topics(model, data):
+    def log_odds(beta):
+        return np.diff(np.diff(np.log(beta), axis=0), axis=1)
+
+    flat = flattened(model, np.array([0, 0, 1]), data, temperature=4.0)
+    for family in (FAMILIES == 0, FAMILIES == 1):
+        assert flat.beta[family].sum(axis=0) == pytest.approx(1)
+        assert log_odds(flat.beta[family]) == pytest.approx(log_odds(model.beta[family]) / 4)
+
+
+def test_very_flat_topics_add_up_evidence_as_naive_bayes_does(model, data, random):
+    """The log odds of a class are those of its size, plus the log likelihood ratio under the flat topics."""
+    bags = Bags(csr_array(random.multinomial(8, np.ones(6) / 6, 5).astype(float)), np.empty((5, 0)))
+    model = replace(model, alpha=np.ones(3), means=np.empty((3, 0)), vector_weight=0, iterations=1)
+    flat = flattened(model, np.array([0, 0, 1]), data._replace(bags=bags), temperature=1000.0)
+    log_beta = np.log(flat.beta)
+    expected = bags.counts @ (log_beta[:, 2] - log_beta[:, :2].mean(axis=1))
+    assert np.diff(flat.scores(bags)).ravel() - np.log(3 / 4) == pytest.approx(expected, abs=1e-5)
+    assert np.abs(expected).max() > 1e-3
+
+
+def test_refinement_ends_where_the_prior_balances_the_loss(model, data):
+    data = data.select(np.array([0, 0]))  # every batch is the same, so descent has no noise
+    refinement = Refinement(epochs=100, rate=0.001, dropout=0.0, penalty=20.0)
+    *_, last = refinement.models(model, np.array([0, 0, 1]), data, seed=0)
+    slope = prediction_loss(last, data.bags, data.labels, FAMILIES, margin=0.0)[1].log_beta
+    shift = np.log(last.beta / model.beta)
+    for family in (FAMILIES == 0, FAMILIES == 1):
+        pull = refinement.penalty / len(data.labels) * (shift[family] - shift[family].mean(axis=0))
+        assert pull == pytest.approx(-slope[family], abs=np.abs(slope).max() / 50)
 
 
 @pytest.mark.parametrize("margin", [0.0, 3.0])

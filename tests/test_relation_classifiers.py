@@ -20,13 +20,17 @@ from relatum._training.relations.data import Dataset
 from relatum._training.relations.fitting import cross_validated_loss
 from relatum._training.relations.gibbs import sample_topics
 from relatum._training.relations.medlda import MedLdaTrainer
+from relatum._training.relations.refinement import Refinement
 from relatum.medlda import MedLDA
 
 TOPICS = np.random.default_rng(0).dirichlet(np.full(30, 0.5), 3)
 SMALL = {"topics": 3, "vector_weight": 1.0, "variance": 1.0}
 TRAINERS = {
     "medlda": MedLdaTrainer(**SMALL),
-    "refined": MedLdaTrainer(**SMALL, refinement_epochs=5),
+    "refined": MedLdaTrainer(**SMALL, refinement=Refinement(epochs=5)),
+    "flattened": MedLdaTrainer(
+        **SMALL, refinement=Refinement(epochs=5, temperature=5.0, penalty=1.0, averaging=True)
+    ),
     "lda": LdaTrainer(**SMALL | {"topics": 9}),
     "llda": LldaTrainer(**SMALL),
     "svm": SvmTrainer(),

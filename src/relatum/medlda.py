@@ -15,6 +15,7 @@ from relatum._errors import OptionError
 from relatum._relations.bags import Bags
 from relatum._training.relations.data import Dataset
 from relatum._training.relations.medlda import MedLdaTrainer
+from relatum._training.relations.refinement import Refinement
 
 __all__ = ["MedLDA"]
 
@@ -122,7 +123,7 @@ class MedLDA(ClassifierMixin, TransformerMixin, BaseEstimator):  # type: ignore[
             vector_weight=self.vector_weight,
             iterations=self.n_inference_steps,
             max_rounds=self.max_rounds,
-            refinement_epochs=self.max_epochs,
+            refinement=Refinement(epochs=self.max_epochs),
             seed=check_random_state(self.random_state).randint(2**31),
         )
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from relatum._training.relations.baselines import LldaTrainer, SvmTrainer
 from relatum._training.relations.medlda import MedLdaTrainer
+from relatum._training.relations.refinement import Refinement
 
 MEDLDA = MedLdaTrainer(
     alpha=10.0,
@@ -15,8 +16,7 @@ MEDLDA = MedLdaTrainer(
     iterations=2,
     cost=0.3,
     max_rounds=3,
-    refinement_epochs=10,
-    refinement_rate=0.02,
+    refinement=Refinement(epochs=10, rate=0.02),
 )
 LLDA = LldaTrainer(alpha=10.0, vector_weight=100.0, iterations=2, sweeps=20)
 SVM = SvmTrainer(cost=0.001, vector_scale=30.0)

@@ -8,8 +8,8 @@ from relatum._relations.medlda import MedLda
 from relatum._training.relations.calibration import Calibrated, calibrate
 from relatum._training.relations.data import Dataset
 from relatum._training.relations.margin import fit_eta, label_pull, multipliers
+from relatum._training.relations.refinement import Refinement
 from relatum._training.relations.topics import TopicSettings, update_alpha, update_topics
-from relatum._training.relations.unrolled import averaged, descend
 
 _PATIENCE = 2
 
@@ -18,25 +18,14 @@ _PATIENCE = 2
 class MedLdaTrainer(TopicSettings):
     cost: float = 2.0
     max_rounds: int = 8
-    refinement_epochs: int = 0
-    """The most passes of gradient descent through unrolled inference, after EM."""
-    refinement_rate: float = 0.05
-    refinement_margin: float = 0.0
-    """In logits."""
-    averaging: bool = False
-    """Whether refinement gives the mean of its epochs, which steadies it on sparse features."""
-    feature_dropout: float = 0.3
+    refinement: Refinement | None = None
 
     def fit(self, training: Dataset, validation: Dataset) -> MedLda:
         """The hinge objective can rise between rounds, so only `validation` can tell when to stop."""
         model = _best(islice(self.rounds(training), self.max_rounds), validation, _PATIENCE)
-        epochs = descend(
-            model, training, self.refinement_rate, self.feature_dropout, self.refinement_margin, self.seed
-        )
-        refined = (
-            parameters.applied_to(model, training.families)
-            for parameters in islice(averaged(epochs) if self.averaging else epochs, self.refinement_epochs)
-        )
+        if self.refinement is None:
+            return model
+        refined = self.refinement.models(model, self.class_of_topics(training), training, self.seed)
         return _best(chain([model], refined), validation, 2 * _PATIENCE)
 
     def rounds(self, data: Dataset) -> Iterator[MedLda]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import digamma, polygamma
 from sklearn.cluster import kmeans_plusplus
 from sklearn.metrics import pairwise_distances_argmin
@@ -87,8 +88,11 @@ def update_alpha(alpha: Floats, gamma: Floats) -> Floats:
 
 def family_totals(values: Floats, families: Ints) -> Floats:
     """(V, K): for each feature, the sum of `values` over its family."""
-    membership = np.eye(families.max(initial=0) + 1)[families]
-    totals: Floats = (membership.T @ values)[families]
+    size = len(families)
+    members = csr_array(
+        (np.ones(size), (families, np.arange(size))), shape=(families.max(initial=0) + 1, size)
+    )
+    totals: Floats = (members @ values)[families]
     return totals
 
 

@@ -1,9 +1,5 @@
-"""Refining a topic model by the gradient of its predictions, through the steps of label-free inference.
+"""The gradient of a topic model's predictions, through the steps of label-free inference."""
 
-EM tunes the topics for documents whose label is known. This tunes them for the inference of prediction.
-"""
-
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,11 +9,7 @@ from scipy.special import digamma, log_softmax
 from relatum._arrays import Floats, Ints
 from relatum._relations.bags import Bags
 from relatum._relations.medlda import MedLda, sampled_product, with_values
-from relatum._training.relations.data import Dataset
 from relatum._training.relations.topics import family_totals, normalise
-
-_BATCHES = 12
-_MOMENTUM, _MEMORY = 0.8, 0.99
 
 
 class Parameters(NamedTuple):
@@ -66,51 +58,6 @@ def prediction_loss(
         eta=d_scores.T @ steps[-1].z_bar,
     )
     return float(-(log_probabilities * truth).sum() / len(labels)), gradient
-
-
-def averaged(epochs: Iterator[Parameters]) -> Iterator[Parameters]:
-    """Running means in which each epoch weighs as much as its number."""
-    mean = next(epochs)
-    yield mean
-    for number, latest in enumerate(epochs, start=2):
-        mean = Parameters(
-            *(old + 2 / (number + 1) * (new - old) for old, new in zip(mean, latest, strict=True))
-        )
-        yield mean
-
-
-def descend(
-    model: MedLda, data: Dataset, rate: float, dropout: float, margin: float, seed: int
-) -> Iterator[Parameters]:
-    """Adam, pausing after each epoch. Dropping features stands in for a penalty."""
-    random = np.random.default_rng(seed)
-    parameters = Parameters(np.log(model.beta), model.means.copy(), model.eta.copy())
-    # Each step is in proportion to the scale on which its parameter matters.
-    rates = rate * np.array([1, model.variance / 10, model.eta.std() / 2])
-    momenta, energies = ([np.zeros_like(values) for values in parameters] for _ in range(2))
-    step = 0
-    while True:
-        for rows in np.array_split(random.permutation(len(data.labels)), min(_BATCHES, len(data.labels))):
-            step += 1
-            batch = _thinned(data.bags.select(rows), dropout, random)
-            _, gradient = prediction_loss(model, batch, data.labels[rows], data.families, margin)
-            for values, slope, momentum, energy, size in zip(
-                parameters, gradient, momenta, energies, rates, strict=True
-            ):
-                momentum += (1 - _MOMENTUM) * (slope - momentum)
-                energy += (1 - _MEMORY) * (slope**2 - energy)
-                # The floor spares rare features, whose gradients are all noise, a full-sized step.
-                floor = 1e-12 + np.sqrt(energy.sum() / max(energy.size, 1)) / 3
-                values -= size * np.sqrt(1 - _MEMORY**step) * momentum / (np.sqrt(energy) + floor)
-            model = parameters.applied_to(model, data.families)
-        yield Parameters(*map(np.copy, parameters))
-
-
-def _thinned(bags: Bags, dropout: float, random: np.random.Generator) -> Bags:
-    counts = bags.counts.copy()
-    counts.data *= (random.random(counts.nnz) >= dropout) / (1 - dropout)
-    counts.eliminate_zeros()
-    return Bags(counts, bags.vectors)
 
 
 def _trigamma(values: Floats) -> Floats:
