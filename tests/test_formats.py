@@ -118,6 +118,11 @@ def test_gap(read):
             r"a.tsv:2: .* 'she' at offset 0",
         ),
         ("a.tsv", "Pronoun-offset\n1\n", "it has no column"),
+        (
+            "a.tsv",
+            GAP_HEADER + "1\tAna\tshe\t0\tAna\tn/a\tTRUE\tAna\t0\tFALSE\t-\n",
+            "A-offset must be a count",
+        ),
         ("a.tsv", "a\tb\n1\t2\n", "not a GAP file"),
         ("a.json", '[{"title": "t"}]', "not in DocRED's format"),
         ("a.json", "[{", "not valid JSON"),

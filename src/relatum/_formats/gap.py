@@ -40,8 +40,11 @@ def read_gap(path: Path) -> Iterator[GapItem]:
 
 
 def _span(row: dict[str, str], column: str) -> Span:
-    start = int(row[f"{column}-offset"])
-    if start < 0 or not row[column] or not row["Text"].startswith(row[column], start):
+    offset = row[f"{column}-offset"].strip()
+    if not offset.removeprefix("+").isdecimal():
+        raise ValueError(f"{column}-offset must be a count of characters, but is {offset!r}")
+    start = int(offset)
+    if not row[column] or not row["Text"].startswith(row[column], start):
         raise ValueError(f"the text does not have {row[column]!r} at offset {start}")
     return Span(start, start + len(row[column]))
 
