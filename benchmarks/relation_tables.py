@@ -54,7 +54,7 @@ DISCRETE = {
 }
 """For the feature sets without the encoder.
 
-The SVM and the refined MedLDA were tuned with `--dev`, and the others by `benchmarks.relation_search`.
+The SVM and the refined MedLDA were tuned on the pairs of `--dev`, the others by `benchmarks.relation_search`.
 """
 STACKED = {
     "SVM": System(defaults.SVM),

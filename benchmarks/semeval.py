@@ -14,6 +14,7 @@ import numpy as np
 import typer
 
 from benchmarks.corpora import Data, print_row
+from benchmarks.relation_tables import System
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.labels import NO_RELATION, Directed
 from relatum._analysis.lexemes import LexemeTable
@@ -31,7 +32,6 @@ from relatum._training.examples import Example, labelled_pairs
 from relatum._training.export import export_encoder, import_network
 from relatum._training.relabel import relabelled
 from relatum._training.relations.baselines import LdaTrainer, LldaTrainer, SvmTrainer
-from relatum._training.relations.data import Trainer
 from relatum._training.relations.instances import WITH_ENCODER, Instance, Vocabulary
 from relatum._training.relations.medlda import MedLdaTrainer
 from relatum._training.relations.refinement import Refinement
@@ -40,18 +40,18 @@ _MEDLDA = MedLdaTrainer(topics=38, smoothing=0.3, iterations=2, max_rounds=1)
 _SMOOTH = replace(_MEDLDA, alpha=10.0, smoothing=1.0)
 _REFINEMENT = Refinement(epochs=12, margin=3.0, averaging=True)
 _FLATTENING = replace(_REFINEMENT, epochs=10, rate=0.04, dropout=0.15, penalty=0.1, temperature=5.0)
-DISCRETE: Mapping[str, tuple[Trainer, int]] = {
-    "MedLDA, refined": (replace(_SMOOTH, iterations=1, refinement=_FLATTENING), 1),
-    "MedLDA, EM": (_MEDLDA, 2),
-    "LLDA": (LldaTrainer(topics=38, alpha=0.1, smoothing=0.3), 2),
-    "LDA": (LdaTrainer(topics=110), 2),
-    "SVM": (SvmTrainer(), 1),
+DISCRETE = {
+    "MedLDA, refined": System(replace(_SMOOTH, iterations=1, refinement=_FLATTENING), 1),
+    "MedLDA, EM": System(_MEDLDA, 2),
+    "LLDA": System(LldaTrainer(topics=38, alpha=0.1, smoothing=0.3), 2),
+    "LDA": System(LdaTrainer(topics=110), 2),
+    "SVM": System(SvmTrainer(), 1),
 }
-"""With the least count of a feature. All settings were chosen on held-out parts of the training file."""
-STACKED: Mapping[str, tuple[Trainer, int]] = {
-    "MedLDA, refined": (replace(_SMOOTH, vector_weight=3.0, refinement=_REFINEMENT), 1),
-    "MedLDA, EM": (replace(_MEDLDA, topics=19, alpha=10.0, vector_weight=10.0), 2),
-    "SVM": (SvmTrainer(cost=0.03, vector_scale=1.0), 1),
+"""All settings were chosen on held-out parts of the training file."""
+STACKED = {
+    "MedLDA, refined": System(replace(_SMOOTH, vector_weight=3.0, refinement=_REFINEMENT), 1),
+    "MedLDA, EM": System(replace(_MEDLDA, topics=19, alpha=10.0, vector_weight=10.0), 2),
+    "SVM": System(SvmTrainer(cost=0.03, vector_scale=1.0), 1),
 }
 EPOCHS = 4
 SENTENCES_PER_STEP = 32
@@ -92,7 +92,7 @@ def _with_evidence(
 
 def _print_scores(
     features: str,
-    systems: Mapping[str, tuple[Trainer, int]],
+    systems: Mapping[str, System],
     train: Sequence[Instance],
     test: Sequence[Instance],
 ) -> None:
