@@ -9,13 +9,14 @@ import typer
 
 from benchmarks.corpora import Data, dev_sets, print_row
 from relatum._analysis.analysis import Analyser
-from relatum._engine import Engine
-from relatum._evaluation import Evaluation
-from relatum._formats.corpora import Labelled, as_annotated, read_labelled
-from relatum._metrics.counts import Score
-from relatum._metrics.report import Report
-from relatum._model import EncoderParts, Model
-from relatum._options import DEFAULT_MODEL, Options
+from relatum._core.options import DEFAULT_MODEL, Options
+from relatum._evaluation.evaluation import Evaluation
+from relatum._evaluation.metrics.counts import Score
+from relatum._evaluation.metrics.report import Report
+from relatum._io.corpora.finding import Labelled, as_annotated, read_labelled
+from relatum._model.folder import read_model
+from relatum._pipeline.engine import Engine
+from relatum._pipeline.model import EncoderParts, Model
 
 
 def main(
@@ -26,7 +27,7 @@ def main(
         Path | None, typer.Option(help="Score this training checkpoint in place of the int8 encoder.")
     ] = None,
 ) -> None:
-    loaded = Model.load(model)
+    loaded = read_model(model)
     analyser = (
         _full_precision(loaded.encoder, fp32) if fp32 else loaded.encoder.analyser(Options().thread_count)
     )

@@ -11,8 +11,8 @@ import numpy as np
 import typer
 
 from benchmarks.relation_tables import print_tables
-from relatum._model import Model
-from relatum._options import DEFAULT_MODEL, Options
+from relatum._core.options import DEFAULT_MODEL, Options
+from relatum._model.folder import read_model
 from relatum._training.adapt.corpus import Layers, hold_out, read_items
 from relatum._training.adapt.heads import CrossFittedHeads
 from relatum._training.adapt.relations import pair_instances
@@ -26,7 +26,7 @@ def main(
     model: str = DEFAULT_MODEL,
     seeds: int = 5,
 ) -> None:
-    start, random = Model.load(model), np.random.default_rng(0)
+    start, random = read_model(model), np.random.default_rng(0)
     training, test = hold_out(read_items(folders), 5, random)
     layers = Layers.of(training)._replace(mentions=False, links=False)
     running = remembering_analyser(start.encoder, Options().thread_count)

@@ -10,17 +10,17 @@ import typer
 
 from benchmarks.corpora import Data, dev_sets, print_heading, print_row
 from benchmarks.measuring import calibration_error
-from relatum._analysis.agreement import PRONOUNS, Pronoun
+from relatum._core.corpus import AnnotatedText
+from relatum._core.options import DEFAULT_MODEL, Options
 from relatum._coref.confidence import anchor_of
 from relatum._coref.hybrid import Resolution
-from relatum._corpus import AnnotatedText
-from relatum._engine import Engine
-from relatum._evaluation import Evaluation
-from relatum._formats.corpora import as_annotated, read_labelled
-from relatum._model import Model
-from relatum._naming import entity_name
-from relatum._options import DEFAULT_MODEL, Options
-from relatum._rewrite import is_replaceable
+from relatum._evaluation.evaluation import Evaluation
+from relatum._io.corpora.finding import as_annotated, read_labelled
+from relatum._model.folder import read_model
+from relatum._pipeline.engine import Engine
+from relatum._pipeline.naming import entity_name
+from relatum._pipeline.rewrite import is_replaceable
+from relatum._text.agreement import PRONOUNS, Pronoun
 from relatum._training.coreference import Labelled
 
 _THIRD_PERSON = (Pronoun.HE, Pronoun.SHE, Pronoun.IT, Pronoun.THEY)
@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
 
 
 def main(data: Data, model: str = DEFAULT_MODEL) -> None:
-    loaded = Model.load(model)
+    loaded = read_model(model)
     for name, paths, scheme, singletons in dev_sets(data):
         if not singletons:
             continue

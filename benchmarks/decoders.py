@@ -14,18 +14,18 @@ from benchmarks.corpora import Data, dev_sets, print_row
 from recipes.mix import Mix
 from recipes.stack import held_out_documents
 from relatum._analysis.analysis import Analysis
-from relatum._analysis.words import Words
-from relatum._arrays import Floats, Ints
+from relatum._core.arrays import Floats, Ints
+from relatum._core.corpus import AnnotatedText
+from relatum._core.options import DEFAULT_MODEL, Options
 from relatum._coref.hybrid import HybridModel, group_mentions
 from relatum._coref.linear import Features, Weights, linear_scores
 from relatum._coref.mixture import Mixture
 from relatum._coref.name_features import NameGraph
 from relatum._coref.partition import APART, sparse_partition
-from relatum._corpus import AnnotatedText
-from relatum._formats.corpora import read_labelled
-from relatum._metrics.coreference import CoreferenceScorer, distinct_chains
-from relatum._model import Model
-from relatum._options import DEFAULT_MODEL, Options
+from relatum._evaluation.metrics.coreference import CoreferenceScorer, distinct_chains
+from relatum._io.corpora.finding import read_labelled
+from relatum._model.folder import read_model
+from relatum._text.words import Words
 from relatum._training.coreference import Labelled, fit_antecedent_weights, fit_partition_weights
 
 BIASES = (-1.0, -0.5, 0.0, 0.5, 1.0)
@@ -35,7 +35,7 @@ Decoder = Callable[[Analysis], Ints]
 
 
 def main(data: Data, model: str = DEFAULT_MODEL) -> None:
-    loaded = Model.load(model)
+    loaded = read_model(model)
     analyser, thresholds = loaded.encoder.analyser(Options().thread_count), loaded.coreference.thresholds
     corpora = []
     for _, paths, scheme, singletons in dev_sets(data):

@@ -6,24 +6,24 @@ from collections.abc import Iterator
 import typer
 
 from benchmarks.corpora import Data, dev_sets, print_heading, print_row
-from relatum._analysis.agreement import Pronoun
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.phrases import Phrases
-from relatum._corpus import AnnotatedText
-from relatum._document import Span
-from relatum._engine import Engine
-from relatum._evaluation import Evaluation
-from relatum._formats.corpora import as_annotated, read_labelled
-from relatum._metrics.coreference import CoreferenceScorer
-from relatum._metrics.mistakes import LinkMistake, find_mistakes
-from relatum._model import Model
-from relatum._options import DEFAULT_MODEL, Options
+from relatum._core.corpus import AnnotatedText
+from relatum._core.document import Span
+from relatum._core.options import DEFAULT_MODEL, Options
+from relatum._evaluation.evaluation import Evaluation
+from relatum._evaluation.metrics.coreference import CoreferenceScorer
+from relatum._evaluation.metrics.mistakes import LinkMistake, find_mistakes
+from relatum._io.corpora.finding import as_annotated, read_labelled
+from relatum._model.folder import read_model
+from relatum._pipeline.engine import Engine
+from relatum._text.agreement import Pronoun
 
 _KINDS = ("name", "description", "I, we, you", "other pronoun", "clause or other")
 
 
 def main(data: Data, model: str = DEFAULT_MODEL) -> None:
-    engine = Engine(Model.load(model), Options(relations="none"))
+    engine = Engine(read_model(model), Options(relations="none"))
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     genres: defaultdict[str, CoreferenceScorer] = defaultdict(CoreferenceScorer)
     for text in map(as_annotated, read_labelled(dev_sets(data)[0].paths)):

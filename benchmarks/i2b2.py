@@ -11,8 +11,8 @@ from typing import Annotated
 import typer
 
 from benchmarks.stages import Bench, Corpus, print_stages
-from relatum._model import Model
-from relatum._options import DEFAULT_MODEL, Options
+from relatum._core.options import DEFAULT_MODEL, Options
+from relatum._model.folder import read_model
 from relatum._training.adapt.coreference import gold_discourses
 from relatum._training.adapt.corpus import SCHEME, read_items
 from relatum._training.adapt.run import train_model
@@ -27,7 +27,7 @@ def main(
 ) -> None:
     training, test_sets = read_items([train]), {path: read_items([path]) for path in tests}
     held_out = [item for items in test_sets.values() for item in items]
-    adapted, analyser, *_ = train_model(Model.load(model), training, held_out, seed, Options().thread_count)
+    adapted, analyser, *_ = train_model(read_model(model), training, held_out, seed, Options().thread_count)
     gold = gold_discourses([(item, analyser) for item in training])
     counts = count_words([each.discourse for each in gold], adapted.encoder.labels)
     adapted = replace(adapted, pronouns=replace(adapted.pronouns, word_counts=counts))

@@ -12,14 +12,14 @@ import relatum
 from benchmarks.corpora import Data, print_row
 from benchmarks.measuring import in_new_process, peak_mebibytes
 from recipes.coreference_corpora import litbank_files
-from relatum._corpus import AnnotatedText
-from relatum._document import Span
-from relatum._engine import Engine
-from relatum._evaluation import Evaluation
-from relatum._formats.conll2012 import read_conll2012
-from relatum._metrics.report import Report
-from relatum._model import Model
-from relatum._options import DEFAULT_MODEL, Options
+from relatum._core.corpus import AnnotatedText
+from relatum._core.document import Span
+from relatum._core.options import DEFAULT_MODEL, Options
+from relatum._evaluation.evaluation import Evaluation
+from relatum._evaluation.metrics.report import Report
+from relatum._io.corpora.conll2012 import read_conll2012
+from relatum._model.folder import read_model
+from relatum._pipeline.engine import Engine
 
 
 class Cost(NamedTuple):
@@ -43,7 +43,7 @@ def main(
         print_row(f"{size:,}", f"{seconds:.1f}", f"{ratio:.1f}", f"{mebibytes:.0f}")
 
     if texts:
-        engine = Engine(Model.load(model), Options(scheme="litbank", relations="none", threads=1))
+        engine = Engine(read_model(model), Options(scheme="litbank", relations="none", threads=1))
         print()
         print_row(f"{texts} LitBank dev texts", "CoNLL F1")
         for name, corpus in (("Apart", books[:texts]), ("Joined", [joined(books[:texts])])):

@@ -13,16 +13,17 @@ from benchmarks.stages import Bench, Corpus, print_stages, print_success_rates
 from recipes.mix import Mix
 from recipes.settings import PRONOUN_SOURCES
 from recipes.stack import gold_discourses
-from relatum._formats.corpora import as_annotated, read_labelled
-from relatum._metrics.pronouns import paired_bootstrap
-from relatum._model import Model
-from relatum._options import DEFAULT_MODEL, PRONOUN_RESOLVERS, Options
+from relatum._core.options import DEFAULT_MODEL, PRONOUN_RESOLVERS, Options
+from relatum._evaluation.metrics.pronouns import paired_bootstrap
+from relatum._io.corpora.finding import as_annotated, read_labelled
+from relatum._model.folder import read_model
+from relatum._pipeline.model import Model
 
 BUFFER_SIZES = (2, 6, 10, 20, 32)
 
 
 def main(data: Data, model: str = DEFAULT_MODEL) -> None:
-    bench = _bench(data, Model.load(model))
+    bench = _bench(data, read_model(model))
     systems = {name: bench.on_each(pronouns=name) for name in PRONOUN_RESOLVERS}
     systems["fhmm without encoder"] = bench.on_each(without=("encoder",))
     print_success_rates(bench, "Table 3.2", systems)

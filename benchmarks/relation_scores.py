@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from recipes.knowledgenet import PROPERTIES, Passage, Triple
-from relatum._analysis.labels import directed
-from relatum._corpus import Fact, is_symmetric, relation_type
-from relatum._document import Document, Relation, Span
-from relatum._metrics.counts import Counts
+from relatum._core.corpus import Fact, is_symmetric, relation_type
+from relatum._core.document import Document, Relation, Span
+from relatum._evaluation.metrics.counts import Counts
+from relatum._network.labels import directed
 
 _AGENTS = ("Person", "Organisation")
 _ARTIFACTS = ("Weapon", "Vehicle", "MilitaryPlatform")

@@ -13,8 +13,8 @@ from benchmarks.corpora import Data, print_row
 from benchmarks.relation_tables import DISCRETE, STACKED, System
 from recipes.mix import Mix
 from recipes.stack import held_out_pairs
-from relatum._model import Model
-from relatum._options import DEFAULT_MODEL, Options
+from relatum._core.options import DEFAULT_MODEL, Options
+from relatum._model.folder import read_model
 from relatum._training.relations.data import Dataset
 from relatum._training.relations.fitting import cross_validated_loss
 from relatum._training.relations.instances import WITH_ENCODER, Instance, Vocabulary
@@ -27,7 +27,7 @@ _WITH_VECTOR = ("vector_weight", "variance", "vector_scale")
 
 
 def main(data: Data, model: str = DEFAULT_MODEL) -> None:
-    analyser = Model.load(model).encoder.analyser(Options().thread_count)
+    analyser = read_model(model).encoder.analyser(Options().thread_count)
     pairs = held_out_pairs(analyser, Mix.read(data))
     print_row("Features", "System", "Loss", "Settings")
     search(pairs, "+COMP", DISCRETE, _ALWAYS)

@@ -19,12 +19,12 @@ from benchmarks.corpora import Data, print_heading, print_row
 from recipes.mix import Mix
 from recipes.relation_corpora import docred_example, re_docred
 from recipes.stack import held_out_pairs
-from relatum._analysis.labels import NO_RELATION
-from relatum._arrays import Floats
-from relatum._formats.docred import read_docred
-from relatum._model import Model
-from relatum._options import DEFAULT_MODEL, Options
-from relatum._relations.features import FEATURE_SETS
+from relatum._core.arrays import Floats
+from relatum._core.options import DEFAULT_MODEL, Options
+from relatum._facts.features import FEATURE_SETS
+from relatum._io.corpora.docred import read_docred
+from relatum._model.folder import read_model
+from relatum._network.labels import NO_RELATION
 from relatum._training.relations import defaults
 from relatum._training.relations.baselines import LdaTrainer, LldaTrainer, SvmTrainer
 from relatum._training.relations.data import Trainer
@@ -80,7 +80,7 @@ def main(
         bool, typer.Option(help="Print the tables for Re-DocRED dev, to choose settings.")
     ] = False,
 ) -> None:
-    analyser = Model.load(model).encoder.analyser(Options().thread_count)
+    analyser = read_model(model).encoder.analyser(Options().thread_count)
     training = held_out_pairs(analyser, Mix.read(data))
     if dev:
         # The classifiers never saw these documents. The encoder did, so its evidence is left out.

@@ -12,19 +12,20 @@ from benchmarks.corpora import Data, print_heading, print_row
 from benchmarks.measuring import calibration_error
 from benchmarks.relation_scores import knowledgenet_counts, read_re3d
 from recipes.knowledgenet import TEST_FOLD, Passage, read_passages
-from relatum._analysis.words import Words
-from relatum._arrays import Floats
-from relatum._corpus import AnnotatedText, Fact, relation_type
-from relatum._document import Document
-from relatum._engine import Engine
-from relatum._evaluation import Evaluation, facts_between, relations_given_entities
-from relatum._formats.docred import read_docred
-from relatum._metrics.counts import Counts, Score
-from relatum._metrics.relations import RelationScorer
-from relatum._model import Model
-from relatum._options import DEFAULT_MODEL, Options
-from relatum._relations.bags import Bags
-from relatum._relations.subtypes import type_of
+from relatum._core.arrays import Floats
+from relatum._core.corpus import AnnotatedText, Fact, relation_type
+from relatum._core.document import Document
+from relatum._core.options import DEFAULT_MODEL, Options
+from relatum._evaluation.evaluation import Evaluation, facts_between, relations_given_entities
+from relatum._evaluation.metrics.counts import Counts, Score
+from relatum._evaluation.metrics.relations import RelationScorer
+from relatum._facts.bags import Bags
+from relatum._facts.subtypes import type_of
+from relatum._io.corpora.docred import read_docred
+from relatum._model.folder import read_model
+from relatum._pipeline.engine import Engine
+from relatum._pipeline.model import Model
+from relatum._text.words import Words
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class EncoderHead:
 
 
 def main(data: Data, model: str = DEFAULT_MODEL) -> None:
-    systems = engines(Model.load(model))
+    systems = engines(read_model(model))
     docred = list(read_docred(data / "relations/re-docred/test_revised.json"))
     passages = [passage for passage in read_passages(data) if passage.fold == TEST_FOLD and passage.checked]
 

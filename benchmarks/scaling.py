@@ -18,7 +18,7 @@ import psutil
 import typer
 
 from benchmarks.corpora import print_row
-from relatum._options import DEFAULT_MODEL
+from relatum._core.options import DEFAULT_MODEL
 
 _ARTICLE = Path(__file__).parent.parent / "examples" / "article.txt"
 _SECONDS_BETWEEN_SAMPLES = 0.5

@@ -16,17 +16,18 @@ import typer
 from benchmarks.corpora import Data, print_row
 from benchmarks.relation_tables import System
 from relatum._analysis.analysis import Analyser
-from relatum._analysis.labels import NO_RELATION, Directed
-from relatum._analysis.lexemes import LexemeTable
-from relatum._analysis.pieces import WordPieces
-from relatum._analysis.words import Words
-from relatum._corpus import Fact
-from relatum._formats.semeval import read_semeval
-from relatum._metrics.relations import RelationScorer
-from relatum._model import EncoderParts, Model
-from relatum._options import DEFAULT_MODEL, Options
-from relatum._relations.candidates import Pair
-from relatum._relations.features import describe_pairs
+from relatum._core.corpus import Fact
+from relatum._core.options import DEFAULT_MODEL, Options
+from relatum._evaluation.metrics.relations import RelationScorer
+from relatum._facts.candidates import Pair
+from relatum._facts.features import describe_pairs
+from relatum._io.corpora.semeval import read_semeval
+from relatum._model.folder import read_model
+from relatum._network.labels import NO_RELATION, Directed
+from relatum._network.subwords import WordPieces
+from relatum._pipeline.model import EncoderParts
+from relatum._text.lexemes import LexemeTable
+from relatum._text.words import Words
 from relatum._training.encoder import Schedule, train_encoder
 from relatum._training.examples import Example, labelled_pairs
 from relatum._training.export import export_encoder, import_network
@@ -63,7 +64,7 @@ def main(
     work: Annotated[Path, typer.Argument(help="A folder for checkpoints, outside the repository.")],
     model: str = DEFAULT_MODEL,
 ) -> None:
-    encoder = Model.load(model).encoder
+    encoder = read_model(model).encoder
     analyser = encoder.analyser(Options().thread_count)
     train, test = read_split(data, "TRAIN_FILE.TXT"), read_split(data, "TEST_FILE_FULL.TXT")
     seen, unseen = described(analyser, train), described(analyser, test)

@@ -23,15 +23,16 @@ from threadpoolctl import threadpool_limits
 import relatum
 from benchmarks.corpora import Data, dev_sets, print_row
 from benchmarks.measuring import in_new_process, peak_mebibytes
-from relatum._analysis.pieces import Window
-from relatum._analysis.words import Words
-from relatum._arrays import Floats
+from relatum._core.arrays import Floats
+from relatum._core.corpus import AnnotatedText
+from relatum._core.options import DEFAULT_MODEL, FHMMS, Options
 from relatum._coref.discourse import Discourse
-from relatum._corpus import AnnotatedText
-from relatum._engine import Engine
-from relatum._formats.corpora import read_labelled
-from relatum._model import Model
-from relatum._options import DEFAULT_MODEL, FHMMS, Options
+from relatum._io.corpora.finding import read_labelled
+from relatum._model.folder import read_model
+from relatum._network.subwords import Window
+from relatum._pipeline.engine import Engine
+from relatum._pipeline.model import Model
+from relatum._text.words import Words
 
 BASELINE = "distilbert/distilbert-base-uncased"
 
@@ -64,7 +65,7 @@ def main(
         Words.from_sentences(each.words, each.sentences, each.spaces).text
         for each in islice(corpus, documents)
     ]
-    words, seconds = _time_stages(Model.load(model), texts, _distilbert() if baseline else None)
+    words, seconds = _time_stages(read_model(model), texts, _distilbert() if baseline else None)
     print_row("Stage", "Percent of the pipeline's time", "Words per CPU-second")
     for stage, spent in seconds.items():
         print_row(stage, spent / seconds[_WHOLE], f"{words / spent:,.0f}")

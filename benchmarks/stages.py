@@ -8,14 +8,14 @@ from typing import Any, NamedTuple, Self
 
 from benchmarks.corpora import print_heading, print_row
 from relatum._analysis.analysis import Analyser, Analysis
+from relatum._core.corpus import AnnotatedText
+from relatum._core.options import Options
 from relatum._coref.fhmm.mention_model import FhmmWeights
-from relatum._corpus import AnnotatedText
-from relatum._engine import Engine
-from relatum._evaluation import Evaluation
-from relatum._metrics.pronouns import PronounScorer
-from relatum._metrics.report import Report
-from relatum._model import Model
-from relatum._options import Options
+from relatum._evaluation.evaluation import Evaluation
+from relatum._evaluation.metrics.pronouns import PronounScorer
+from relatum._evaluation.metrics.report import Report
+from relatum._pipeline.engine import Engine
+from relatum._pipeline.model import Model
 from relatum._training.pronouns import FhmmTrainer, GoldDiscourse
 from relatum._training.stack import PRONOUN_PENALTIES
 

@@ -14,9 +14,9 @@ import typer
 
 import relatum
 from benchmarks.corpora import Data, dev_sets, print_row
-from relatum._corpus import AnnotatedText
-from relatum._formats.corpora import read_labelled
-from relatum._options import DEFAULT_MODEL
+from relatum._core.corpus import AnnotatedText
+from relatum._core.options import DEFAULT_MODEL
+from relatum._io.corpora.finding import read_labelled
 
 
 def main(

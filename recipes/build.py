@@ -23,13 +23,15 @@ from recipes.stack import (
     held_out_pairs,
     with_opening_bias,
 )
-from relatum._analysis.agreement import GenderLexicon
-from relatum._analysis.encoder import Encoder
-from relatum._analysis.lexemes import LexemeTable
-from relatum._analysis.pieces import WordPieces
-from relatum._coref.resolvers import PronounModels
-from relatum._model import SHIPPED, EncoderParts, Model
-from relatum._options import DEFAULT_MODEL, Options
+from relatum._core.options import DEFAULT_MODEL, Options
+from relatum._model.finding import SHIPPED
+from relatum._model.folder import read_model, write_model
+from relatum._network.encoder import Encoder
+from relatum._network.subwords import WordPieces
+from relatum._pipeline.model import EncoderParts, Model
+from relatum._pipeline.resolvers import PronounModels
+from relatum._text.agreement import GenderLexicon
+from relatum._text.lexemes import LexemeTable
 from relatum._training.batch import Batch
 from relatum._training.encoder import train_encoder
 from relatum._training.export import export_encoder, import_network
@@ -62,7 +64,7 @@ def build(
     ] = False,
 ) -> None:
     work.mkdir(parents=True, exist_ok=True)
-    previous = Model.load(start or DEFAULT_MODEL) if start or fast else None
+    previous = read_model(start or DEFAULT_MODEL) if start or fast else None
     if previous:
         encoder, records = previous.encoder, list(previous.about["encoder_runs"])
     else:
@@ -80,7 +82,9 @@ def build(
     card = (Path(__file__).parent / "MODEL_CARD.md").read_text(encoding="utf-8")
     output = output or SHIPPED / ("fast" if fast else DEFAULT_MODEL)
     # The pronoun tables use no evidence about links, so a student can keep its teacher's.
-    _stacked(encoder, mix, records, previous.pronouns if previous and fast else None).save(output, card)
+    write_model(
+        _stacked(encoder, mix, records, previous.pronouns if previous and fast else None), output, card
+    )
     logger.info("wrote %s", output)
 
 

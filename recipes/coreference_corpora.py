@@ -11,14 +11,14 @@ from pathlib import Path
 from recipes.model_labels import rows, statements, with_model_chains
 from recipes.relation_labels import with_details
 from recipes.source import Source, split_evenly
-from relatum._analysis.labels import CHILD, PARENT
-from relatum._analysis.words import Words
-from relatum._corpus import AnnotatedText, Fact
-from relatum._document import Span
-from relatum._formats.conll2012 import read_conll2012
-from relatum._formats.conllu import read_conllu
-from relatum._formats.gap import read_gap
-from relatum._relations.candidates import ARGUMENT_TYPES
+from relatum._core.corpus import AnnotatedText, Fact
+from relatum._core.document import Span
+from relatum._facts.candidates import ARGUMENT_TYPES
+from relatum._io.corpora.conll2012 import read_conll2012
+from relatum._io.corpora.conllu import read_conllu
+from relatum._io.corpora.gap import read_gap
+from relatum._network.labels import CHILD, PARENT
+from relatum._text.words import Words
 from relatum._training.examples import Coreference, Example, LabelledPair, labelled_pairs
 
 _LITBANK_TYPES = {

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from relatum._analysis.analysis import Analyser
-from relatum._analysis.words import Words
+from relatum._core.corpus import Chain
 from relatum._coref.mixture import Mixture
-from relatum._corpus import Chain
-from relatum._relations.candidates import arguments
+from relatum._facts.candidates import arguments
+from relatum._text.words import Words
 
 _LEAST_PROBABILITY = 0.5
 

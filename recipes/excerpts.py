@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from recipes.source import Source
-from relatum._document import Span
+from relatum._core.document import Span
 from relatum._training.examples import Example
 from relatum._training.passages import excerpt, passages
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from recipes.invented_names import NameInventor
-from relatum._analysis.agreement import GenderCue, GenderLexicon
+from relatum._text.agreement import GenderCue, GenderLexicon
 from relatum._training.examples import Example
 
 _PAIRS = (

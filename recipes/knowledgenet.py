@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from relatum._document import Span
+from relatum._core.document import Span
 
 TEST_FOLD = 4
 

@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from relatum._analysis.agreement import GenderLexicon
+from relatum._text.agreement import GenderLexicon
 
 _LEAST_BIRTHS = 60
 _LEAST_SHARE = 0.9

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from recipes.invented_names import NameInventor
-from relatum._analysis.words import Words
-from relatum._corpus import Fact
-from relatum._document import Span
-from relatum._relations.candidates import ARGUMENT_TYPES
+from relatum._core.corpus import Fact
+from relatum._core.document import Span
+from relatum._facts.candidates import ARGUMENT_TYPES
+from relatum._text.words import Words
 from relatum._training.examples import Coreference, Example, labelled_pairs
 
 ENTITY_TYPES = {

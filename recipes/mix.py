@@ -19,7 +19,7 @@ from recipes.relation_labels import LABELS
 from recipes.source import Source
 from recipes.written_passages import documents, written
 from relatum._analysis.analysis import Analyser
-from relatum._analysis.labels import Labels
+from relatum._network.labels import Labels
 from relatum._training.examples import Example
 
 _RENAMED_SHARE = 0.4

@@ -7,8 +7,8 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
-from relatum._corpus import Chain, Fact
-from relatum._document import Span
+from relatum._core.corpus import Chain, Fact
+from relatum._core.document import Span
 from relatum._training.examples import Coreference, Example
 
 UNDECIDED = "?"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from recipes.invented_names import NameInventor
-from relatum._analysis.agreement import TITLES, GenderCue, GenderLexicon
+from relatum._text.agreement import TITLES, GenderCue, GenderLexicon
 from relatum._training.examples import Example
 
 _KINDS = {GenderCue.MASCULINE_NAME: "man", GenderCue.FEMININE_NAME: "woman"}

@@ -13,11 +13,11 @@ from recipes.model_labels import UNDECIDED, key_of, labels_in, with_model_chains
 from recipes.relation_labels import anything_but, most_telling
 from recipes.source import Source, split_by_name
 from relatum._analysis.analysis import Analyser
-from relatum._analysis.labels import Directed, directed
-from relatum._analysis.words import Words
-from relatum._corpus import AnnotatedText, Chain, Fact
-from relatum._document import Span
-from relatum._formats.docred import read_docred
+from relatum._core.corpus import AnnotatedText, Chain, Fact
+from relatum._core.document import Span
+from relatum._io.corpora.docred import read_docred
+from relatum._network.labels import Directed, directed
+from relatum._text.words import Words
 from relatum._training.examples import Example, LabelledPair, labelled_pairs
 
 _FEWREL_PER_RELATION = 400

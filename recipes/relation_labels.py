@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from functools import cache
 
-from relatum._analysis.labels import NO_RELATION, Directed, directed
-from relatum._corpus import Fact, relation_type
+from relatum._core.corpus import Fact, relation_type
+from relatum._network.labels import NO_RELATION, Directed, directed
 
 LABELS = (
     "ART.owner",

@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from relatum._coref.hybrid import Thresholds
-from relatum._relations.extractor import ArgumentTypes
+from relatum._facts.extractor import ArgumentTypes
 from relatum._training.encoder import Schedule
 
 

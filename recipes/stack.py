@@ -7,11 +7,11 @@ from itertools import product
 from recipes import settings
 from recipes.mix import Mix
 from relatum._analysis.analysis import Analyser
-from relatum._analysis.words import Words
 from relatum._coref.hybrid import HybridModel
 from relatum._coref.name_features import NameGraph
-from relatum._coref.resolvers import PronounModels
-from relatum._relations.extractor import RelationModel
+from relatum._facts.extractor import RelationModel
+from relatum._pipeline.resolvers import PronounModels
+from relatum._text.words import Words
 from relatum._training.coreference import Labelled, fit_antecedent_weights, fit_partition_weights
 from relatum._training.pronouns import GoldDiscourse
 from relatum._training.relations import defaults

@@ -9,11 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relatum import Span
-from relatum._analysis.agreement import GenderLexicon
 from relatum._analysis.antecedents import CANDIDATES, HORIZON, NO_CANDIDATE, Overlap, PairDescriber
-from relatum._analysis.blocks import distinct, widened
-from relatum._analysis.heads import Heads
-from relatum._analysis.lexemes import LexemeTable
 from relatum._analysis.phrases import (
     MAX_WIDTH,
     Phrases,
@@ -22,12 +18,16 @@ from relatum._analysis.phrases import (
     without_crossings,
     without_rivals,
 )
-from relatum._analysis.pieces import MAX_WORD_PIECES, Pieces, WordPieces
 from relatum._analysis.syntax import Parse, best_tree
-from relatum._analysis.windows import window_end
-from relatum._analysis.words import Words
-from relatum._corpus import ROOT, consecutive_spans
-from relatum._model import Model
+from relatum._core.corpus import ROOT, consecutive_spans
+from relatum._model.folder import read_model
+from relatum._network.heads import Heads
+from relatum._network.rows import distinct, widened
+from relatum._network.subwords import MAX_WORD_PIECES, Pieces, WordPieces
+from relatum._network.windows import window_end
+from relatum._text.agreement import GenderLexicon
+from relatum._text.lexemes import LexemeTable
+from relatum._text.words import Words
 
 
 @given(st.text(st.sampled_from("ab.,'’\"- \t\r\n\xa0\u2028\u200b\u0301\x1f\x85😀É")))
@@ -53,7 +53,7 @@ def test_only_a_blank_line_forces_a_sentence_break(gap, breaks):
 
 
 def test_every_word_has_pieces_and_none_is_special():
-    pieces = WordPieces(Model.load("en").encoder.tokenizer).split(["\u200d", "[SEP]", "a.b" * 50])
+    pieces = WordPieces(read_model("en").encoder.tokenizer).split(["\u200d", "[SEP]", "a.b" * 50])
     assert np.diff(pieces.offsets).tolist() == [1, 3, MAX_WORD_PIECES]
     assert pieces.closing not in pieces.ids
 
@@ -175,7 +175,7 @@ def test_words_are_those_of_spacy():
 def test_our_own_process_splits_words_without_torch():
     program = """
 import sys
-from relatum._analysis.tokenizer import spare_spacy_from_torch, word_lengths
+from relatum._text.tokenizer import spare_spacy_from_torch, word_lengths
 spare_spacy_from_torch()
 print(word_lengths("Ana's"), "torch" in sys.modules)
 """

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from relatum._engine import Engine
-from relatum._formats.results import read_results
+from relatum._io.results.jsonl import read_results
+from relatum._pipeline.engine import Engine
 from tests.test_formats import CONLL, GAP_HEADER, row
 
 TEXT = "Liz is here.\r\nShe works at Xyz."

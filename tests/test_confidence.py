@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from benchmarks.measuring import calibration_error
+from relatum._core.options import Options
 from relatum._coref.confidence import confidences
-from relatum._engine import Engine
-from relatum._model import Model
-from relatum._options import Options
+from relatum._model.folder import read_model
+from relatum._pipeline.engine import Engine
 from tests.test_mixture import mixture_of
 
 
@@ -35,7 +35,7 @@ def test_a_pronoun_before_its_name_is_as_sure_as_the_names_link():
 
 
 def test_the_models_threshold_holds_unless_another_is_given():
-    model, text = Model.load("fast"), "Ana slept. She snored."
+    model, text = read_model("fast"), "Ana slept. She snored."
     thresholds = {"gum": model.coreference.thresholds["gum"]._replace(replaced=1.1)}
     wary = replace(model, coreference=replace(model.coreference, thresholds=thresholds))
     assert Engine(wary, Options()).read(text).resolved_text() == text

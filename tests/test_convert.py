@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relatum import OptionError, Span
-from relatum._corpus import AnnotatedText, Fact, extent_of
-from relatum._formats.conversion import as_annotated, as_document
-from relatum._formats.corpora import read_labelled
-from relatum._formats.export import write_brat, write_conll2012, write_conllu, write_jsonl
-from relatum._formats.standoff import Link, Marked, from_characters
+from relatum._core.corpus import AnnotatedText, Fact, extent_of
+from relatum._io.corpora.conversion import as_annotated, as_document
+from relatum._io.corpora.finding import read_labelled
+from relatum._io.corpora.standoff import Link, Marked, from_characters
+from relatum._io.results.export import write_brat, write_conll2012, write_conllu, write_jsonl
 from tests.invented_corpora import write_ace
 from tests.test_corpora import BRAT, SAMPLES, entities, save
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from relatum import InputError, Span
-from relatum._corpus import Fact, extent_of, relation_type
-from relatum._formats.corpora import as_annotated, read_labelled
+from relatum._core.corpus import Fact, extent_of, relation_type
+from relatum._io.corpora.finding import as_annotated, read_labelled
 from tests.invented_corpora import write_ace, write_i2b2
 from tests.test_formats import CONLL, GAP_HEADER, row
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import relatum
-from relatum._analysis.words import Words
+from relatum._core.options import FHMM_PARTS
 from relatum._coref.discourse import Discourse
 from relatum._coref.fhmm.buffer import mention
 from relatum._coref.fhmm.factors import old_cells
@@ -13,8 +13,8 @@ from relatum._coref.fhmm.search import Beam, best_path
 from relatum._coref.fhmm.smoothing import good_turing_counts, smooth
 from relatum._coref.fhmm.word_model import WordFhmm, WordProcess
 from relatum._coref.fhmm.word_tables import GENDERS, NUMBERS, WordTables
-from relatum._model import Model
-from relatum._options import FHMM_PARTS
+from relatum._model.folder import read_model
+from relatum._text.words import Words
 from relatum._training.word_counts import count_words
 from tests.helpers import entity_at
 
@@ -24,7 +24,7 @@ TEXT = "Ana met the surgeon and a nurse. She thanked her. They left, and he wave
 
 @pytest.fixture(scope="module")
 def model():
-    return Model.load("en")
+    return read_model("en")
 
 
 @pytest.fixture(scope="module")

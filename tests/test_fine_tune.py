@@ -13,8 +13,8 @@ transformers = pytest.importorskip("transformers", reason="needs the train extra
 
 import relatum
 from relatum import ModelError, Span
-from relatum._corpus import ROOT, Syntax
-from relatum._model import CARD, Model
+from relatum._core.corpus import ROOT, Syntax
+from relatum._model.folder import CARD, read_model
 from relatum._training import encoder
 from relatum._training.adapt import fine_tune
 from relatum._training.adapt.pretrained import read_pretrained
@@ -91,7 +91,7 @@ def test_an_interrupted_run_resumes_to_the_same_model(train, tmp_path, monkeypat
 def test_the_shipped_encoder_can_be_tuned(run, tmp_path):
     corpus = write_results(tmp_path / "corpus.jsonl", 4, relations={})
     assert run("train", corpus, "-o", tmp_path / "model", "--fine-tune", "--epochs", 1)[0] == 0
-    assert Model.load(tmp_path / "model").encoder.graph != Model.load("en").encoder.graph
+    assert read_model(tmp_path / "model").encoder.graph != read_model("en").encoder.graph
     document = relatum.load(tmp_path / "model")("Vera Lund works for Harwick Paper.")
     assert named_relations(document) == {("Vera Lund", "ORG-AFF", "Harwick Paper")}
 

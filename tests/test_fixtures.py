@@ -5,9 +5,10 @@ import json
 import pytest
 
 import relatum
-from relatum._formats.results import read_results
-from relatum._model import FORMAT, MANIFEST, Model
-from relatum._options import PRONOUN_RESOLVERS
+from relatum._core.options import PRONOUN_RESOLVERS
+from relatum._io.results.jsonl import read_results
+from relatum._model.finding import MANIFEST
+from relatum._model.folder import FORMAT, read_model
 from tests.tiny_corpus import FIXTURES
 
 RESULTS = {1: "results-schema-1.jsonl", 2: "results-of-format-2.jsonl", 3: "results-of-format-3.jsonl"}
@@ -45,7 +46,7 @@ def test_every_part_of_it_runs(version):
     folder, text = FIXTURES / f"model-format-{version}", "Mira works at Norvane. She lives in Graz."
     for name in PRONOUN_RESOLVERS:
         assert "Mira lives" in relatum.load(folder, pronouns=name)(text).resolved_text()
-    for name in Model.load(folder).relations:
+    for name in read_model(folder).relations:
         assert len(relatum.load(folder, relations=name)(text).relations) == 2
 
 

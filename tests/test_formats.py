@@ -4,9 +4,9 @@ import json
 import pytest
 
 from relatum import InputError, Span
-from relatum._corpus import ROOT, Fact
-from relatum._formats.corpora import read_labelled
-from relatum._formats.export import write_conll2012, write_conllu
+from relatum._core.corpus import ROOT, Fact
+from relatum._io.corpora.finding import read_labelled
+from relatum._io.results.export import write_conll2012, write_conllu
 
 CONLL = """\
 #begin document (story); part 000

@@ -13,9 +13,9 @@ import networkx as nx
 import pytest
 import rdflib
 
-from relatum._formats.results import json_line
 from relatum._graph import neo4j
-from relatum._model import Model
+from relatum._io.results.jsonl import json_line
+from relatum._pipeline.model import Model
 from tests.graph_documents import document, organization, person
 
 CAST = [person("Ada Voss", "Dr. Voss"), organization("Halden"), person("Tom Voss")]

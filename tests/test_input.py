@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from relatum import InputError, Span
 from relatum._analysis.speakers import NOBODY
-from relatum._input import locate_mentions, read_words
+from relatum._text.input import locate_mentions, read_words
 from tests.helpers import assert_well_formed, entity_at, named_relations
 
 SENTENCES = [["Nora", "Quist", "works", "at", "Baltic", "Steel", "."], [], ["She", "likes", "it", "."]]

@@ -14,8 +14,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from relatum import InputError
-from relatum._formats.lines import numbered_lines
-from relatum._formats.texts import Reading, Text, find_files, read_texts
+from relatum._io.lines import numbered_lines
+from relatum._io.texts import Reading, Text, find_files, read_texts
 
 STORY = "Zoë said, “Ana’s late”.\r\nShe left; it rained."
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
@@ -248,7 +248,7 @@ def test_a_bad_file_gets_one_error_with_its_cause(name, content, cause):
 _CAPPED = """
 import resource, sys
 from pathlib import Path
-from relatum._formats.texts import Reading, read_texts
+from relatum._io.texts import Reading, read_texts
 in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (in_use + (100 << 20),) * 2)
 for name in sys.argv[1:]:

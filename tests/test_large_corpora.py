@@ -13,11 +13,11 @@ import pytest
 
 import relatum
 from relatum import Document, ModelError
+from relatum._batch.work import Setup
 from relatum._cli.batch import Batch
-from relatum._engine import Engine
-from relatum._formats.texts import Text
-from relatum._options import Options
-from relatum._work import Setup
+from relatum._core.options import Options
+from relatum._io.texts import Text
+from relatum._pipeline.engine import Engine
 
 TEXTS = [f"Ana Ruiz sold {number} boats. She works at Xyz Corp." for number in range(7)]
 SHARDED = ["extract", "in.jsonl", "-o", "out/", "--shard-size", 2]
@@ -38,7 +38,7 @@ def model_loaded_once(monkeypatch, nlp):
 def client():
     """Of the cluster that `--workers 2` starts."""
     pytest.importorskip("distributed")
-    from relatum._integrations.cluster import connected
+    from relatum._batch.cluster import connected
 
     with connected(2, None) as client:
         yield client
@@ -137,7 +137,7 @@ def test_the_local_cluster_listens_on_loopback_alone(client):
 
 
 def test_workers_write_the_same_bytes_as_one_process(run, monkeypatch, client):
-    monkeypatch.setattr("relatum._integrations.cluster._TEXTS_PER_TASK", 1)
+    monkeypatch.setattr("relatum._batch.cluster._TEXTS_PER_TASK", 1)
     write_corpus([*TEXTS, "\ud800", "Bo"])
     alone = run("extract", "in.jsonl", "--format", "jsonl")
     assert run("extract", "in.jsonl", "--format", "jsonl", "--scheduler", client.scheduler.address) == alone
@@ -145,9 +145,9 @@ def test_workers_write_the_same_bytes_as_one_process(run, monkeypatch, client):
 
 
 def test_input_is_read_only_a_little_ahead(monkeypatch, client):
-    from relatum._integrations.cluster import process_on_cluster
+    from relatum._batch.cluster import process_on_cluster
 
-    monkeypatch.setattr("relatum._integrations.cluster._TEXTS_PER_TASK", 1)
+    monkeypatch.setattr("relatum._batch.cluster._TEXTS_PER_TASK", 1)
     numbers = count()
     endless = (Text(number, "Ana left.", "") for number in numbers)
     results = process_on_cluster(endless, Setup.of("en", Options()), None, client.scheduler.address)
@@ -157,7 +157,7 @@ def test_input_is_read_only_a_little_ahead(monkeypatch, client):
 
 
 def test_a_worker_with_another_model_is_refused(client):
-    from relatum._integrations.cluster import process_on_cluster
+    from relatum._batch.cluster import process_on_cluster
 
     setup = replace(Setup.of("en", Options()), checksum="another")
     with pytest.raises(ModelError, match="a worker has another version"):
@@ -167,7 +167,7 @@ def test_a_worker_with_another_model_is_refused(client):
 def test_every_document_comes_once_despite_a_killed_worker_and_an_interruption(run, monkeypatch, client):
     import psutil
 
-    monkeypatch.setattr("relatum._integrations.cluster._TEXTS_PER_TASK", 1)
+    monkeypatch.setattr("relatum._batch.cluster._TEXTS_PER_TASK", 1)
     write_corpus(TEXTS * 6)
     before = set(client.run(lambda: psutil.Process().pid).values())
     to_dict = Document.to_dict

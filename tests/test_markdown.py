@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relatum._formats.texts import Text
-from relatum._formats.texts.markdown import cover_markup
-from relatum._work import process
+from relatum._batch.work import process
+from relatum._io.texts import Text
+from relatum._io.texts.markdown import cover_markup
 from tests.helpers import assert_well_formed
 
 

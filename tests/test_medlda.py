@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 from scipy.special import digamma
 from scipy.stats import dirichlet, multivariate_normal
 
-from relatum._relations.bags import Bags
-from relatum._relations.medlda import MedLda
+from relatum._facts.bags import Bags
+from relatum._facts.medlda import MedLda
 from relatum._training.relations.data import Dataset
 from relatum._training.relations.margin import SOFTNESS, fit_eta, label_pull, margin_objective, multipliers
 from relatum._training.relations.medlda import MedLdaTrainer

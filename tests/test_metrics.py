@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relatum import Span
-from relatum._corpus import Fact
-from relatum._metrics.coreference import CoreferenceScorer, distinct_chains, match_heads
-from relatum._metrics.gap import GapScorer
-from relatum._metrics.relations import RelationScorer
-from relatum._metrics.report import Report
-from relatum._scoring import score_files
+from relatum._core.corpus import Fact
+from relatum._evaluation.metrics.coreference import CoreferenceScorer, distinct_chains, match_heads
+from relatum._evaluation.metrics.gap import GapScorer
+from relatum._evaluation.metrics.relations import RelationScorer
+from relatum._evaluation.metrics.report import Report
+from relatum._evaluation.scoring import score_files
 
 chain_sets = st.dictionaries(st.integers(0, 9), st.integers(0, 3), min_size=1).map(
     lambda labels: [[m for m in labels if labels[m] == entity] for entity in sorted(set(labels.values()))]

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relatum import Span
-from relatum._corpus import AnnotatedText
-from relatum._formats.results import json_line
-from relatum._metrics.annotation import Annotation
-from relatum._metrics.coreference import CoreferenceScorer
-from relatum._metrics.mistakes import find_mistakes
-from relatum._metrics.report import Report
+from relatum._core.corpus import AnnotatedText
+from relatum._evaluation.metrics.annotation import Annotation
+from relatum._evaluation.metrics.coreference import CoreferenceScorer
+from relatum._evaluation.metrics.mistakes import find_mistakes
+from relatum._evaluation.metrics.report import Report
+from relatum._io.results.jsonl import json_line
 from relatum._views.mistakes import mistakes_page
 from tests.browser import chromium, watched_tab
 from tests.documents import HOSTILE, marked

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from relatum._analysis.agreement import Gender
 from relatum._coref.mixture import NOT_A_NAME, UNSTATED, Mixture, decode
+from relatum._text.agreement import Gender
 from relatum._training.mixture import Choices, fit_mixture, negative_log_likelihood
 from tests.helpers import numerical_gradient, partitions
 

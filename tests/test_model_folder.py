@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import relatum
-from relatum._model import CARD, FORMAT, MANIFEST, SHIPPED, Model
+from relatum._model.finding import MANIFEST, SHIPPED
+from relatum._model.folder import CARD, FORMAT, read_model, write_model
 from tests.tiny_corpus import contents
 
 TEXT = "Nora Quist runs Baltic Steel. She lives in Riga."
@@ -26,11 +27,11 @@ def edit_json(path, change):
 @pytest.mark.parametrize("name", ["en", "fast"])
 def test_a_shipped_model_is_small_and_credited(name):
     assert sum(path.stat().st_size for path in (SHIPPED / name).iterdir()) < 50e6
-    assert Model.load(name).about["licence"] == "CC-BY-SA-4.0"
+    assert read_model(name).about["licence"] == "CC-BY-SA-4.0"
 
 
 def test_saving_gives_the_same_model(nlp, tmp_path):
-    Model.load("en").save(tmp_path / "copy", (SHIPPED / "en" / CARD).read_text(encoding="utf-8"))
+    write_model(read_model("en"), tmp_path / "copy", (SHIPPED / "en" / CARD).read_text(encoding="utf-8"))
     assert contents(tmp_path / "copy") == contents(SHIPPED / "en")
     assert relatum.load(tmp_path / "copy")(TEXT) == nlp(TEXT)
 
@@ -39,10 +40,10 @@ def test_a_failed_save_leaves_the_old_folder(folder, monkeypatch):
     def full_disk(*_):
         raise OSError("No space left on device")
 
-    model, before = Model.load(folder), contents(folder)
+    model, before = read_model(folder), contents(folder)
     monkeypatch.setattr(Path, "write_bytes", full_disk)
     with pytest.raises(OSError, match="No space"):
-        model.save(folder, "card")
+        write_model(model, folder, "card")
     assert contents(folder) == before
     assert list(folder.parent.iterdir()) == [folder]
 
@@ -50,13 +51,13 @@ def test_a_failed_save_leaves_the_old_folder(folder, monkeypatch):
 def test_saving_does_not_replace_other_files(tmp_path):
     (tmp_path / "thesis.txt").write_text("precious")
     with pytest.raises(relatum.ModelError, match="not a model"):
-        Model.load("en").save(tmp_path, "card")
+        write_model(read_model("en"), tmp_path, "card")
 
 
 def test_saving_does_not_replace_a_file_beside_a_model(folder):
     (folder / "notes.txt").write_text("precious")
     with pytest.raises(relatum.ModelError, match=r"holds notes\.txt"):
-        Model.load("en").save(folder, "card")
+        write_model(read_model("en"), folder, "card")
 
 
 @pytest.mark.parametrize("name", ["encoder.onnx", "heads.safetensors", "relations.json", MANIFEST])

@@ -1,15 +1,15 @@
 import pytest
 
+from relatum._core.options import Options
 from relatum._coref.quotations import quoted_pronouns
-from relatum._engine import Engine
-from relatum._model import Model
-from relatum._options import Options
+from relatum._model.folder import read_model
+from relatum._pipeline.engine import Engine
 from tests.helpers import entity_at
 
 
 @pytest.fixture(scope="module")
 def engine():
-    return Engine(Model.load("en"), Options())
+    return Engine(read_model("en"), Options())
 
 
 @pytest.mark.parametrize(

@@ -18,12 +18,12 @@ from recipes.name_swaps import NameSwapper, proper_words
 from recipes.relation_labels import LABELS, most_telling
 from recipes.written_passages import document_lines, templates
 from relatum import Document, Entity, Mention, Relation, Span
-from relatum._analysis.agreement import GenderLexicon
-from relatum._analysis.labels import Directed
-from relatum._analysis.words import Words
-from relatum._corpus import ROOT as ROOT_WORD
-from relatum._corpus import Fact, Syntax
-from relatum._metrics.counts import Counts
+from relatum._core.corpus import ROOT as ROOT_WORD
+from relatum._core.corpus import Fact, Syntax
+from relatum._evaluation.metrics.counts import Counts
+from relatum._network.labels import Directed
+from relatum._text.agreement import GenderLexicon
+from relatum._text.words import Words
 from relatum._training.examples import Example
 from relatum._training.passages import excerpt
 from tests.conftest import ROOT

@@ -11,10 +11,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 import relatum
-from relatum._analysis.labels import NO_RELATION, Directed
-from relatum._relations.bags import Bags
-from relatum._relations.extractor import RelationModel
-from relatum._relations.storage import from_stored, to_stored
+from relatum._facts.bags import Bags
+from relatum._facts.extractor import RelationModel
+from relatum._facts.storage import from_stored, to_stored
+from relatum._network.labels import NO_RELATION, Directed
 from relatum._training.relations.baselines import LdaTrainer, LldaTrainer, SvmTrainer
 from relatum._training.relations.data import Dataset
 from relatum._training.relations.fitting import cross_validated_loss

@@ -3,16 +3,16 @@ import pytest
 
 pytest.importorskip("torch", reason="needs the train extra")
 
-from relatum._analysis.heads import Heads
-from relatum._analysis.labels import Directed
-from relatum._document import Span
-from relatum._model import Model
+from relatum._core.document import Span
+from relatum._model.folder import read_model
+from relatum._network.heads import Heads
+from relatum._network.labels import Directed
 from relatum._training.examples import Example, LabelledPair
 from relatum._training.relation_head import encoded_sentences, train_relation_head
 
 
 def test_the_head_learns_a_pair_and_no_other_head_changes():
-    analyser, label = Model.load("en").encoder.analyser(threads=1), Directed("ART.owner", reversed=False)
+    analyser, label = read_model("en").encoder.analyser(threads=1), Directed("ART.owner", reversed=False)
     pair = LabelledPair(Span(5, 6), Span(3, 4), frozenset([label]))
     words = ("It", "rained", ".", "Ana", "saw", "Bo", ".")
     (sentence,) = encoded_sentences(

@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 
 import relatum
-from relatum._analysis.labels import CHILD, NO_RELATION, PARENT, Directed, directed
-from relatum._analysis.words import Words
-from relatum._document import Span
-from relatum._engine import Engine
-from relatum._model import Model
-from relatum._options import Options
-from relatum._relations.candidates import pairs
-from relatum._relations.extractor import Statement, lift
-from relatum._relations.features import FEATURE_SETS, describe_pairs, family_of
-from relatum._relations.subtypes import refined
+from relatum._core.document import Span
+from relatum._core.options import Options
+from relatum._facts.candidates import pairs
+from relatum._facts.extractor import Statement, lift
+from relatum._facts.features import FEATURE_SETS, describe_pairs, family_of
+from relatum._facts.subtypes import refined
+from relatum._model.folder import read_model
+from relatum._network.labels import CHILD, NO_RELATION, PARENT, Directed, directed
+from relatum._pipeline.engine import Engine
+from relatum._text.words import Words
 from tests.helpers import assert_well_formed, named_relations
 
 TABLE_7_2 = "John is married to Liz who works in Xyz Corp located in New York."
@@ -22,7 +22,7 @@ TABLE_7_2 = "John is married to Liz who works in Xyz Corp located in New York."
 
 @pytest.fixture(scope="module")
 def model():
-    return Model.load("en")
+    return read_model("en")
 
 
 @pytest.fixture(scope="module")

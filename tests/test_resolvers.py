@@ -3,10 +3,10 @@
 import pytest
 
 import relatum
-from relatum._coref.baselines.hobbs import search_order
-from relatum._formats.trees import read_trees
-from relatum._metrics.pronouns import Tally, paired_bootstrap
-from relatum._options import PRONOUN_RESOLVERS
+from relatum._baselines.hobbs import search_order
+from relatum._core.options import PRONOUN_RESOLVERS
+from relatum._evaluation.metrics.pronouns import Tally, paired_bootstrap
+from relatum._io.corpora.trees import read_trees
 from tests.conftest import ROOT
 from tests.helpers import assert_well_formed, entity_at
 

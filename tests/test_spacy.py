@@ -184,7 +184,7 @@ def test_the_entry_point_alone_finds_the_component_and_loads_it_late():
     program = f"""
 import sys, spacy
 nlp = spacy.blank("en")
-print([name for name in ("relatum._engine", "onnxruntime", "tokenizers") if name in sys.modules])
+print([name for name in ("relatum._pipeline.engine", "onnxruntime", "tokenizers") if name in sys.modules])
 nlp.add_pipe("relatum")
 print(nlp({TEXT!r})._.relatum_resolved)
 """

@@ -5,11 +5,11 @@ import pytest
 
 import relatum
 from relatum._analysis.speakers import NOBODY
-from relatum._analysis.words import Words
 from relatum._coref.mixture import UNSTATED
-from relatum._naming import EntityName
-from relatum._streams.context import CONTEXT_WORDS
-from relatum._streams.memory import Memory, Name
+from relatum._pipeline.naming import EntityName
+from relatum._pipeline.streams.context import CONTEXT_WORDS
+from relatum._pipeline.streams.memory import Memory, Name
+from relatum._text.words import Words
 from tests.helpers import entity_at
 
 FILLER = " ".join(f"Crate {number} held {number + 2} jars of honey." for number in range(CONTEXT_WORDS // 7))

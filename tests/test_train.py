@@ -11,12 +11,12 @@ import pytest
 
 import relatum
 from relatum import Span
-from relatum._analysis.heads import Heads
-from relatum._analysis.labels import directed
 from relatum._cli.app import main
-from relatum._corpus import AnnotatedText, Fact, FactMention
-from relatum._model import CARD, Model
-from relatum._options import PRONOUN_RESOLVERS
+from relatum._core.corpus import AnnotatedText, Fact, FactMention
+from relatum._core.options import PRONOUN_RESOLVERS
+from relatum._model.folder import CARD, read_model
+from relatum._network.heads import Heads
+from relatum._network.labels import directed
 from relatum._training.adapt.corpus import Item, Layers, dealt, read_items
 from relatum._training.adapt.detector import SpanSample
 from relatum._training.adapt.heads import CrossFittedHeads
@@ -68,15 +68,15 @@ def test_the_corpus_decides_what_a_mention_is(ace_model, nlp):
 
 
 def test_relations_join_only_the_types_that_they_did(ace_model):
-    allowed = Model.load(ace_model).relations["medlda"].argument_types
+    allowed = read_model(ace_model).relations["medlda"].argument_types
     assert allowed["ORG-AFF"] == [["PER", "ORG"]]
     assert allowed["PART-WHOLE"] == [["GPE", "GPE"], ["ORG", "ORG"]]
 
 
 def test_the_folder_says_what_it_was_trained_from(ace_model):
-    about = Model.load(ace_model).about
+    about = read_model(ace_model).about
     (record,) = about["adaptations"]
-    assert about["licence"] == Model.load("en").about["licence"]
+    assert about["licence"] == read_model("en").about["licence"]
     assert (record["model"], record["corpora"]) == ("en", [str(ace_model.with_name("corpus"))])
     assert (record["training"]["documents"], record["held_out"]["documents"]) == (12, 2)
     assert len(record["scores"]) == 5
@@ -97,7 +97,7 @@ def test_the_scores_are_those_of_evaluate(train, run, tmp_path):
 
 def test_layers_without_labels_stay_as_they_were(train, tmp_path):
     assert train(write_results(tmp_path / "corpus.jsonl", 6, types={}, relations={}))[0] == 0
-    before, after = Model.load(TINY_MODEL), Model.load(tmp_path / "model")
+    before, after = read_model(TINY_MODEL), read_model(tmp_path / "model")
     assert replace(after.encoder.labels, schemes=("gum",)) == before.encoder.labels
     assert after.encoder.graph == before.encoder.graph
     changed = {name for name, old in before.encoder.heads.items() if (after.encoder.heads[name] != old).any()}
@@ -123,7 +123,7 @@ def test_a_corpus_of_relations_alone_leaves_coreference_alone(train, tmp_path):
     )
     (tmp_path / "semeval.txt").write_text("".join(lines))
     assert train(tmp_path / "semeval.txt")[0] == 0
-    assert Model.load(tmp_path / "model").coreference == Model.load(TINY_MODEL).coreference
+    assert read_model(tmp_path / "model").coreference == read_model(TINY_MODEL).coreference
     document = relatum.load(tmp_path / "model")("Caleb works at Pellam.")
     assert named_relations(document) == {("Pellam", "Employer", "Caleb")}
 
@@ -158,7 +158,7 @@ def test_a_trained_model_can_be_trained_again(run, tmp_path):
     )
     start = TINY_MODEL.with_name("model-format-2")
     assert run("train", corpus, "-o", tmp_path / "model", "--model", start)[0] == 0
-    model = Model.load(tmp_path / "model")
+    model = read_model(tmp_path / "model")
     assert model.encoder.labels.entity_kinds == ("place", "person")
     assert len(model.about["adaptations"]) == 2
 
@@ -215,7 +215,7 @@ def test_what_stacks_on_the_heads_gets_ones_that_did_not_see_the_document(tmp_pa
             item.text.id: analyser.reader.heads.weights["type.matrix"] for item, analyser in heads.unseen()
         }
 
-    start = Model.load(TINY_MODEL)
+    start = read_model(TINY_MODEL)
     running = start.encoder.analyser(1)
     first, *others = read_items([write_results(tmp_path / "corpus.jsonl", 3, relations={})])
     fewer = Item.of(replace(first.text, types=dict(list(first.text.types.items())[:2])))
@@ -257,7 +257,7 @@ def test_the_gradient_of_the_regression():
 
 def test_the_gradient_of_the_detector():
     random = np.random.default_rng(0)
-    heads = {name: weight.astype(np.float64) for name, weight in Model.load(TINY_MODEL).encoder.heads.items()}
+    heads = {name: weight.astype(np.float64) for name, weight in read_model(TINY_MODEL).encoder.heads.items()}
     spans = np.array([0, 0, 2, 3]), np.array([1, 4, 4, 5])
     sample = SpanSample(random.normal(size=(5, 32)), *spans, np.arange(4) < 2, np.array([1, 0.5, 0.1, 1]))
     gradient = sample.gradient(heads)
@@ -282,13 +282,13 @@ def test_the_regression_leaves_its_start_only_for_what_generalises(signal):
 
 
 def test_a_last_layer_gives_its_heads_scores():
-    heads, random = Model.load(TINY_MODEL).encoder.heads, np.random.default_rng(0)
+    heads, random = read_model(TINY_MODEL).encoder.heads, np.random.default_rng(0)
     words, pair = (
         random.normal(size=(6, 32)).astype(np.float32),
         (np.array([0]), np.array([4]), np.arange(6) == 0),
     )
     layer = random.normal(size=last_layer(heads, "relation").shape)
-    parts = replace(Model.load(TINY_MODEL).encoder, heads=with_last_layer(heads, "relation", layer))
+    parts = replace(read_model(TINY_MODEL).encoder, heads=with_last_layer(heads, "relation", layer))
     changed = parts.analyser(1).reader.heads
     expected = exposing_inputs(heads).relation_vectors(words, *pair) @ layer
     np.testing.assert_allclose(

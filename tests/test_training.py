@@ -11,15 +11,15 @@ from transformers import BertConfig, BertModel
 
 from relatum import OptionError, Span
 from relatum._analysis.analysis import Analyser
-from relatum._analysis.encoder import OnnxEncoder
-from relatum._analysis.heads import Heads
-from relatum._analysis.labels import Labels, directed
-from relatum._analysis.lexemes import LexemeTable
-from relatum._analysis.pieces import WordPieces
 from relatum._analysis.reader import Reader
-from relatum._analysis.words import Words
-from relatum._corpus import ROOT, Syntax
-from relatum._model import Model
+from relatum._core.corpus import ROOT, Syntax
+from relatum._model.folder import read_model
+from relatum._network.encoder import OnnxEncoder
+from relatum._network.heads import Heads
+from relatum._network.labels import Labels, directed
+from relatum._network.subwords import WordPieces
+from relatum._text.lexemes import LexemeTable
+from relatum._text.words import Words
 from relatum._training.encoder import Schedule, train_encoder
 from relatum._training.examples import Coreference, Example, LabelledPair
 from relatum._training.export import export_encoder, import_network
@@ -57,7 +57,7 @@ LABELS = Labels(
 
 @pytest.fixture(scope="module")
 def shipped():
-    return Model.load("en").encoder
+    return read_model("en").encoder
 
 
 @pytest.fixture(scope="module")

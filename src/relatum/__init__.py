@@ -5,13 +5,14 @@ The names below are the whole public interface. Modules that start with an under
 
 from typing import TYPE_CHECKING
 
-from relatum._document import Candidate, Document, Entity, Evidence, Explanation, Mention, Relation, Span
-from relatum._errors import InputError, ModelError, OptionError, RelatumError
-from relatum._pipeline import Pipeline, load
-from relatum._streams.turn import Turn
+from relatum._core.document import Candidate, Document, Entity, Evidence, Explanation, Mention, Relation, Span
+from relatum._core.errors import InputError, ModelError, OptionError, RelatumError
+from relatum._model.loading import load
+from relatum._pipeline.pipeline import Pipeline
+from relatum._pipeline.streams.turn import Turn
 
 if TYPE_CHECKING:
-    from relatum._streams.stream import Stream
+    from relatum._pipeline.streams.stream import Stream
 
 __version__ = "0.1.0"
 
@@ -39,6 +40,6 @@ def __getattr__(name: str) -> "type[Stream]":
     """spaCy imports this package in every process, so what needs the models is imported late."""
     if name != "Stream":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from relatum._streams.stream import Stream
+    from relatum._pipeline.streams.stream import Stream
 
     return Stream

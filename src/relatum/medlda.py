@@ -11,8 +11,8 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from relatum._errors import OptionError
-from relatum._relations.bags import Bags
+from relatum._core.errors import OptionError
+from relatum._facts.bags import Bags
 from relatum._training.relations.data import Dataset
 from relatum._training.relations.medlda import MedLdaTrainer
 from relatum._training.relations.refinement import Refinement

@@ -9,20 +9,20 @@ import numpy as np
 from scipy.special import log_softmax
 
 from relatum._analysis.antecedents import PairDescriber
-from relatum._analysis.blocks import blocks
-from relatum._analysis.heads import Heads
-from relatum._analysis.labels import Labels, tagged_names
-from relatum._analysis.lexemes import Lexemes, LexemeTable
 from relatum._analysis.links import Linker, Links
 from relatum._analysis.mentions import Mentions, describe_mentions
-from relatum._analysis.names import Wording
 from relatum._analysis.phrases import without_rivals
 from relatum._analysis.reader import Reader, Reading
 from relatum._analysis.speakers import Identities, identify_speakers
 from relatum._analysis.syntax import Parse
-from relatum._analysis.words import Words
-from relatum._arrays import Floats, Ints
-from relatum._document import Span
+from relatum._analysis.wording import Wording
+from relatum._core.arrays import Floats, Ints
+from relatum._core.document import Span
+from relatum._network.heads import Heads
+from relatum._network.labels import Labels, tagged_names
+from relatum._network.rows import blocks
+from relatum._text.lexemes import Lexemes, LexemeTable
+from relatum._text.words import Words
 
 _BLOCK = 128
 """Pairs that are scored at a time, which bounds the memory of intermediate arrays."""

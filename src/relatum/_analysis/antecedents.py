@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relatum._analysis.agreement import GenderCue, Pronoun
-from relatum._analysis.lexemes import ACRONYM_BASE, MAX_ACRONYM_LETTERS, Lexemes
 from relatum._analysis.phrases import BUCKETS, Phrases, bucket
 from relatum._analysis.syntax import Parse
-from relatum._arrays import Bools, Floats, Ints
-from relatum._document import Span
+from relatum._core.arrays import Bools, Floats, Ints
+from relatum._core.document import Span
+from relatum._text.agreement import GenderCue, Pronoun
+from relatum._text.lexemes import ACRONYM_BASE, MAX_ACRONYM_LETTERS, Lexemes
 
 CANDIDATES = 50
 NO_CANDIDATE = -1

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.special import log_softmax
 
 from relatum._analysis.antecedents import NO_CANDIDATE, Overlap, PairDescriber, PairFeatures
-from relatum._analysis.blocks import CACHED_ROWS, blocks, distinct, in_blocks, widened
-from relatum._analysis.heads import Heads
 from relatum._analysis.mentions import Mentions
-from relatum._arrays import Bools, Floats, Ints
-from relatum._document import Span
+from relatum._core.arrays import Bools, Floats, Ints
+from relatum._core.document import Span
+from relatum._network.heads import Heads
+from relatum._network.rows import CACHED_ROWS, blocks, distinct, in_blocks, widened
 
 _CANDIDATES = 32
 """Fewer than in training. The rest almost never win."""

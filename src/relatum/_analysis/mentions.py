@@ -8,16 +8,16 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import softmax
 
-from relatum._analysis.agreement import Number
-from relatum._analysis.blocks import blocks, in_blocks
-from relatum._analysis.heads import Heads
-from relatum._analysis.labels import Labels
-from relatum._analysis.lexemes import Lexemes
-from relatum._analysis.names import Wording, WordingReader
 from relatum._analysis.phrases import Phrases, text_order
 from relatum._analysis.reader import Reading
-from relatum._arrays import Bools, Floats, Ints, Strings
-from relatum._document import Span
+from relatum._analysis.wording import Wording, WordingReader
+from relatum._core.arrays import Bools, Floats, Ints, Strings
+from relatum._core.document import Span
+from relatum._network.heads import Heads
+from relatum._network.labels import Labels
+from relatum._network.rows import blocks, in_blocks
+from relatum._text.agreement import Number
+from relatum._text.lexemes import Lexemes
 
 _BLOCK = 128
 

@@ -7,12 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from relatum._analysis.agreement import GenderCue
-from relatum._analysis.blocks import blocks
-from relatum._analysis.lexemes import Lexemes
 from relatum._analysis.syntax import Parse
-from relatum._arrays import Bools, Floats, Ints, Strings
-from relatum._document import Span
+from relatum._core.arrays import Bools, Floats, Ints, Strings
+from relatum._core.document import Span
+from relatum._network.rows import blocks
+from relatum._text.agreement import GenderCue
+from relatum._text.lexemes import Lexemes
 
 MAX_WIDTH = 64
 """The longest phrase that the detector considers, in words."""

@@ -8,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from relatum._analysis.blocks import CACHED_ROWS, blocks, distinct
-from relatum._analysis.encoder import Encoder
-from relatum._analysis.heads import Heads
-from relatum._analysis.labels import Labels
 from relatum._analysis.phrases import PHRASAL_SCHEMES, all_spans, phrase_edges, without_crossings
-from relatum._analysis.pieces import WordPieces
 from relatum._analysis.syntax import Parse, best_tree
-from relatum._analysis.windows import window_end
-from relatum._analysis.words import Words
-from relatum._arrays import Bools, Floats, Ints
-from relatum._corpus import ROOT
-from relatum._document import Span
+from relatum._core.arrays import Bools, Floats, Ints
+from relatum._core.corpus import ROOT
+from relatum._core.document import Span
+from relatum._network.encoder import Encoder
+from relatum._network.heads import Heads
+from relatum._network.labels import Labels
+from relatum._network.rows import CACHED_ROWS, blocks, distinct
+from relatum._network.subwords import WordPieces
+from relatum._network.windows import window_end
+from relatum._text.words import Words
 
 
 class Reading(NamedTuple):

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from relatum._analysis.agreement import Pronoun
-from relatum._analysis.words import Utterance
-from relatum._arrays import Bools, Ints
+from relatum._core.arrays import Bools, Ints
+from relatum._text.agreement import Pronoun
+from relatum._text.words import Utterance
 
 if TYPE_CHECKING:
     from relatum._analysis.analysis import Analysis

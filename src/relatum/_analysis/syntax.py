@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from relatum._arrays import Bools, Floats, Ints, Strings
-from relatum._corpus import ROOT
-from relatum._document import Span
+from relatum._core.arrays import Bools, Floats, Ints, Strings
+from relatum._core.corpus import ROOT
+from relatum._core.document import Span
 
 
 @dataclass(frozen=True)

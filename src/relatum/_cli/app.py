@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from relatum import __version__
-from relatum._analysis.tokenizer import spare_spacy_from_torch
 from relatum._cli.commands.convert import convert
 from relatum._cli.commands.evaluate import evaluate
 from relatum._cli.commands.extract import extract
@@ -18,7 +17,8 @@ from relatum._cli.commands.score import score
 from relatum._cli.commands.serve import serve
 from relatum._cli.commands.topics import topics
 from relatum._cli.commands.train import train
-from relatum._errors import OptionError, RelatumError
+from relatum._core.errors import OptionError, RelatumError
+from relatum._text.tokenizer import spare_spacy_from_torch
 from relatum._views.tables import printable
 
 logger = logging.getLogger("relatum")

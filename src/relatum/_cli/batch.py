@@ -13,14 +13,14 @@ from typing import Annotated, NamedTuple
 
 import typer
 
+from relatum._batch.work import Result, Setup, process
 from relatum._cli.progress import progress_bar
-from relatum._document import Document
-from relatum._engine import Engine
-from relatum._errors import InputError, OptionError
-from relatum._extras import require
-from relatum._formats.texts import STANDARD_INPUT, Reading, Text, find_files, list_files, read_texts
-from relatum._options import Options
-from relatum._work import Result, Setup, process
+from relatum._core.document import Document
+from relatum._core.errors import InputError, OptionError
+from relatum._core.extras import require
+from relatum._core.options import Options
+from relatum._io.texts import STANDARD_INPUT, Reading, Text, find_files, list_files, read_texts
+from relatum._pipeline.engine import Engine
 
 logger = logging.getLogger(__name__)
 
@@ -152,7 +152,7 @@ class Batch:
 
     def _process(self, jobs: Iterable[Text | Document]) -> Generator[Result, None, None]:
         if self._on_cluster:
-            from relatum._integrations.cluster import process_on_cluster
+            from relatum._batch.cluster import process_on_cluster
 
             yield from process_on_cluster(jobs, self.setup, self.workers, self.scheduler)
         else:

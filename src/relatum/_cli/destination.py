@@ -9,12 +9,12 @@ from typing import Annotated, Self
 
 import typer
 
+from relatum._batch.shards import DOCUMENTS_PER_SHARD, ShardFolder
 from relatum._cli.batch import Batch
-from relatum._cli.shards import DOCUMENTS_PER_SHARD, ShardFolder
 from relatum._cli.writers import Writer, opened
-from relatum._errors import OptionError
-from relatum._extras import require
-from relatum._formats.export import check_brat_folder, write_brat
+from relatum._core.errors import OptionError
+from relatum._core.extras import require
+from relatum._io.results.export import check_brat_folder, write_brat
 
 # A string, since a Path would drop the slash that marks a folder.
 Output = Annotated[

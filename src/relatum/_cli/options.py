@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from relatum._options import DEFAULT_MODEL, FHMM_PARTS, PRONOUN_RESOLVERS, RELATION_MODELS, Options
+from relatum._core.options import DEFAULT_MODEL, FHMM_PARTS, PRONOUN_RESOLVERS, RELATION_MODELS, Options
 
 Inputs = Annotated[
     list[Path],

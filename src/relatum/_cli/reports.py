@@ -4,7 +4,7 @@ import json
 import sys
 
 from relatum._cli.writers import console
-from relatum._metrics.report import Report
+from relatum._evaluation.metrics.report import Report
 from relatum._views.tables import report_tables
 
 

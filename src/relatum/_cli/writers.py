@@ -9,11 +9,11 @@ from typing import TextIO
 
 from rich.console import Console
 
-from relatum._document import Document
-from relatum._files import replacing
-from relatum._formats.export import write_conll2012, write_conllu
-from relatum._formats.parquet import write_parquet
-from relatum._formats.results import json_line
+from relatum._core.document import Document
+from relatum._core.files import replacing
+from relatum._io.results.export import write_conll2012, write_conllu
+from relatum._io.results.jsonl import json_line
+from relatum._io.results.parquet import write_parquet
 from relatum._views.page import write_page
 from relatum._views.tables import document_tables
 

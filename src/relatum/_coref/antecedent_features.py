@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from relatum._analysis.agreement import TITLES, Gender, Pronoun
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.mentions import Mentions
-from relatum._arrays import Bools, Floats, Ints
+from relatum._core.arrays import Bools, Floats, Ints
 from relatum._coref.linear import Features
 from relatum._coref.mixture import UNSTATED
+from relatum._text.agreement import TITLES, Gender, Pronoun
 
 ENCODER = "encoder"
 _LEAST_LOG_PROBABILITY = -20.0

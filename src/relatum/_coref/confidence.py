@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from relatum._analysis.mentions import Mentions
-from relatum._arrays import Bools, Floats
+from relatum._core.arrays import Bools, Floats
 from relatum._coref.mixture import Mixture
 
 _LEAST_LINK = 0.01

@@ -7,13 +7,13 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from relatum._analysis.agreement import Gender, GenderCue, Number, Pronoun
 from relatum._analysis.analysis import Analysis
-from relatum._arrays import Ints
+from relatum._core.arrays import Ints
+from relatum._core.corpus import Constituent
 from relatum._coref.antecedent_features import stated_genders
 from relatum._coref.mixture import Mixture
 from relatum._coref.roles import OBLIQUENESS, OTHER_OBLIQUENESS, Binding, Grammar
-from relatum._corpus import Constituent
+from relatum._text.agreement import Gender, GenderCue, Number, Pronoun
 
 THIRD_PERSON = frozenset({"he", "she", "it", "they"})
 UNKNOWN = "unknown"

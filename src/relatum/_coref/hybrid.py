@@ -9,7 +9,8 @@ import numpy as np
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.speakers import NOBODY, Identities
-from relatum._arrays import Floats, Ints
+from relatum._core.arrays import Floats, Ints
+from relatum._core.corpus import Constituent
 from relatum._coref.antecedent_features import link_features, new_features, stated_genders
 from relatum._coref.confidence import confidences
 from relatum._coref.discourse import Choice, Discourse, PronounResolver
@@ -18,7 +19,6 @@ from relatum._coref.mixture import NOT_A_NAME, Labelling, Mixture, decode
 from relatum._coref.name_features import NO_NODE, NameGraph
 from relatum._coref.partition import sparse_partition
 from relatum._coref.quotations import quoted_pronouns
-from relatum._corpus import Constituent
 
 _ATTRIBUTED = 0.9
 """The probability given to a quoted "I" or "you" that the syntax settles against the resolver."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
-from relatum._arrays import Bools, Floats
+from relatum._core.arrays import Bools, Floats
 
 Features = Iterator[tuple[str, Floats | Bools]]
 """Each feature's name and its value for every row. They come one at a time, to bound memory."""

@@ -20,7 +20,7 @@ import numpy as np
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.speakers import NOBODY, Identities
-from relatum._arrays import Bools, Floats, Ints
+from relatum._core.arrays import Bools, Floats, Ints
 
 UNSTATED = -1
 NOT_A_NAME = -1

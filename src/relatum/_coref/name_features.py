@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relatum._analysis.analysis import Analysis
-from relatum._arrays import Bools, Floats, Ints
+from relatum._core.arrays import Bools, Floats, Ints
 from relatum._coref.antecedent_features import clash, stated_genders
 from relatum._coref.linear import Features
 from relatum._coref.mixture import UNSTATED, Mixture

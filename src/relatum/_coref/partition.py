@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from relatum._arrays import Floats, Ints
+from relatum._core.arrays import Floats, Ints
 
 APART = -1e9
 """The score of two nodes that must not share a cluster. It is finite so that sums can be undone."""

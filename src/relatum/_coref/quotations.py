@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from relatum._analysis.agreement import Pronoun
 from relatum._analysis.analysis import Analysis
-from relatum._document import Span
+from relatum._core.document import Span
+from relatum._text.agreement import Pronoun
 
 _OPENING, _CLOSING = "``", "''"
 _REPORTING = ("ccomp", "parataxis", "advcl")

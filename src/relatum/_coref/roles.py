@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from relatum._analysis.syntax import Parse
-from relatum._corpus import ROOT
+from relatum._core.corpus import ROOT
 
 Binding = Literal["contains", "co-argument", "local subject", "higher subject", "same sentence", "earlier"]
 """How a mention stands to a later pronoun, from the tightest to the loosest."""

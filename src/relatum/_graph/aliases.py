@@ -6,7 +6,7 @@ its words are the name. So they are found again here, around the head word.
 
 import re
 
-from relatum._document import Entity, Mention
+from relatum._core.document import Entity, Mention
 
 PARTICLES = frozenset(
     "abu al bin bint da das de del della den der di do dos du el ibn la le saint st ten ter van von".split()

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from relatum._corpus import is_symmetric
-from relatum._document import Document, Relation
+from relatum._core.corpus import is_symmetric
+from relatum._core.document import Document, Relation
 from relatum._graph.aliases import aliases
 from relatum._graph.graph import Edge, Graph, Node, Statement
 from relatum._graph.merging import Occurrence, merged

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Literal
 
-from relatum._errors import OptionError
-from relatum._files import replacing
+from relatum._core.errors import OptionError
+from relatum._core.files import replacing
 from relatum._graph.graph import Graph
 from relatum._graph.neo4j import write_neo4j
 from relatum._graph.turtle import write_turtle

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relatum._analysis.agreement import Gender
-from relatum._arrays import Floats
+from relatum._core.arrays import Floats
 from relatum._coref.partition import APART, best_partition
 from relatum._graph.names import Name, acronyms, goes_by_core, identifying_name
+from relatum._text.agreement import Gender
 
 
 class Occurrence(NamedTuple):

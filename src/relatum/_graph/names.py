@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from relatum._analysis.agreement import PRONOUNS, TITLES, Gender, Pronoun
-from relatum._document import Entity, Mention
+from relatum._core.document import Entity, Mention
 from relatum._graph.aliases import PARTICLES
 from relatum._graph.text import folded
+from relatum._text.agreement import PRONOUNS, TITLES, Gender, Pronoun
 
 _PERSONAL_TYPES = ("person", "animal", "Person", "PERSON", "PER", "per")
 """The shipped model's, and what other corpora call the first."""

@@ -9,10 +9,9 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 
 from relatum import __version__
-from relatum._document import Document
-from relatum._engine import Engine
-from relatum._errors import InputError
-from relatum._formats.results import json_line
+from relatum._core.document import Document
+from relatum._core.errors import InputError
+from relatum._core.options import FHMMS, Options
 from relatum._integrations.server_limits import BodyLimit, WorkQueue
 from relatum._integrations.server_schema import (
     ExtractRequest,
@@ -22,8 +21,9 @@ from relatum._integrations.server_schema import (
     Resolved,
     ResolveRequest,
 )
-from relatum._model import Model
-from relatum._options import FHMMS, Options
+from relatum._io.results.jsonl import json_line
+from relatum._pipeline.engine import Engine
+from relatum._pipeline.model import Model
 from relatum._views.page import paste_page
 
 Read = Callable[[str, str | int | None], Document]

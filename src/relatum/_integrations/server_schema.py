@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from relatum._document import Entity, Explanation, Relation
+from relatum._core.document import Entity, Explanation, Relation
 
 
 class ResolveRequest(BaseModel):

@@ -7,11 +7,11 @@ import numpy as np
 from spacy.tokens import Doc, SpanGroup
 from spacy.tokens import Span as TokenSpan
 
-from relatum._analysis.words import Words
-from relatum._document import Document, Mention, Span
-from relatum._engine import Engine
-from relatum._model import Model
-from relatum._options import Options
+from relatum._core.document import Document, Mention, Span
+from relatum._core.options import Options
+from relatum._model.folder import read_model
+from relatum._pipeline.engine import Engine
+from relatum._text.words import Words
 
 _CLUSTER_PREFIX = "coref_clusters_"
 
@@ -21,7 +21,7 @@ class Component:
 
     def __init__(self, source: str, options: Options) -> None:
         self._source, self._options = source, options
-        self._model = Model.load(source)
+        self._model = read_model(source)
         self._model.scheme(options.scheme)  # a wrong one is an error now, and not at the first text
         self._engines: dict[int, Engine] = {}
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from relatum._options import DEFAULT_MODEL, Options
+from relatum._core.options import DEFAULT_MODEL, Options
 
 _EXTENSIONS = ("relatum_resolved", "relatum_entities", "relatum_relations")
 

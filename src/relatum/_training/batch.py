@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from relatum._analysis.lexemes import Lexemes, LexemeTable
-from relatum._analysis.pieces import Pieces, Window, WordPieces
-from relatum._arrays import Bools
-from relatum._corpus import consecutive_spans
-from relatum._document import Span
+from relatum._core.arrays import Bools
+from relatum._core.corpus import consecutive_spans
+from relatum._core.document import Span
+from relatum._network.subwords import Pieces, Window, WordPieces
+from relatum._text.lexemes import Lexemes, LexemeTable
 from relatum._training.examples import Example
 
 _WINDOW_PIECES = (160, 510)

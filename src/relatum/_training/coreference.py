@@ -8,11 +8,11 @@ import numpy as np
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.phrases import Phrases
-from relatum._arrays import Ints
+from relatum._core.arrays import Ints
+from relatum._core.corpus import Chain
 from relatum._coref.antecedent_features import link_features, new_features
 from relatum._coref.linear import Features, Weights, feature_matrix
 from relatum._coref.name_features import NameGraph
-from relatum._corpus import Chain
 from relatum._training.mixture import Choices, fit_mixture
 from relatum._training.perceptron import PartitionProblem, fit_partition
 

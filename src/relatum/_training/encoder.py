@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from relatum._analysis.encoder import Encoder
-from relatum._analysis.lexemes import LexemeTable
-from relatum._analysis.pieces import WordPieces
-from relatum._errors import ModelError, OptionError
-from relatum._files import replacing
+from relatum._core.errors import ModelError, OptionError
+from relatum._core.files import replacing
+from relatum._network.encoder import Encoder
+from relatum._network.subwords import WordPieces
+from relatum._text.lexemes import LexemeTable
 from relatum._training.batch import Batch
 from relatum._training.examples import Example
 from relatum._training.losses import Objective

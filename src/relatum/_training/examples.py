@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import combinations, product
 from typing import NamedTuple
 
-from relatum._analysis.labels import Directed, directed
-from relatum._corpus import Chain, Fact, Syntax
-from relatum._document import Span
+from relatum._core.corpus import Chain, Fact, Syntax
+from relatum._core.document import Span
+from relatum._network.labels import Directed, directed
 
 
 class Coreference(NamedTuple):

@@ -13,8 +13,8 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from transformers import BertConfig, BertModel
 
-from relatum._analysis.labels import Labels
-from relatum._arrays import Floats, Ints
+from relatum._core.arrays import Floats, Ints
+from relatum._network.labels import Labels
 from relatum._training.network import Network
 from relatum._training.quantise import quantise_rows
 

@@ -6,13 +6,13 @@ import numpy as np
 import torch
 
 from relatum._analysis.antecedents import CANDIDATES, NO_CANDIDATE, PairDescriber, PairFeatures
-from relatum._analysis.labels import Labels
-from relatum._analysis.lexemes import Lexemes
 from relatum._analysis.phrases import Phrases, text_order
 from relatum._analysis.syntax import Parse
-from relatum._arrays import Bools, Floats, Ints
-from relatum._corpus import consecutive_spans
-from relatum._document import Span
+from relatum._core.arrays import Bools, Floats, Ints
+from relatum._core.corpus import consecutive_spans
+from relatum._core.document import Span
+from relatum._network.labels import Labels
+from relatum._text.lexemes import Lexemes
 from relatum._training.batch import Batch, shifted
 from relatum._training.examples import Coreference
 from relatum._training.network import TrainableHeads

@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from relatum._analysis.agreement import Gender, GenderCue, Number, Pronoun
-from relatum._analysis.labels import NO_RELATION, Labels, NameTag, directed
 from relatum._analysis.phrases import MAX_WIDTH, Phrases, all_spans
 from relatum._analysis.syntax import Parse
-from relatum._arrays import Ints
-from relatum._corpus import ROOT
-from relatum._document import Span
+from relatum._core.arrays import Ints
+from relatum._core.corpus import ROOT
+from relatum._core.document import Span
+from relatum._network.labels import NO_RELATION, Labels, NameTag, directed
+from relatum._text.agreement import Gender, GenderCue, Number, Pronoun
 from relatum._training.batch import Batch, shifted
 from relatum._training.link_loss import Detections, link_losses, marginal_loss
 from relatum._training.network import TrainableHeads

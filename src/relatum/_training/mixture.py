@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
-from relatum._arrays import Bools, Floats, Ints
+from relatum._core.arrays import Bools, Floats, Ints
 
 
 class Choices(NamedTuple):

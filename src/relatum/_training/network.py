@@ -8,10 +8,10 @@ from torch import nn
 from torch.nn import functional
 from transformers import AttentionInterface, BertModel
 
-from relatum._analysis.heads import Heads, weight_shapes
-from relatum._analysis.labels import Labels
-from relatum._analysis.pieces import LETTER_CASES, Window
-from relatum._arrays import Bools, Floats, Ints
+from relatum._core.arrays import Bools, Floats, Ints
+from relatum._network.heads import Heads, weight_shapes
+from relatum._network.labels import Labels
+from relatum._network.subwords import LETTER_CASES, Window
 from relatum._training.quantise import quantise_rows
 
 _WINDOWED_ATTENTION = "relatum_windows"

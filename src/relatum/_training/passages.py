@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from relatum._corpus import ROOT, Syntax
-from relatum._document import Span
+from relatum._core.corpus import ROOT, Syntax
+from relatum._core.document import Span
 from relatum._training.examples import Example, LabelledPair
 
 

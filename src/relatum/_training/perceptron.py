@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relatum._arrays import Bools, Floats, Ints
+from relatum._core.arrays import Bools, Floats, Ints
 from relatum._coref.partition import APART, best_partition, symmetric_matrix
 
 

@@ -10,8 +10,9 @@ from scipy.sparse import csr_array, hstack
 from scipy.special import expit
 
 from relatum._analysis.analysis import Analysis
-from relatum._arrays import Bools, Floats, Ints
-from relatum._coref.baselines.learners import FARTHER, contests
+from relatum._baselines.learners import FARTHER, contests
+from relatum._core.arrays import Bools, Floats, Ints
+from relatum._core.corpus import Chain
 from relatum._coref.discourse import Discourse, Reference
 from relatum._coref.fhmm.factors import Cell
 from relatum._coref.fhmm.mention_model import (
@@ -24,7 +25,6 @@ from relatum._coref.fhmm.mention_model import (
     is_on,
 )
 from relatum._coref.hybrid import HybridModel
-from relatum._corpus import Chain
 from relatum._training.coreference import Labelled
 from relatum._training.mixture import Choices, fit_mixture
 

@@ -6,7 +6,7 @@ from typing import cast
 import torch
 from torch import nn
 
-from relatum._analysis.pieces import Window
+from relatum._network.subwords import Window
 from relatum._training.network import Network
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from relatum._arrays import Floats, Ints
+from relatum._core.arrays import Floats, Ints
 
 
 def quantise_rows(weights: Floats, limit: int) -> tuple[Ints, Floats]:

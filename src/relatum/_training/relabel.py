@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from relatum._analysis.labels import Directed, Labels, directed
-from relatum._arrays import Floats
+from relatum._core.arrays import Floats
+from relatum._network.labels import Directed, Labels, directed
 
 _UNLIKELY = -4.0
 

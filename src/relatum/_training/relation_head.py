@@ -11,10 +11,10 @@ import torch
 from torch import nn
 
 from relatum._analysis.analysis import Analyser
-from relatum._analysis.labels import NO_RELATION, directed
 from relatum._analysis.phrases import Phrases
-from relatum._analysis.words import Words
-from relatum._arrays import Bools, Floats, Ints
+from relatum._core.arrays import Bools, Floats, Ints
+from relatum._network.labels import NO_RELATION, directed
+from relatum._text.words import Words
 from relatum._training.examples import Example
 from relatum._training.link_loss import marginal_loss
 from relatum._training.network import TrainableHeads, drop

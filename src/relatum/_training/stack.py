@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from relatum._coref.fhmm.mention_model import FhmmWeights
 from relatum._coref.hybrid import HybridModel
-from relatum._coref.resolvers import PronounModels
+from relatum._pipeline.resolvers import PronounModels
 from relatum._training.coreference import Labelled
 from relatum._training.pronouns import FhmmTrainer, GoldDiscourse, LearnerTrainer, fit_scales
 from relatum._training.word_counts import count_words

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import product
 
-from relatum._analysis.labels import Labels
 from relatum._coref.discourse import UNKNOWN, Discourse, Reference
 from relatum._coref.fhmm.buffer import Buffer, mention
 from relatum._coref.fhmm.word_model import attribute_indices, pronoun_tag
 from relatum._coref.fhmm.word_tables import NEW, NONE, OLD, POSITIONS, WordCounts
+from relatum._network.labels import Labels
 
 _TABLES = ("operations", "transitions", "positions", "binding", "tagged", "mentioned")
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from relatum._metrics.mistakes import DocumentMistakes, LinkMistake, MentionMistake, Mistake
-from relatum._metrics.report import Report
+from relatum._evaluation.metrics.mistakes import DocumentMistakes, LinkMistake, MentionMistake, Mistake
+from relatum._evaluation.metrics.report import Report
 from relatum._views.html import as_html, framed
 from relatum._views.quotes import Quoter
 

@@ -5,8 +5,8 @@ from itertools import chain
 from string import Template
 from typing import TextIO
 
-from relatum._document import Document
-from relatum._formats.results import json_line
+from relatum._core.document import Document
+from relatum._io.results.jsonl import json_line
 from relatum._views.html import as_html, asset, framed
 
 _VIEWER = (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from relatum._document import Span
+from relatum._core.document import Span
 from relatum._views.html import as_html
 
 _CONTEXT = 60

@@ -9,8 +9,8 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from relatum._document import Document, Entity, Explanation, Span
-from relatum._metrics.report import Report
+from relatum._core.document import Document, Entity, Explanation, Span
+from relatum._evaluation.metrics.report import Report
 
 _MENTIONS_SHOWN = 6
 _CONTEXT = 30

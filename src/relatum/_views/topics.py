@@ -8,7 +8,7 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
-from relatum._relations.topics import TopicSummary
+from relatum._facts.topics import TopicSummary
 from relatum._views.tables import printable
 
 PLOT_FORMATS = ("png", "svg", "pdf")

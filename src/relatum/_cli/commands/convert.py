@@ -9,10 +9,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from relatum._errors import InputError, OptionError
-from relatum._files import replacing
-from relatum._formats.corpora import Labelled, corpus_files
-from relatum._formats.export import write_brat, write_conll2012, write_conllu, write_jsonl
+from relatum._core.errors import InputError, OptionError
+from relatum._core.files import replacing
+from relatum._io.corpora.finding import Labelled, corpus_files
+from relatum._io.results.export import write_brat, write_conll2012, write_conllu, write_jsonl
 
 logger = logging.getLogger(__name__)
 

@@ -12,16 +12,16 @@ from rich.progress import track
 
 from relatum._cli import options as option
 from relatum._cli.reports import print_report
-from relatum._corpus import AnnotatedText
-from relatum._document import Document
-from relatum._engine import Engine
-from relatum._errors import InputError, OptionError
-from relatum._evaluation import Evaluation
-from relatum._files import replacing
-from relatum._formats.corpora import Labelled, read_labelled
-from relatum._metrics.report import Report
-from relatum._model import Model
-from relatum._options import Options
+from relatum._core.corpus import AnnotatedText
+from relatum._core.document import Document
+from relatum._core.errors import InputError, OptionError
+from relatum._core.files import replacing
+from relatum._core.options import Options
+from relatum._evaluation.evaluation import Evaluation
+from relatum._evaluation.metrics.report import Report
+from relatum._io.corpora.finding import Labelled, read_labelled
+from relatum._model.folder import read_model
+from relatum._pipeline.engine import Engine
 from relatum._views.mistakes import mistakes_page
 
 
@@ -64,7 +64,7 @@ def evaluate(
     corpus = list(read_labelled(corpora))  # so that a bad file stops the run before it has cost anything
     if output:
         _check_page(output, corpus)
-    loaded = Model.load(model)
+    loaded = read_model(model)
     reports = [Report(match, singletons, mistakes=[] if output else None), Report(match, singletons)]
     for system, report in zip(systems, reports, strict=False):
         quiet = not sys.stderr.isatty()

@@ -9,7 +9,7 @@ from relatum._cli import options as option
 from relatum._cli.batch import Batch, IdColumn, Scheduler, TextColumn, Workers
 from relatum._cli.destination import Destination, Output, ShardSize
 from relatum._cli.writers import EXTRACT_WRITERS
-from relatum._options import FHMMS, Options
+from relatum._core.options import FHMMS, Options
 
 _Format = Literal["table", "jsonl", "parquet", "html", "conllu", "conll", "brat"]
 

@@ -7,10 +7,10 @@ import typer
 
 from relatum._cli import options as option
 from relatum._cli.batch import Batch, IdColumn, Scheduler, TextColumn, Workers
-from relatum._errors import OptionError
-from relatum._formats.texts import STANDARD_INPUT
+from relatum._core.errors import OptionError
+from relatum._core.options import Options
 from relatum._graph.files import Format, destinations, implied_format, save
-from relatum._options import Options
+from relatum._io.texts import STANDARD_INPUT
 
 
 @option.with_model_options

@@ -9,7 +9,7 @@ from relatum._cli import options as option
 from relatum._cli.batch import Batch, IdColumn, Scheduler, TextColumn, Workers
 from relatum._cli.destination import Destination, Output, ShardSize
 from relatum._cli.writers import RESOLVE_WRITERS
-from relatum._options import Options
+from relatum._core.options import Options
 
 
 @option.with_model_options

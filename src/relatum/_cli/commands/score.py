@@ -7,8 +7,8 @@ import typer
 
 from relatum._cli import options as option
 from relatum._cli.reports import print_report
-from relatum._metrics.report import Report
-from relatum._scoring import score_files
+from relatum._evaluation.metrics.report import Report
+from relatum._evaluation.scoring import score_files
 
 
 def score(

@@ -9,10 +9,10 @@ from typing import Annotated
 import typer
 
 from relatum._cli import options as option
-from relatum._errors import RelatumError
-from relatum._extras import require
-from relatum._model import Model
-from relatum._options import Options
+from relatum._core.errors import RelatumError
+from relatum._core.extras import require
+from relatum._core.options import Options
+from relatum._model.folder import read_model
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ def serve(
     from relatum._integrations.server import Readers, create_app
 
     with _listen(host, port) as listener:
-        app = create_app(Readers.of(Model.load(model), options), max_bytes=max_bytes, queue_size=queue_size)
+        app = create_app(Readers.of(read_model(model), options), max_bytes=max_bytes, queue_size=queue_size)
         address, port = listener.getsockname()[:2]
         if not ip_address(address).is_loopback:
             logger.warning("other machines can reach this server, which has no authentication or encryption")

@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 from typer import Option
 
 from relatum._cli.writers import console
-from relatum._errors import ModelError, OptionError
-from relatum._extras import require
-from relatum._files import replacing
-from relatum._model import Model
-from relatum._options import DEFAULT_MODEL, require_choice
-from relatum._relations.topics import summarise
+from relatum._core.errors import ModelError, OptionError
+from relatum._core.extras import require
+from relatum._core.files import replacing
+from relatum._core.options import DEFAULT_MODEL, require_choice
+from relatum._facts.topics import summarise
+from relatum._model.folder import read_model
 from relatum._views.topics import PLOT_FORMATS, plot_topics, topic_tables
 
 
@@ -33,7 +33,7 @@ def topics(
         require("plot", "a plot", "matplotlib")
         if not output.parent.is_dir():
             raise OptionError(f"cannot write {output}: there is no folder {output.parent}")
-    chosen = Model.load(model).relation_model(relations)
+    chosen = read_model(model).relation_model(relations)
     if chosen is None:
         raise ModelError(f"{model} was trained without relations, so it has no topics")
     summary = summarise(chosen, top)

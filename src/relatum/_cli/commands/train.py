@@ -14,10 +14,10 @@ from rich import box
 from rich.table import Column, Table
 
 from relatum._cli.writers import console
-from relatum._errors import ModelError, OptionError
-from relatum._extras import require
-from relatum._model import Model, require_replaceable
-from relatum._options import DEFAULT_MODEL, Options
+from relatum._core.errors import ModelError, OptionError
+from relatum._core.extras import require
+from relatum._core.options import DEFAULT_MODEL, Options
+from relatum._model.folder import read_model, require_replaceable, write_model
 from relatum._views.tables import printable
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def train(
         raise OptionError("--encoder and --epochs need --fine-tune")
     thread_count = Options(threads=threads).thread_count
     _require_writable(output)
-    start, items, dev_items = Model.load(model), read_items(corpora), read_items(dev) if dev else None
+    start, items, dev_items = read_model(model), read_items(corpora), read_items(dev) if dev else None
     fine_tuner = _fine_tuner(output, encoder, epochs or _EPOCHS) if fine_tune else None
     with _showing_progress():
         outcome = train_model(start, items, dev_items, seed, thread_count, fine_tuner)
@@ -78,7 +78,7 @@ def train(
             "epochs": fine_tuner and fine_tuner.epochs,
         },
     )
-    replace(outcome.model, about=record).save(output, card(record))
+    write_model(replace(outcome.model, about=record), output, card(record))
     if fine_tuner:
         fine_tuner.checkpoint.unlink()
     print(f"Wrote {printable(str(output))}. Held-out documents: {len(outcome.held_out)}")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from relatum._arrays import Floats
+from relatum._core.arrays import Floats
 
 _LEAST_UNSEEN_MASS = 1e-4
 

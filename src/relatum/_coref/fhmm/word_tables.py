@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relatum._analysis.agreement import GenderCue, GenderLexicon
-from relatum._arrays import Floats
+from relatum._core.arrays import Floats
 from relatum._coref.discourse import UNKNOWN
 from relatum._coref.fhmm.smoothing import smooth
+from relatum._text.agreement import GenderCue, GenderLexicon
 
 NONE, NEW, OLD = OPERATIONS = range(3)
 GENDERS = ("masculine", "feminine", "neuter", UNKNOWN)

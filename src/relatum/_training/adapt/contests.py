@@ -11,13 +11,13 @@ from scipy.special import expit
 
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.antecedents import CANDIDATES, PairFeatures
-from relatum._analysis.heads import Heads
-from relatum._analysis.labels import NO_RELATION, directed
-from relatum._analysis.lexemes import Lexemes
 from relatum._analysis.phrases import Phrases, all_spans
 from relatum._analysis.reader import Reading
-from relatum._arrays import Bools, Floats
-from relatum._document import Span
+from relatum._core.arrays import Bools, Floats
+from relatum._core.document import Span
+from relatum._network.heads import Heads
+from relatum._network.labels import NO_RELATION, directed
+from relatum._text.lexemes import Lexemes
 from relatum._training.adapt.corpus import mentions_of, words_of
 from relatum._training.adapt.detector import SpanSample
 from relatum._training.adapt.regression import Contests

@@ -7,13 +7,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from relatum._analysis.agreement import Pronoun
 from relatum._analysis.analysis import Analyser
-from relatum._arrays import Bools, Ints
+from relatum._core.arrays import Bools, Ints
 from relatum._coref.fhmm.mention_model import FhmmWeights
 from relatum._coref.hybrid import HybridModel
 from relatum._coref.name_features import NameGraph
-from relatum._coref.resolvers import PronounModels
+from relatum._pipeline.resolvers import PronounModels
+from relatum._text.agreement import Pronoun
 from relatum._training.adapt.corpus import SCHEME, Item, chains_of, mentions_of, words_of
 from relatum._training.adapt.progress import reporting
 from relatum._training.coreference import Labelled, fit_antecedent_weights, fit_partition_weights

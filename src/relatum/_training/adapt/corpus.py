@@ -9,12 +9,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from relatum._analysis.labels import Directed, directed
-from relatum._analysis.words import Words
-from relatum._corpus import AnnotatedText
-from relatum._document import Span
-from relatum._errors import InputError
-from relatum._formats.corpora import as_annotated, corpus_files
+from relatum._core.corpus import AnnotatedText
+from relatum._core.document import Span
+from relatum._core.errors import InputError
+from relatum._io.corpora.finding import as_annotated, corpus_files
+from relatum._network.labels import Directed, directed
+from relatum._text.words import Words
 from relatum._training.examples import Coreference, Example, LabelledPair
 
 SCHEME = "trained"

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from relatum._analysis.lexemes import LexemeTable
-from relatum._analysis.pieces import WordPieces
-from relatum._model import EncoderParts
+from relatum._network.subwords import WordPieces
+from relatum._pipeline.model import EncoderParts
+from relatum._text.lexemes import LexemeTable
 from relatum._training.adapt.corpus import Item
 from relatum._training.adapt.pretrained import Pretrained
 from relatum._training.adapt.progress import reporting

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from relatum._analysis.analysis import Analyser
-from relatum._model import EncoderParts
+from relatum._pipeline.model import EncoderParts
 from relatum._training.adapt.contests import GoldContests, link_contests
 from relatum._training.adapt.corpus import SCHEME, Item, Layers, chains_of, dealt, mentions_of, words_of
 from relatum._training.adapt.detector import SpanSample, cross_train

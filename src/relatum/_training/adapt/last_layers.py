@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from relatum._analysis.heads import Heads
-from relatum._arrays import Floats
+from relatum._core.arrays import Floats
+from relatum._network.heads import Heads
 
 HeadWeights = Mapping[str, Floats]
 

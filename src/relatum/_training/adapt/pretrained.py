@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer, BertConfig, BertModel
 
-from relatum._analysis.pieces import WordPieces
-from relatum._errors import ModelError
+from relatum._core.errors import ModelError
+from relatum._network.subwords import WordPieces
 
 _ARCHITECTURES = ("bert", "distilbert", "electra", "roberta")
 _POSITIONS = 512

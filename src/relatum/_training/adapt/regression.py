@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-from relatum._arrays import Bools, Floats
+from relatum._core.arrays import Bools, Floats
 
 Weights = tuple[Floats, ...]
 """A (width, outputs) matrix for each layer."""

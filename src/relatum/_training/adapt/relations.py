@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from relatum._analysis.analysis import Analyser
-from relatum._analysis.labels import NO_RELATION
-from relatum._corpus import is_symmetric, relation_type
-from relatum._errors import InputError
-from relatum._relations.extractor import ArgumentTypes, RelationModel, entity_types_in
+from relatum._core.corpus import is_symmetric, relation_type
+from relatum._core.errors import InputError
+from relatum._facts.extractor import ArgumentTypes, RelationModel, entity_types_in
+from relatum._network.labels import NO_RELATION
 from relatum._training.adapt.corpus import Item, words_of
 from relatum._training.adapt.progress import reporting
 from relatum._training.relations.defaults import MAX_MENTIONS_BETWEEN, MIN_CONFIDENCE, TRAINERS

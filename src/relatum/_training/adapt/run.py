@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from relatum._analysis.analysis import Analyser
-from relatum._errors import InputError
-from relatum._model import Model
+from relatum._core.errors import InputError
+from relatum._pipeline.model import Model
 from relatum._training.adapt.coreference import gold_discourses, refit_hybrid, refit_pronouns
 from relatum._training.adapt.corpus import Item, Layers, hold_out
 from relatum._training.adapt.heads import CrossFittedHeads, detected

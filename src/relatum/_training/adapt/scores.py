@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import chain
 
 from relatum._analysis.analysis import Analyser
-from relatum._engine import Engine
-from relatum._evaluation import Evaluation, relations_given_entities
-from relatum._metrics.report import Report
-from relatum._model import Model
-from relatum._options import Options
+from relatum._core.options import Options
+from relatum._evaluation.evaluation import Evaluation, relations_given_entities
+from relatum._evaluation.metrics.report import Report
+from relatum._pipeline.engine import Engine
+from relatum._pipeline.model import Model
 from relatum._training.adapt.corpus import Item, Layers, enough_for, words_of
 from relatum._training.adapt.progress import reporting
 

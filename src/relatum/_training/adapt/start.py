@@ -8,13 +8,13 @@ from itertools import product
 import numpy as np
 
 from relatum._analysis.analysis import Analyser
-from relatum._analysis.labels import Labels
-from relatum._analysis.pieces import Window
-from relatum._arrays import Floats
+from relatum._core.arrays import Floats
 from relatum._coref.fhmm.factors import Cell
-from relatum._model import EncoderParts, Model
-from relatum._relations.candidates import ARGUMENT_TYPES
-from relatum._relations.extractor import RelationModel
+from relatum._facts.candidates import ARGUMENT_TYPES
+from relatum._facts.extractor import RelationModel
+from relatum._network.labels import Labels
+from relatum._network.subwords import Window
+from relatum._pipeline.model import EncoderParts, Model
 from relatum._training.adapt.corpus import SCHEME, Item, Layers, words_of
 from relatum._training.adapt.progress import reporting
 from relatum._training.relabel import relabelled

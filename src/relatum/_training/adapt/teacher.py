@@ -9,15 +9,15 @@ from dataclasses import replace
 import numpy as np
 
 from relatum._analysis.analysis import Analyser, Analysis
-from relatum._analysis.labels import NO_RELATION, NameTag
-from relatum._arrays import Ints
-from relatum._corpus import Syntax
-from relatum._document import Span
-from relatum._engine import Engine
-from relatum._model import Model
-from relatum._options import Options
-from relatum._relations.candidates import arguments, pairs
-from relatum._relations.extractor import RelationModel, entity_types_in
+from relatum._core.arrays import Ints
+from relatum._core.corpus import Syntax
+from relatum._core.document import Span
+from relatum._core.options import Options
+from relatum._facts.candidates import arguments, pairs
+from relatum._facts.extractor import RelationModel, entity_types_in
+from relatum._network.labels import NO_RELATION, NameTag
+from relatum._pipeline.engine import Engine
+from relatum._pipeline.model import Model
 from relatum._training.adapt.corpus import SCHEME, Layers, mentions_of, words_of
 from relatum._training.examples import Coreference, Example, LabelledPair
 

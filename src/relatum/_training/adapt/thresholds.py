@@ -9,7 +9,7 @@ from relatum._analysis.analysis import Analyser
 from relatum._coref.antecedent_features import stated_genders
 from relatum._coref.hybrid import HybridModel, Thresholds, group_mentions
 from relatum._coref.mixture import decode
-from relatum._metrics.coreference import CoreferenceScorer, distinct_chains
+from relatum._evaluation.metrics.coreference import CoreferenceScorer, distinct_chains
 from relatum._training.adapt.corpus import SCHEME, Item, Layers, chains_of, enough_for
 from relatum._training.adapt.heads import DETECTED, detected
 

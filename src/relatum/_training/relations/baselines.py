@@ -7,8 +7,8 @@ from scipy.sparse import csr_array, hstack
 from scipy.special import expit
 from sklearn.svm import LinearSVC
 
-from relatum._relations.medlda import MedLda
-from relatum._relations.svm import LinearSvm
+from relatum._facts.medlda import MedLda
+from relatum._facts.svm import LinearSvm
 from relatum._training.relations.calibration import calibrate
 from relatum._training.relations.data import Dataset
 from relatum._training.relations.margin import fit_eta

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from relatum._arrays import Floats
-from relatum._relations.bags import Classifier
+from relatum._core.arrays import Floats
+from relatum._facts.bags import Classifier
 from relatum._training.relations.data import Dataset
 
 C = TypeVar("C", bound=Classifier)

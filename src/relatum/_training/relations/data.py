@@ -5,8 +5,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from relatum._arrays import Bools, Ints
-from relatum._relations.bags import Bags, Classifier
+from relatum._core.arrays import Bools, Ints
+from relatum._facts.bags import Bags, Classifier
 
 
 class Dataset(NamedTuple):

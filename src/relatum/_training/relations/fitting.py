@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.special import log_softmax
 
-from relatum._arrays import Floats
-from relatum._relations.extractor import ArgumentTypes, RelationModel
-from relatum._relations.medlda import MedLda
+from relatum._core.arrays import Floats
+from relatum._facts.extractor import ArgumentTypes, RelationModel
+from relatum._facts.medlda import MedLda
 from relatum._training.relations.data import Dataset, Trainer
 from relatum._training.relations.defaults import LEAST_FEATURE_COUNT
 from relatum._training.relations.instances import Instance, Vocabulary

@@ -8,7 +8,7 @@ Word w is of family t, which has V_t words; s is the smoothing.
 import numpy as np
 from numba import njit
 
-from relatum._arrays import Floats, Ints
+from relatum._core.arrays import Floats, Ints
 from relatum._training.relations.data import Dataset
 
 

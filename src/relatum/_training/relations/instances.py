@@ -7,13 +7,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from relatum._analysis.analysis import Analyser, Analysis
-from relatum._analysis.labels import NO_RELATION, Directed, directed
-from relatum._analysis.words import Words
-from relatum._arrays import Floats
-from relatum._relations.bags import Bags
-from relatum._relations.candidates import ARGUMENT_TYPES, arguments, pairs
-from relatum._relations.features import FEATURE_SETS, count_features, describe_pairs, family_of, pair_vectors
-from relatum._relations.subtypes import type_of
+from relatum._core.arrays import Floats
+from relatum._facts.bags import Bags
+from relatum._facts.candidates import ARGUMENT_TYPES, arguments, pairs
+from relatum._facts.features import FEATURE_SETS, count_features, describe_pairs, family_of, pair_vectors
+from relatum._facts.subtypes import type_of
+from relatum._network.labels import NO_RELATION, Directed, directed
+from relatum._text.words import Words
 from relatum._training.examples import Example
 from relatum._training.relations.data import Dataset
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
-from relatum._arrays import Floats, Ints
+from relatum._core.arrays import Floats, Ints
 
 SOFTNESS = 0.05
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
-from relatum._relations.medlda import MedLda
+from relatum._facts.medlda import MedLda
 from relatum._training.relations.calibration import Calibrated, calibrate
 from relatum._training.relations.data import Dataset
 from relatum._training.relations.margin import fit_eta, label_pull, multipliers

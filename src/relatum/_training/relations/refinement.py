@@ -9,9 +9,9 @@ from itertools import islice
 
 import numpy as np
 
-from relatum._arrays import Ints
-from relatum._relations.bags import Bags
-from relatum._relations.medlda import MedLda
+from relatum._core.arrays import Ints
+from relatum._facts.bags import Bags
+from relatum._facts.medlda import MedLda
 from relatum._training.relations.data import Dataset
 from relatum._training.relations.topics import normalise
 from relatum._training.relations.unrolled import Parameters, prediction_loss

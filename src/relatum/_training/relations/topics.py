@@ -9,9 +9,9 @@ from sklearn.cluster import kmeans_plusplus
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import normalize
 
-from relatum._arrays import Floats, Ints
-from relatum._relations.bags import Bags
-from relatum._relations.medlda import MedLda, Posterior
+from relatum._core.arrays import Floats, Ints
+from relatum._facts.bags import Bags
+from relatum._facts.medlda import MedLda, Posterior
 from relatum._training.relations.data import Dataset
 
 

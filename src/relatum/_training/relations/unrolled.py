@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import digamma, log_softmax
 
-from relatum._arrays import Floats, Ints
-from relatum._relations.bags import Bags
-from relatum._relations.medlda import MedLda, sampled_product, with_values
+from relatum._core.arrays import Floats, Ints
+from relatum._facts.bags import Bags
+from relatum._facts.medlda import MedLda, sampled_product, with_values
 from relatum._training.relations.topics import family_totals, normalise
 
 

@@ -1,0 +1,120 @@
+"""Which words of a mention name its entity."""
+
+from typing import NamedTuple
+
+from relatum._analysis.syntax import Parse
+from relatum._core.arrays import Ints
+from relatum._core.document import Form, Span
+from relatum._network.labels import NameTag
+from relatum._text.agreement import TITLES
+
+_PRONOUN_TAGS = frozenset({"PRP", "PRP$", "WP", "WP$", "WDT"})
+_TRAILING_TAGS = frozenset({"POS", ",", ".", ":", "-LRB-", "``", "''", "HYPH"})
+_LEADING_TAGS = frozenset({",", ".", ":", "-LRB-", "``", "''", "HYPH", "NFP"})
+_PARENTHETICAL_TAGS = frozenset({",", ":", "-LRB-"})
+_CLAUSES = frozenset({"acl", "acl:relcl", "appos", "advcl", "advcl:relcl", "parataxis"})
+_ARTICLES = frozenset({"the", "a", "an"})
+_MAX_DESCRIPTION_WORDS = 8
+
+
+class Wording(NamedTuple):
+    form: Form
+    core: Span
+    """The proper name without its titles, or the description without its clauses and asides."""
+    titles: tuple[str, ...] = ()
+    coordinated: bool = False
+
+
+class WordingReader:
+    def __init__(self, forms: tuple[str, ...], parse: Parse, name_tags: Ints, pronouns: Ints) -> None:
+        # Lists, because the methods below look at one word at a time.
+        self._forms = forms
+        self._has_capitals = any(map(str.istitle, forms))
+        self._tags: list[str] = parse.tags.tolist()
+        self._governors: list[int] = parse.governors.tolist()
+        self._dependencies: list[str] = parse.dependencies.tolist()
+        self._proper: list[bool] = parse.proper.tolist()
+        self._name_tags: list[int] = name_tags.tolist()
+        self._pronouns: list[int] = pronouns.tolist()
+
+    def wording(self, span: Span, head: int, *, person: bool) -> Wording:
+        conjuncts = [word for word in self._dependents(head, span) if self._dependencies[word] == "conj"]
+        name = self._name_around(head, span) if self._is_name(head, span) else None
+        # In "Marks and Spencer" the conjunction is inside one name.
+        if conjuncts and not (name and conjuncts[-1] < name.end):
+            if name and all(self._proper[word] for word in conjuncts):
+                first, _ = self._without_titles(name, span) if person else (name, ())
+                last = self._name_around(conjuncts[-1], span)
+                return Wording("name", Span(first.start, last.end), coordinated=True)
+            return Wording("nominal", self._description(span, conjuncts[-1]), coordinated=True)
+        if name:
+            return Wording("name", *self._without_titles(name, span)) if person else Wording("name", name)
+        if self._tags[head] in _PRONOUN_TAGS or self._pronouns[head]:
+            return Wording("pronoun", Span(head, head + 1))
+        return Wording("nominal", self._description(span, head))
+
+    def _is_name(self, head: int, span: Span) -> bool:
+        """Whatever its tag, "the library" in a text with capitals is not called Library."""
+        is_common = (
+            self._has_capitals
+            and self._forms[span.start].lower() in _ARTICLES
+            and head == span.end - 1
+            and self._forms[head].islower()
+        )
+        return self._proper[head] and not is_common
+
+    def _dependents(self, head: int, span: Span) -> list[int]:
+        return [word for word in range(head + 1, span.end) if self._governors[word] == head]
+
+    def _name_around(self, head: int, span: Span) -> Span:
+        """The name that the name tagger sees at `head`, with any further proper nouns of the same phrase."""
+        start, end = head, head + 1
+        while start > span.start and (self._continues_name(start) or self._joins(start - 1, head)):
+            start -= 1
+        while end < span.end and (self._continues_name(end) or self._joins(end, head)):
+            end += 1
+        if start < head and self._forms[start] == "the":
+            start += 1
+        return self._trimmed(Span(start, end), head)
+
+    def _continues_name(self, word: int) -> bool:
+        return self._name_tags[word] == NameTag.CONTINUES and self._name_tags[word - 1] != NameTag.OUTSIDE
+
+    def _joins(self, word: int, head: int) -> bool:
+        return self._proper[word] and self._governors[word] == head and self._dependencies[word] == "flat"
+
+    def _without_titles(self, name: Span, span: Span) -> tuple[Span, tuple[str, ...]]:
+        start = name.start
+        while start < name.end - 1 and self._title(start) in TITLES:
+            start += 1
+        titles = (self._title(word) for word in range(max(span.start, name.start - 2), start))
+        return Span(start, name.end), tuple(title for title in titles if title in TITLES)
+
+    def _title(self, word: int) -> str:
+        return self._forms[word].lower().rstrip(".")
+
+    def _description(self, span: Span, head: int) -> Span:
+        """Up to the head, and on through its modifiers if they are short and hold no clause or aside."""
+        end = head + 1
+        while (
+            end < span.end and self._tags[end] not in _PARENTHETICAL_TAGS and not self._in_clause(end, head)
+        ):
+            end += 1
+        if end - span.start > _MAX_DESCRIPTION_WORDS:
+            end = head + 1
+        return self._trimmed(Span(span.start, end), head)
+
+    def _in_clause(self, word: int, head: int) -> bool:
+        while word > head:
+            if self._dependencies[word] in _CLAUSES:
+                return True
+            word = self._governors[word]
+        return False
+
+    def _trimmed(self, span: Span, head: int) -> Span:
+        start, end = span
+        while start < head and self._tags[start] in _LEADING_TAGS:
+            start += 1
+        while end > head + 1 and self._tags[end - 1] in _TRAILING_TAGS:
+            end -= 1
+        return Span(start, end)

@@ -1,0 +1,1 @@
+"""Running a pipeline over many documents: units of work, shards and clusters."""

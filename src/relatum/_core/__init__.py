@@ -1,0 +1,1 @@
+"""What every other package builds on: results, labelled text, options and errors."""

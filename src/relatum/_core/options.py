@@ -1,0 +1,63 @@
+"""The settings that `load` and the command line share."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from relatum._core.errors import OptionError
+
+DEFAULT_MODEL = "en"
+FHMMS = ("fhmm", "fhmm-word")
+PRONOUN_RESOLVERS = (*FHMMS, "mixture", "hobbs", "centering", "s-list", "cot", "single", "twin", "ranker")
+FHMM_PARTS = ("agreement", "syntax", "binding", "givenness", "centering", "persistence", "new", "encoder")
+RELATION_MODELS = ("medlda", "llda", "svm", "none")
+
+_MOST_USEFUL_THREADS = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """`relatum.load` documents each of these."""
+
+    scheme: str | None = None
+    pronouns: str = "fhmm"
+    relations: str = "medlda"
+    min_confidence: float | None = None
+    explain: bool = False
+    without: tuple[str, ...] = ()
+    buffer_size: int | None = None
+    beam: int | None = None
+    threads: int | None = None
+    max_characters: int = 5_000_000
+
+    def __post_init__(self) -> None:
+        require_choice("pronouns", self.pronouns, PRONOUN_RESOLVERS)
+        require_choice("relations", self.relations, RELATION_MODELS)
+        confidence = self.min_confidence
+        if confidence is not None and not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
+            raise OptionError(f"the minimum confidence must be a number from 0 to 1, not {confidence!r}")
+        for name in ("buffer_size", "beam", "threads", "max_characters"):
+            value = getattr(self, name)
+            if (value is not None or name == "max_characters") and not (
+                isinstance(value, int) and value >= 1
+            ):
+                raise OptionError(f"{name} must be a whole number of at least 1, not {value!r}")
+        for part in self.without:
+            require_choice("a part to do without", part, FHMM_PARTS)
+        for name, resolvers in (("explain", FHMMS), ("buffer_size", FHMMS), ("without", FHMMS[:1])):
+            if getattr(self, name) and self.pronouns not in resolvers:
+                raise OptionError(
+                    f"{name} needs the resolver {' or '.join(resolvers)}, not {self.pronouns!r}"
+                )
+
+    @property
+    def thread_count(self) -> int:
+        if self.threads is not None:
+            return self.threads
+        available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return min(available or 1, _MOST_USEFUL_THREADS)
+
+
+def require_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise OptionError(f"{name} must be one of {', '.join(choices)}, not {value!r}")

@@ -1,0 +1,1 @@
+"""Scoring a model or a file against a corpus."""

@@ -1,0 +1,1 @@
+"""Files: users' texts, labelled corpora and results."""

@@ -1,0 +1,1 @@
+"""Labelled corpora, one format to a module."""

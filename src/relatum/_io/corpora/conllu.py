@@ -1,0 +1,258 @@
+"""CoNLL-U with CorefUD's `Entity=` brackets."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from relatum._core.corpus import (
+    ROOT,
+    AnnotatedText,
+    Syntax,
+    consecutive_spans,
+    sentences_around,
+    speaker_changes,
+)
+from relatum._core.document import Span
+from relatum._core.errors import InputError
+from relatum._io.corpora.brackets import OpenMentions, parse_brackets, place_brackets
+from relatum._io.lines import numbered_lines
+from relatum._io.losses import one_line, warn_of
+
+_COMMENT = re.compile(
+    r"#\s*(?P<key>newdoc|newpar|speaker|meta::genre|global\.Entity)(?:\s+id)?\s*(?:=\s*(?P<value>.*?))?\s*"
+)
+_ENTITY_ID = re.compile(r"(?P<entity>.+?)(?:\[(?P<part>\d+)/(?P<parts>\d+)\])?")
+_DEFAULT_FIELDS: tuple[str, ...] = ("eid", "etype", "head", "other")
+_SPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
+_ESCAPED_SPACES = {escape: space for space, escape in _SPACE_ESCAPES.items()}
+_SPACE_ESCAPE = re.compile(r"\\[strn]|\\u([0-9A-Fa-f]{4})")
+
+
+def read_conllu(path: Path) -> Iterator[AnnotatedText]:
+    """Each document of a file.
+
+    A discontinuous mention is reduced to the part with its head, and a mention of empty nodes alone
+    is left out. A warning counts both.
+    """
+    fields = _DEFAULT_FIELDS
+    document = _Document(path.stem)
+    changes: Counter[str] = Counter()
+    number = 0
+    try:
+        for number, line in numbered_lines(path):  # noqa: B007 (the error message needs the number)
+            if not line.strip():
+                document.end_sentence()
+            elif not line.startswith("#"):
+                document.add_row(line.split("\t"), fields, changes)
+            elif comment := _COMMENT.fullmatch(line):
+                if comment["key"] == "newdoc":
+                    yield from document.finish()
+                    document = _Document(comment["value"] or path.stem)
+                elif comment["key"] == "newpar":
+                    document.end_paragraph()
+                elif comment["key"] == "speaker":
+                    document.speaker = comment["value"] or None
+                elif comment["key"] == "meta::genre":
+                    document.genre = comment["value"]
+                elif comment["value"]:
+                    fields = tuple(comment["value"].split("-"))
+        yield from document.finish()
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"{path}:{number}: {error}") from error
+    warn_of(changes, path)
+
+
+def conllu_lines(texts: Iterable[AnnotatedText], losses: Counter[str]) -> Iterator[str]:
+    """Entities and sentences are numbered through the file, since CorefUD wants their ids unique."""
+    entities = sentences = 0
+    for text in texts:
+        if not text.words:
+            losses["documents without words, left out"] += 1
+            continue
+        yield f"# newdoc id = {one_line(text.id, 'ids', losses)}"
+        yield f"# global.Entity = {'-'.join(_DEFAULT_FIELDS)}"
+        if text.genre:
+            yield f"# meta::genre = {one_line(text.genre, 'genres', losses)}"
+        keys = [f"e{entities + index + 1}" for index in range(len(text.chains))]
+        entities += len(keys)
+        brackets = place_brackets(text.chains, keys.__getitem__, losses, partial(_mention_fields, text))
+        mentions = (span for chain in text.chains for span in chain)
+        joined = sentences_around((start for start, _ in text.sentences), len(text.words), mentions)
+        losses["sentence breaks inside a mention, removed"] += len(text.sentences) - len(joined)
+        for sentence in joined:
+            sentences += 1
+            yield from _sentence_lines(text, sentence, sentences, brackets, losses)
+
+
+def _mention_fields(text: AnnotatedText, mention: Span) -> str:
+    kind = quote(text.types.get(mention, ""), safe="").replace("-", "%2D")
+    head = text.head_of(mention)
+    return f"-{kind}-{'' if head is None else head - mention.start + 1}".rstrip("-")
+
+
+def _sentence_lines(
+    text: AnnotatedText, sentence: Span, number: int, brackets: dict[int, list[str]], losses: Counter[str]
+) -> Iterator[str]:
+    indices = range(*sentence)
+    words = [one_line(text.words[index], "words", losses) for index in indices]
+    spaces = text.spaces[slice(*sentence)] if text.spaces else [" "] * len(words)
+    if text.spaces and sentence.start and text.spaces[sentence.start - 1].count("\n") > 1:
+        yield "# newpar"
+    yield f"# sent_id = {number}"
+    if speaker := text.speaker_at(sentence.start):
+        yield f"# speaker = {one_line(speaker, 'speakers', losses)}"
+    yield "# text = " + "".join(w + " " * bool(s) for w, s in zip(words, spaces, strict=True)).rstrip()
+    for position, (index, word, space) in enumerate(zip(indices, words, spaces, strict=True), start=1):
+        notes = {
+            "Entity": "".join(brackets.get(index, ())),
+            "SpaceAfter": "" if space else "No",
+            "SpacesAfter": "" if space == " " else _escaped(space),
+            "SpacesBefore": "" if index else _escaped(text.leading_space),
+        }
+        misc = "|".join(f"{name}={value}" for name, value in notes.items() if value)
+        tag = governor = dependency = "_"
+        if text.syntax:
+            tag, dependency = text.syntax.tags[index], text.syntax.dependencies[index]
+            above = text.syntax.governors[index]
+            governor = str(0 if above == ROOT else above - sentence.start + 1)
+        yield "\t".join([str(position), word, "_", "_", tag, "_", governor, dependency, "_", misc or "_"])
+    yield ""
+
+
+@lru_cache(maxsize=256)
+def _escaped(spaces: str) -> str:
+    return "".join(_SPACE_ESCAPES.get(space, f"\\u{ord(space):04X}") for space in spaces)
+
+
+@lru_cache(maxsize=256)
+def _unescaped(cell: str) -> str:
+    """The white space that a `SpacesAfter` or `SpacesBefore` stands for, if that is all it holds."""
+    spaces = _SPACE_ESCAPE.sub(lambda match: _ESCAPED_SPACES.get(match[0]) or chr(int(match[1], 16)), cell)
+    return spaces if spaces.isspace() else ""
+
+
+class _Document:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self.genre: str | None = None
+        self.speaker: str | None = None
+        """Of the sentence that is being read."""
+        self._speakers: list[tuple[int, str | None]] = []
+        self._words: list[str] = []
+        self._spaces: list[str] = []
+        self._leading_space = ""
+        self._tags: list[str] = []
+        self._governors: list[int | None] = []
+        self._dependencies: list[str] = []
+        self._sentence_lengths: list[int] = []
+        self._sentence_start = 0
+        self._token_spaces: dict[int, str] = {}
+        """The spacing of the words of multiword tokens, which their own rows do not give."""
+        self._mentions = OpenMentions()
+        self._parts: defaultdict[str, list[Span]] = defaultdict(list)
+        self._types: dict[Span, str] = {}
+        self._heads: dict[Span, int] = {}
+
+    def add_row(self, columns: list[str], fields: tuple[str, ...], changes: Counter[str]) -> None:
+        if len(columns) != 10:
+            raise ValueError(f"expected 10 tab-separated columns, found {len(columns)}")
+        row_id, word, _, _, tag, _, governor, dependency, _, misc = columns
+        notes = dict(note.partition("=")[::2] for note in misc.split("|"))
+        space = "" if notes.get("SpaceAfter") == "No" else _unescaped(notes.get("SpacesAfter", "")) or " "
+        index = len(self._words)
+        if not index and "SpacesBefore" in notes:
+            self._leading_space = _unescaped(notes["SpacesBefore"])
+        if token := re.fullmatch(r"(\d{1,4})-(\d{1,4})", row_id):
+            last = index + int(token[2]) - int(token[1])
+            self._token_spaces |= dict.fromkeys(range(index, last), "") | {last: space}
+            return
+        if not re.fullmatch(r"\d+\.\d+", row_id):  # an empty node is no word
+            if row_id != str(index - self._sentence_start + 1):
+                raise ValueError(f"expected word {index - self._sentence_start + 1}, found {row_id!r}")
+            self._words.append(word)
+            self._spaces.append(self._token_spaces.pop(index, space))
+            self._tags.append(tag)
+            self._governors.append(self._governor(governor))
+            self._dependencies.append(dependency)
+        for content, opens, closes in parse_brackets(notes.get("Entity", "")):
+            key = content.partition("-")[0]
+            if opens:
+                self._mentions.open(key, index, content)
+            if closes:
+                span, opening = self._mentions.close(key, len(self._words))
+                self._add_mention(key, span, dict(zip(fields, opening.split("-"), strict=False)), changes)
+
+    def end_sentence(self) -> None:
+        if len(self._words) > self._sentence_start:
+            if any(
+                (governor or 0) >= len(self._words) for governor in self._governors[self._sentence_start :]
+            ):
+                raise ValueError("a word's HEAD lies outside the sentence that ends here")
+            self._sentence_lengths.append(len(self._words) - self._sentence_start)
+            self._speakers.append((self._sentence_start, self.speaker))
+            self._sentence_start, self.speaker = len(self._words), None
+
+    def end_paragraph(self) -> None:
+        if self._spaces and self._spaces[-1].count("\n") < 2:
+            self._spaces[-1] = "\n\n"
+
+    def finish(self) -> Iterator[AnnotatedText]:
+        self.end_sentence()
+        if self._parts:
+            raise ValueError(
+                f"a discontinuous mention of entity {next(iter(self._parts))} lacks its last part"
+            )
+        governors = tuple(governor for governor in self._governors if governor is not None)
+        parsed = len(governors) == len(self._words)
+        if self._words:
+            yield AnnotatedText(
+                id=self._name,
+                words=tuple(self._words),
+                sentences=consecutive_spans(self._sentence_lengths),
+                chains=self._mentions.finish(),
+                chain_ids=tuple(self._mentions.chains),
+                spaces=tuple(self._spaces),
+                leading_space=self._leading_space,
+                genre=self.genre,
+                speakers=speaker_changes(self._speakers),
+                syntax=Syntax(tuple(self._tags), governors, tuple(self._dependencies)) if parsed else None,
+                types=self._types,
+                heads=self._heads,
+            )
+
+    def _governor(self, cell: str) -> int | None:
+        if cell == "_":
+            return None
+        if not cell.isdecimal():
+            raise ValueError(f"HEAD must be a number or '_', not {cell!r}")
+        return self._sentence_start + int(cell) - 1 if int(cell) else ROOT
+
+    def _add_mention(self, key: str, span: Span, values: dict[str, str], changes: Counter[str]) -> None:
+        parsed = _ENTITY_ID.fullmatch(key)
+        if not parsed:
+            raise ValueError("a mention has no entity id")
+        entity, parts = parsed["entity"], [span]
+        if parsed["parts"]:
+            self._parts[entity].append(span)
+            if parsed["part"] != parsed["parts"]:
+                return
+            parts = self._parts.pop(entity)
+            changes["discontinuous mentions reduced to the part with their head"] += 1
+        words = [word for part in parts for word in range(*part)]
+        if not words:
+            changes["mentions of empty nodes left out"] += 1
+            return
+        position = int(values["head"]) if values.get("head", "").isdecimal() else None
+        # The position also counts empty nodes, so it can lie past the last word.
+        head = words[min(position or 1, len(words)) - 1]
+        mention = next(part for part in parts if part.start <= head < part.end)
+        self._mentions.chains.setdefault(entity, []).append(mention)
+        if position:
+            self._heads[mention] = head
+        if values.get("etype"):
+            self._types[mention] = unquote(values["etype"])

@@ -1,0 +1,127 @@
+"""Our own results: JSON Lines, one `Document.to_dict()` a line."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from relatum._core.document import (
+    SCHEMA_VERSION,
+    Candidate,
+    Document,
+    Entity,
+    Evidence,
+    Explanation,
+    Mention,
+    Relation,
+    Span,
+)
+from relatum._core.errors import InputError
+from relatum._io.lines import numbered_lines
+
+# Valid inside a JSON string, but some line readers split at the first three, and UTF-8 cannot hold the rest.
+_NEEDS_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+
+
+def json_line(record: dict[str, Any]) -> str:
+    return (
+        _NEEDS_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(record, ensure_ascii=False))
+        + "\n"
+    )
+
+
+def read_results(path: Path) -> Iterator[Document]:
+    for number, line in numbered_lines(path):
+        if line.strip():
+            try:
+                yield parse_record(json.loads(line))
+            except (LookupError, RecursionError, TypeError) as error:
+                raise InputError(f"{path}:{number}: not a record of `relatum extract` ({error!r})") from error
+            except ValueError as error:
+                raise InputError(f"{path}:{number}: {error}") from error
+
+
+def parse_record(record: dict[str, Any]) -> Document:
+    if record["schema"] != SCHEMA_VERSION:
+        raise ValueError(f"the record has schema {record['schema']!r}, not {SCHEMA_VERSION}; upgrade relatum")
+    text = _string(record, "text")
+    entities = tuple(
+        Entity(
+            id=entity["id"],
+            name=_string(entity, "name"),
+            type=_string(entity, "type"),
+            mentions=tuple(_mention(mention, text) for mention in entity["mentions"]),
+        )
+        for entity in record["entities"]
+    )
+    ids = {entity.id for entity in entities}
+    if len(ids) != len(entities):
+        raise ValueError("two entities have the same id")
+    relations = tuple(_relation(relation, ids, text) for relation in record["relations"])
+    return Document(
+        id=record["id"],
+        text=text,
+        entities=entities,
+        relations=relations,
+        explanations=tuple(map(_explanation, record["explanations"])) if "explanations" in record else None,
+        _resolved=record["resolved"],
+    )
+
+
+def _string(record: dict[str, Any], key: str) -> str:
+    if not isinstance(value := record[key], str):
+        raise ValueError(f"{key!r} must be a string")
+    return value
+
+
+def _mention(record: dict[str, Any], text: str) -> Mention:
+    start, end, head = record["start"], record["end"], Span(*record["head"])
+    if not 0 <= start <= head.start < head.end <= end <= len(text) or text[start:end] != record["text"]:
+        raise ValueError(f"the offsets of the mention {record['text']!r} do not fit the text")
+    return Mention(
+        start=start,
+        end=end,
+        head=head,
+        text=record["text"],
+        form=record["form"],
+        confidence=record["confidence"],
+    )
+
+
+def _relation(record: dict[str, Any], entity_ids: set[int], text: str) -> Relation:
+    if not {record["head"], record["tail"]} <= entity_ids:
+        raise ValueError("a relation names an entity that the record does not have")
+    if not 0 <= record["confidence"] <= 1:
+        raise ValueError("a relation's confidence must be from 0 to 1")
+    for start, end in (item["sentence"] for item in record["evidence"]):
+        if start < 0 or not text[start:end]:
+            raise ValueError("the offsets of a relation's sentence do not fit the text")
+    return Relation(
+        head=record["head"],
+        tail=record["tail"],
+        type=_string(record, "type"),
+        subtype=_string(record, "subtype"),
+        detail=None if record.get("detail") is None else _string(record, "detail"),
+        confidence=record["confidence"],
+        evidence=tuple(
+            Evidence(head=Span(*item["head"]), tail=Span(*item["tail"]), sentence=Span(*item["sentence"]))
+            for item in record["evidence"]
+        ),
+    )
+
+
+def _explanation(record: dict[str, Any]) -> Explanation:
+    candidates = (
+        Candidate(
+            antecedent=item["antecedent"] and Span(*item["antecedent"]),
+            position=item["position"],
+            attributes=tuple(item["attributes"]),
+            probability=item["probability"],
+            factors=tuple((name, score) for name, score in item["factors"]),
+            ruled_out_by=item["ruled_out_by"],
+        )
+        for item in record["candidates"]
+    )
+    antecedent = record["antecedent"] and Span(*record["antecedent"])
+    return Explanation(pronoun=Span(*record["pronoun"]), antecedent=antecedent, candidates=tuple(candidates))

@@ -1,0 +1,62 @@
+"""`relatum.load`."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from relatum._core.options import DEFAULT_MODEL, Options
+from relatum._pipeline.pipeline import Pipeline
+
+
+def load(
+    model: str | os.PathLike[str] = DEFAULT_MODEL,
+    *,
+    scheme: str | None = None,
+    pronouns: str = Options.pronouns,
+    relations: str = Options.relations,
+    min_confidence: float | None = None,
+    explain: bool = False,
+    without: Iterable[str] = (),
+    buffer_size: int | None = None,
+    beam: int | None = None,
+    threads: int | None = None,
+    max_characters: int = Options.max_characters,
+) -> Pipeline:
+    """Load a model. Nothing is downloaded.
+
+    Args:
+        model: "en", the quicker and less accurate "fast", or a model folder.
+        scheme: Whose conventions decide what a mention is: "gum", "ontonotes" or "litbank".
+            By default "gum", or for a model from `relatum train` its corpus's.
+        pronouns: The pronoun resolver: "fhmm", or one of the others in docs/pronouns.md.
+        relations: The relation model: "medlda", or "none" to skip relations.
+        min_confidence: Leave out relations, and do not replace pronouns, below this probability.
+            By default the model's own two thresholds apply. With 0, every pronoun that can be is replaced.
+        explain: Fill `Document.explanations`.
+        without: Parts of "fhmm" to switch off, such as "centering" or "encoder".
+        buffer_size: How many entities a factorial HMM keeps in mind.
+        beam: How many hypotheses a search keeps. By default each search has its own width.
+        threads: The encoder's threads. By default, one per core up to four.
+        max_characters: Refuse a longer text.
+
+    Raises:
+        ModelError: The model is missing or damaged.
+        OptionError: An option's value is not allowed.
+    """
+    # Not at the top: through the entry point, every process that uses spaCy imports this package.
+    from relatum._model.folder import read_model
+    from relatum._pipeline.engine import Engine
+
+    options = Options(
+        scheme=scheme,
+        pronouns=pronouns,
+        relations=relations,
+        min_confidence=min_confidence,
+        explain=explain,
+        without=(without,) if isinstance(without, str) else tuple(without),
+        buffer_size=buffer_size,
+        beam=beam,
+        threads=threads,
+        max_characters=max_characters,
+    )
+    return Pipeline(Engine(read_model(model if isinstance(model, str) else Path(model)), options))

@@ -1,0 +1,1 @@
+"""Encoders, their subwords and windows, and the heads on top."""

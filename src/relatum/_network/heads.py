@@ -1,0 +1,261 @@
+"""The layers on top of the encoder.
+
+They are written once, with operators that NumPy and PyTorch share, so that training and inference
+cannot drift apart. Training overrides the few primitives at the top of `Heads`.
+"""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import softmax
+
+from relatum._analysis.antecedents import PAIR_FEATURE_SIZES, PairFeatures
+from relatum._analysis.phrases import BUCKETS, Phrases, bucket
+from relatum._analysis.syntax import Parse
+from relatum._core.arrays import Bools, Ints
+from relatum._network.labels import Labels, NameTag
+from relatum._network.rows import distinct, widened
+from relatum._text.agreement import Gender, GenderCue, Number, Pronoun
+from relatum._text.lexemes import Lexemes
+
+Tensor = Any
+"""A NumPy array at inference and a PyTorch tensor in training."""
+
+# The words that a relation attends to, as offsets from the first and from the second head.
+_AROUND_FIRST, _AROUND_SECOND = np.arange(-3, 13), np.arange(-12, 4)
+_CONTEXT_SLOTS = len(_AROUND_FIRST) + len(_AROUND_SECOND)
+_ATTENTION_HEADS = 4
+
+
+class WordScores(NamedTuple):
+    tags: Tensor
+    opens_sentence: Tensor
+    name_tags: Tensor
+
+
+class AttributeScores(NamedTuple):
+    types: Tensor
+    genders: Tensor
+    numbers: Tensor
+
+
+class PairTerms(NamedTuple):
+    """What each word or mention adds to, and multiplies in, a pair in which it comes first or second."""
+
+    first: Tensor
+    second: Tensor
+    first_factor: Tensor
+    second_factor: Tensor
+
+
+def weight_shapes(labels: Labels, width: int) -> dict[str, tuple[int, ...]]:
+    """The name and shape of every weight, for an encoder whose vectors have `width` dimensions."""
+    arc, span, mention, product, pair, relation, relation_vector = 128, 192, 384, 192, 256, 192, 32
+    schemes = len(labels.schemes)
+    layers = {
+        "tag": (width, len(labels.tags)),
+        "sentence": (width, 1),
+        "name": (width, len(NameTag)),
+        "arc.hidden": (width, 2 * arc),
+        "arc.dependent": (2 * arc, arc),
+        "arc.governor": (2 * arc, arc),
+        "dependency.dependent": (width, arc),
+        "dependency.governor": (width, arc),
+        "dependency": (arc, len(labels.dependencies)),
+        "span.hidden": (width, 2 * span),
+        **{f"span.{part}": (2 * span, span) for part in ("start", "end", "start_factor", "end_factor")},
+        "span": (span, schemes),
+        **{f"mention.{part}": (width, mention) for part in ("first", "last", "head", "mean")},
+        "type": (mention, len(labels.entity_types)),
+        "gender": (mention, len(Gender)),
+        "number": (mention, len(Number)),
+        "coarse.query": (mention, arc),
+        "coarse.key": (mention, arc),
+        "new": (mention, 1 + schemes),
+        **{f"link.{part}": (mention, pair) for part in ("later", "earlier")},
+        **{f"link.{part}_factor": (mention, product) for part in ("later", "earlier")},
+        "link.product": (product, pair),
+        "link.hidden": (pair, pair // 2),
+        "link": (pair // 2, 1 + schemes),
+        **{f"relation.{part}": (width, relation) for part in ("first", "second", "word")},
+        **{f"relation.{part}_query": (relation, relation) for part in ("first", "second")},
+        **{f"relation.{part}_term": (relation, pair) for part in ("first", "second", "product", "context")},
+        "relation.vector": (pair, relation_vector),
+        "relation": (relation_vector, len(labels.relation_classes)),
+    }
+    tables = {
+        "span.width": (BUCKETS, span),
+        "mention.width": (BUCKETS, mention),
+        "mention.pronoun": (len(Pronoun), mention),
+        "mention.gender_cue": (len(GenderCue), mention),
+        "link.features": (sum(PAIR_FEATURE_SIZES), pair),
+        "relation.slot": (2 * _CONTEXT_SLOTS, relation),
+        "relation.distance": (BUCKETS, pair),
+    }
+    return {
+        **{f"{name}.matrix": shape for name, shape in layers.items()},
+        **{f"{name}.bias": shape[1:] for name, shape in layers.items()},
+        **{f"{name}.table": shape for name, shape in tables.items()},
+    }
+
+
+class Heads:
+    """Scores from word vectors. `words` is always (words, width); every score is a logit."""
+
+    def __init__(self, weights: Mapping[str, Tensor]) -> None:
+        self.weights = weights
+        self.width: int = weights["tag.matrix"].shape[0]
+        self.mention_width: int = weights["type.matrix"].shape[0]
+        self.relation_width: int = weights["relation.matrix"].shape[0]
+
+    def constant(self, values: Ints | Bools) -> Tensor:
+        return values.astype(np.float32)
+
+    def take(self, rows: Tensor, indices: Ints) -> Tensor:
+        return widened(rows.take(indices, axis=0))
+
+    def activate(self, values: Tensor) -> Tensor:
+        return values.clip(0, np.inf)  # twice as fast as np.maximum with a scalar
+
+    def softmax(self, scores: Tensor, axis: int) -> Tensor:
+        return softmax(scores, axis=axis)
+
+    def sum_rows(self, table: Tensor, indices: Ints) -> Tensor:
+        """The sum of the distinct rows `indices[i]` of a small table, for each `i`."""
+        bounds = np.arange(0, indices.size + 1, indices.shape[1])
+        entries = np.ones(indices.size, dtype=np.float32), indices.ravel(), bounds
+        return csr_array(entries, shape=(len(indices), len(table))) @ table
+
+    def word_scores(self, words: Tensor) -> WordScores:
+        return WordScores(
+            self._linear("tag", words), self.sentence_scores(words), self._linear("name", words)
+        )
+
+    def sentence_scores(self, words: Tensor) -> Tensor:
+        """Whether each word opens a sentence."""
+        return self._linear("sentence", words)[:, 0]
+
+    def arc_vectors(self, words: Tensor) -> tuple[Tensor, Tensor]:
+        """`dependents[d] @ governors[g]` scores `g` as the governor of `d`. A root governs itself."""
+        hidden = self._hidden("arc.hidden", words)
+        return self._linear("arc.dependent", hidden), self._linear("arc.governor", hidden)
+
+    def dependency_scores(self, words: Tensor, governors: Ints) -> Tensor:
+        above = self.take(words, np.where(governors < 0, np.arange(len(governors)), governors))
+        hidden = self._linear("dependency.dependent", words) + self._linear("dependency.governor", above)
+        return self._linear("dependency", self.activate(hidden))
+
+    def span_scores(self, words: Tensor, starts: Ints, ends: Ints) -> Tensor:
+        """(spans, schemes): whether each span is a mention."""
+        (first_words, firsts), (last_words, lasts) = distinct(starts), distinct(ends - 1)
+        return self.score_spans(self.span_terms(words, first_words, last_words), firsts, lasts, ends - starts)
+
+    def span_terms(self, words: Tensor, first_words: Ints, last_words: Ints) -> PairTerms:
+        """For only the words that some span starts with, and only those that one ends with."""
+        edges, rows = distinct(np.concatenate([first_words, last_words]))
+        hidden = self._hidden("span.hidden", self.take(words, edges))
+        first, last = (self.take(hidden, some) for some in np.split(rows, [len(first_words)]))
+        parts = {"start": first, "end": last, "start_factor": first, "end_factor": last}
+        return PairTerms(*(self._linear(f"span.{part}", inputs) for part, inputs in parts.items()))
+
+    def score_spans(self, terms: PairTerms, firsts: Ints, lasts: Ints, widths: Ints) -> Tensor:
+        spans = self.take(terms.first_factor, firsts) * self.take(terms.second_factor, lasts)
+        spans += self.take(terms.first, firsts)
+        spans += self.take(terms.second, lasts)
+        spans += self._embed("span.width", bucket(widths))
+        return self._linear("span", self.activate(spans))
+
+    def mention_vectors(self, words: Tensor, phrases: Phrases, parse: Parse, lexemes: Lexemes) -> Tensor:
+        opening, real = phrases.words(limit=12)
+        mean = (self.take(words, opening) * self.constant(real)[:, :, None]).sum(1)
+        mean = mean / self.constant(real.sum(axis=1, keepdims=True))
+        return self.activate(
+            self._linear("mention.first", self.take(words, phrases.starts))
+            + self._linear("mention.last", self.take(words, phrases.ends - 1))
+            + self._linear("mention.head", self.take(words, phrases.heads))
+            + self._linear("mention.mean", mean)
+            + self._embed("mention.width", bucket(phrases.ends - phrases.starts))
+            + self._embed("mention.pronoun", phrases.pronouns(lexemes))
+            + self._embed("mention.gender_cue", phrases.gender_cues(parse, lexemes))
+        )
+
+    def attribute_scores(self, mentions: Tensor) -> AttributeScores:
+        return AttributeScores(*(self._linear(name, mentions) for name in ("type", "gender", "number")))
+
+    def coarse_vectors(self, mentions: Tensor) -> tuple[Tensor, Tensor]:
+        """`queries[i] @ keys[j]` is a cheap score of `j` as the antecedent of `i`."""
+        return self._linear("coarse.query", mentions), self._linear("coarse.key", mentions)
+
+    def new_scores(self, mentions: Tensor) -> Tensor:
+        """(mentions, schemes): the score of opening an entity."""
+        return _per_scheme(self._linear("new", mentions))
+
+    def link_scores(self, mentions: Tensor, later: Ints, earlier: Ints, features: PairFeatures) -> Tensor:
+        """(pairs, schemes): the score of mention `earlier[p]` as the antecedent of `later[p]`."""
+        return self.score_links(self.link_terms(mentions), later, earlier, features.rows())
+
+    def link_terms(self, mentions: Tensor) -> PairTerms:
+        parts = ("earlier", "later", "earlier_factor", "later_factor")
+        return PairTerms(*(self._linear(f"link.{part}", mentions) for part in parts))
+
+    def score_links(self, terms: PairTerms, later: Ints, earlier: Ints, feature_rows: Ints) -> Tensor:
+        product = self.take(terms.first_factor, earlier) * self.take(terms.second_factor, later)
+        pairs = self._linear("link.product", product)
+        pairs += self.take(terms.first, earlier)
+        pairs += self.take(terms.second, later)
+        pairs += self.sum_rows(self.weights["link.features.table"], feature_rows)
+        return _per_scheme(self._linear("link", self._hidden("link.hidden", self.activate(pairs))))
+
+    def relation_vectors(self, words: Tensor, firsts: Ints, seconds: Ints, opens_sentence: Bools) -> Tensor:
+        """A vector for each pair of head words in one sentence, from the two and the words around them."""
+        first = self.activate(self._project("relation.first", words, firsts))
+        second = self.activate(self._project("relation.second", words, seconds))
+
+        around = np.hstack([firsts[:, None] + _AROUND_FIRST, seconds[:, None] + _AROUND_SECOND])
+        clipped = around.clip(0, len(opens_sentence) - 1)
+        sentence_of = opens_sentence.cumsum()
+        hidden = (around != clipped) | (sentence_of[clipped] != sentence_of[firsts, None])
+        between = (around > firsts[:, None]) & (around < seconds[:, None])
+        context = self._project("relation.word", words, clipped)
+        context += self._embed("relation.slot", np.arange(_CONTEXT_SLOTS) + _CONTEXT_SLOTS * between)
+
+        head_width = context.shape[-1] // _ATTENTION_HEADS
+        context = context.reshape(-1, _CONTEXT_SLOTS, _ATTENTION_HEADS, head_width).swapaxes(1, 2)
+        query = self._linear("relation.first_query", first) + self._linear("relation.second_query", second)
+        scores = (context @ query.reshape(-1, _ATTENTION_HEADS, head_width, 1))[..., 0] / head_width**0.5
+        attention = self.softmax(scores - 1e4 * self.constant(hidden)[:, None], axis=2)
+        attended = (attention[:, :, None] @ context).reshape(-1, _ATTENTION_HEADS * head_width)
+
+        pairs = (
+            self._linear("relation.first_term", first)
+            + self._linear("relation.second_term", second)
+            + self._linear("relation.product_term", first * second)
+            + self._linear("relation.context_term", attended)
+            + self._embed("relation.distance", bucket(seconds - firsts))
+        )
+        return self._linear("relation.vector", self.activate(pairs))
+
+    def relation_scores(self, vectors: Tensor) -> Tensor:
+        """(pairs, relation classes)."""
+        return self._linear("relation", vectors)
+
+    def _linear(self, name: str, inputs: Tensor) -> Tensor:
+        return inputs @ self.weights[f"{name}.matrix"] + self.weights[f"{name}.bias"]
+
+    def _hidden(self, name: str, inputs: Tensor) -> Tensor:
+        return self.activate(self._linear(name, inputs))
+
+    def _project(self, name: str, inputs: Tensor, indices: Ints) -> Tensor:
+        # Rows are repeated many times over, so each is transformed once and then selected.
+        rows, positions = distinct(indices)
+        return self.take(self._linear(name, self.take(inputs, rows)), positions)
+
+    def _embed(self, name: str, indices: Ints) -> Tensor:
+        return self.take(self.weights[f"{name}.table"], indices)
+
+
+def _per_scheme(scores: Tensor) -> Tensor:
+    """Column 0 is common to all schemes, so that each corpus teaches the others."""
+    return scores[:, :1] + scores[:, 1:]

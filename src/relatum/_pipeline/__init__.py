@@ -1,0 +1,1 @@
+"""The stages joined, and their results as documents, resolved text and streams."""

@@ -1,0 +1,115 @@
+"""From the models' decisions, which count words and mentions, to a `Document`, which counts characters."""
+
+from collections.abc import Iterator, Sequence
+from math import inf
+
+from relatum._analysis.analysis import Analysis
+from relatum._core.document import Candidate, Document, Entity, Evidence, Explanation, Mention, Relation, Span
+from relatum._coref.hybrid import Resolution
+from relatum._facts.extractor import Edge, Statement
+from relatum._pipeline.naming import character_span, entity_name
+from relatum._pipeline.rewrite import resolve_pronouns
+
+_DIGITS = 3
+
+
+def assemble(
+    document_id: str | int | None,
+    analysis: Analysis,
+    resolution: Resolution,
+    edges: Sequence[Edge],
+    least_replaced: float,
+    *,
+    explain: bool,
+) -> Document:
+    """Pronouns with less confidence than `least_replaced` are listed with their entities but not replaced."""
+    names = [entity_name(analysis, entity) for entity in resolution.entities]
+    type_of, confidences = analysis.entity_types(resolution.entity_of()), resolution.confidences.tolist()
+    entities = tuple(
+        Entity(
+            id=index,
+            name=name.text,
+            type=type_of[entity[0]],
+            mentions=tuple(_mention(analysis, mention, confidences[mention]) for mention in entity),
+        )
+        for index, (entity, name) in enumerate(zip(resolution.entities, names, strict=True))
+    )
+    confident = (
+        (mention, name)
+        for entity, name in zip(resolution.entities, names, strict=True)
+        for mention in entity
+        if confidences[mention] >= least_replaced
+    )
+    return Document(
+        id=document_id,
+        text=analysis.words.text,
+        entities=entities,
+        relations=tuple(_relation(analysis, edge) for edge in edges),
+        explanations=tuple(_explanations(analysis, resolution)) if explain else None,
+        _resolved=resolve_pronouns(analysis, confident),
+    )
+
+
+def _extent(analysis: Analysis, mention: int) -> Span:
+    return character_span(analysis, analysis.mentions.phrases.span(mention))
+
+
+def _mention(analysis: Analysis, index: int, confidence: float) -> Mention:
+    start, end = _extent(analysis, index)
+    wording = analysis.mentions.wordings[index]
+    head = max(analysis.mentions.phrases.heads.item(index), wording.core.start)  # never a title
+    return Mention(
+        start=start,
+        end=end,
+        head=character_span(analysis, Span(head, head + 1)),
+        text=analysis.words.text[start:end],
+        form=wording.form,
+        confidence=round(confidence, _DIGITS),
+    )
+
+
+def _relation(analysis: Analysis, edge: Edge) -> Relation:
+    kind, subtype, detail, *_ = [*edge.label.split(".", 2), "", ""]
+    return Relation(
+        head=edge.head,
+        tail=edge.tail,
+        type=kind,
+        subtype=subtype,
+        detail=detail or None,
+        confidence=round(edge.confidence, _DIGITS),
+        evidence=tuple(_evidence(analysis, statement) for statement in edge.statements),
+    )
+
+
+def _evidence(analysis: Analysis, statement: Statement) -> Evidence:
+    sentence = analysis.parse.sentence_around(analysis.mentions.phrases.heads[statement.head])
+    return Evidence(
+        head=_extent(analysis, statement.head),
+        tail=_extent(analysis, statement.tail),
+        sentence=analysis.words.characters(sentence),
+    )
+
+
+def _explanations(analysis: Analysis, resolution: Resolution) -> Iterator[Explanation]:
+    def extent(mention: int | None) -> Span | None:
+        return None if mention is None else _extent(analysis, mention)
+
+    for pronoun, choice in sorted(resolution.pronouns.items()):
+        candidates = (
+            Candidate(
+                antecedent=extent(option.antecedent),
+                position=option.position,
+                attributes=option.attributes,
+                probability=round(option.probability, _DIGITS),
+                factors=tuple(
+                    (name, round(score, _DIGITS)) for name, score in option.factors.items() if score > -inf
+                ),
+                ruled_out_by=next((name for name, score in option.factors.items() if score == -inf), None),
+            )
+            for option in choice.options
+        )
+        yield Explanation(
+            pronoun=_extent(analysis, pronoun),
+            antecedent=extent(choice.antecedent),
+            candidates=tuple(candidates),
+        )

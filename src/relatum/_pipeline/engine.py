@@ -1,0 +1,101 @@
+"""The stages joined: analysis, coreference, relations."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+
+from threadpoolctl import ThreadpoolController
+
+from relatum._analysis.analysis import Analyser, Analysis
+from relatum._analysis.speakers import Identities
+from relatum._core.corpus import Constituent
+from relatum._core.document import Document, Span
+from relatum._core.options import Options
+from relatum._coref.hybrid import Resolution
+from relatum._facts.extractor import Edge
+from relatum._pipeline.assembly import assemble
+from relatum._pipeline.model import Model
+from relatum._pipeline.spare_names import relate_with_spare_names
+from relatum._text.input import Text, locate_mentions, read_words
+from relatum._text.words import Words
+
+
+class Engine:
+    """What `Pipeline` does, with each stage open to evaluation."""
+
+    def __init__(self, model: Model, options: Options, analyser: Analyser | None = None) -> None:
+        self._scheme = model.scheme(options.scheme)
+        self.analyser = analyser or model.encoder.analyser(options.thread_count)
+        self._coreference, self.options = model.coreference, options
+        self._relations = model.relation_model(options.relations)
+        self._thresholds = model.coreference.thresholds[self._scheme]
+        # The baselines' choices are not made by the probabilities that the threshold was chosen on.
+        default = self._thresholds.replaced if options.pronouns in ("fhmm", "mixture") else 0.0
+        self.least_replaced = default if options.min_confidence is None else options.min_confidence
+        self._pronouns = model.pronouns.resolver(options, model.encoder.genders)
+        self._thread_pools = ThreadpoolController()
+
+    def read(
+        self,
+        text: Text,
+        document_id: str | int | None = None,
+        *,
+        speakers: Sequence[str | None] | None = None,
+        mentions: Iterable[Sequence[int]] | None = None,
+    ) -> Document:
+        """`Pipeline.__call__` describes the arguments."""
+        words = self.split(text, speakers)
+        analysis = (
+            self.analyse(words) if mentions is None else self.analyse(*locate_mentions(words, mentions))
+        )
+        resolution = self.resolve(analysis, keep_all=mentions is not None)
+        return self.finish(analysis, resolution, document_id)
+
+    def split(self, text: Text, speakers: Sequence[str | None] | None = None) -> Words:
+        return read_words(text, speakers, self.options.max_characters)
+
+    def analyse(self, words: Words, mentions: Iterable[Span] | None = None) -> Analysis:
+        with self._one_blas_thread():
+            return self.analyser.analyse(words, self._scheme, self._thresholds.linked, mentions)
+
+    def resolve(
+        self,
+        analysis: Analysis,
+        trees: Sequence[Constituent] | None = None,
+        *,
+        keep_all: bool = False,
+        identities: Identities | None = None,
+    ) -> Resolution:
+        """With `keep_all`, no mention is dropped for standing alone."""
+        alone = 0.0 if keep_all else self._thresholds.alone
+        with self._one_blas_thread():
+            return self._coreference.resolve(
+                analysis, self._pronouns, alone, self.options.beam or 1, trees, identities
+            )
+
+    def finish(
+        self,
+        analysis: Analysis,
+        resolution: Resolution,
+        document_id: str | int | None = None,
+        *,
+        spare_names: bool = True,
+    ) -> Document:
+        """With `spare_names`, a relation may add a name, if the scheme has entities of one mention."""
+        edges: list[Edge] = []
+        if model := self._relations:
+            least = (
+                model.min_confidence if self.options.min_confidence is None else self.options.min_confidence
+            )
+            with self._one_blas_thread():
+                if spare_names and not analysis.mentions.given and self._thresholds.alone is not None:
+                    analysis, resolution, edges = relate_with_spare_names(analysis, resolution, model, least)
+                else:
+                    edges = model.edges(analysis, resolution.entity_of(), least)
+        return assemble(
+            document_id, analysis, resolution, edges, self.least_replaced, explain=self.options.explain
+        )
+
+    def _one_blas_thread(self) -> AbstractContextManager[object]:
+        # The matrices outside the encoder are small, and more threads would only contend with the encoder's.
+        limit: AbstractContextManager[object] = self._thread_pools.limit(limits=1, user_api="blas")
+        return limit

@@ -1,0 +1,81 @@
+"""A model in memory: the encoder, and the papers' models that were fitted on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from relatum._analysis.analysis import Analyser
+from relatum._analysis.reader import Reader
+from relatum._core.arrays import Floats
+from relatum._core.errors import ModelError
+from relatum._core.options import require_choice
+from relatum._coref.hybrid import HybridModel
+from relatum._facts.extractor import RelationModel
+from relatum._network.encoder import OnnxEncoder
+from relatum._network.heads import Heads
+from relatum._network.labels import Labels
+from relatum._network.subwords import WordPieces
+from relatum._pipeline.resolvers import PronounModels
+from relatum._text.agreement import GenderLexicon
+from relatum._text.lexemes import LexemeTable
+
+
+@dataclass(frozen=True)
+class EncoderParts:
+    """The encoder with all that was trained together with it."""
+
+    graph: bytes
+    heads: Mapping[str, Floats]
+    tokenizer: str
+    genders: GenderLexicon
+    labels: Labels
+    window_pieces: int
+
+    def analyser(self, threads: int) -> Analyser:
+        try:
+            encoder, pieces = OnnxEncoder(self.graph, threads), WordPieces(self.tokenizer)
+        except Exception as error:  # neither library has a narrower base class
+            raise ModelError(
+                f"the model's encoder cannot be started: {' '.join(str(error).split())}"
+            ) from error
+        reader = Reader(pieces, encoder, self._stored_heads(), self.labels, self.window_pieces)
+        return Analyser(reader, LexemeTable(self.genders))
+
+    def on(self, running: Analyser) -> Analyser:
+        """With these heads and labels, on an encoder that is already running."""
+        reader = replace(running.reader, heads=self._stored_heads(), labels=self.labels)
+        return replace(running, reader=reader)
+
+    def _stored_heads(self) -> Heads:
+        # Heads are stored in half precision, so rounding here makes a model equal to its saved self.
+        return Heads(
+            {name: weight.astype(np.float16).astype(np.float32) for name, weight in self.heads.items()}
+        )
+
+
+@dataclass(frozen=True)
+class Model:
+    encoder: EncoderParts
+    coreference: HybridModel
+    pronouns: PronounModels
+    relations: Mapping[str, RelationModel]
+    about: Mapping[str, Any]
+    """The licence, the training data and the training settings."""
+
+    def scheme(self, name: str | None) -> str:
+        """By default the first: "gum" in the shipped model, and its own in a trained one."""
+        schemes = self.encoder.labels.schemes
+        if name is None:
+            return schemes[0]
+        require_choice("scheme", name, schemes)
+        return name
+
+    def relation_model(self, name: str) -> RelationModel | None:
+        """None for "none", and for a model that was trained without relations."""
+        if name == "none" or not self.relations:
+            return None
+        if name not in self.relations:
+            raise ModelError(f"this model has no {name!r} for relations, only {', '.join(self.relations)}")
+        return self.relations[name]

@@ -1,0 +1,52 @@
+"""The Python interface."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from relatum._core.document import Document
+
+if TYPE_CHECKING:
+    from relatum._pipeline.engine import Engine
+    from relatum._pipeline.streams.stream import Stream
+
+
+class Pipeline:
+    """Reads English text. Make one with `relatum.load`."""
+
+    def __init__(self, engine: "Engine") -> None:
+        self._engine = engine
+
+    def __call__(
+        self,
+        text: str | Sequence[Sequence[str]],
+        *,
+        id: str | int | None = None,
+        speakers: Sequence[str | None] | None = None,
+        mentions: Iterable[Sequence[int]] | None = None,
+    ) -> Document:
+        """The entities and relations of one text.
+
+        Args:
+            text: Running text, or sentences of words. The document's text is then the words joined by
+                a space and the sentences by a newline.
+            id: Passed through to the document.
+            speakers: Who says each line of running text, or each sentence. None stands for unknown.
+            mentions: (start, end) offsets into the document's text, to use instead of finding mentions.
+
+        Raises:
+            InputError: The text is longer than `max_characters` or is not valid Unicode, or the words,
+                speakers or mentions are malformed.
+        """
+        return self._engine.read(text, id, speakers=speakers, mentions=mentions)
+
+    def pipe(self, texts: Iterable[str | Sequence[Sequence[str]]]) -> Iterator[Document]:
+        """One document for each text, lazily and in order."""
+        if isinstance(texts, str):
+            raise TypeError("pipe takes several texts; call the pipeline itself for one")
+        return map(self, texts)
+
+    def stream(self) -> "Stream":
+        """A new conversation, to be fed turn by turn."""
+        from relatum._pipeline.streams.stream import Stream
+
+        return Stream(self._engine)

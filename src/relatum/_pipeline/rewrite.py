@@ -1,0 +1,94 @@
+"""The text with its third-person pronouns replaced by names."""
+
+from collections.abc import Iterable
+
+from relatum._analysis.analysis import Analysis
+from relatum._pipeline.naming import EntityName
+from relatum._text.agreement import Pronoun
+
+_THIRD_PERSON = frozenset({Pronoun.HE, Pronoun.SHE, Pronoun.IT, Pronoun.THEY})
+_ALWAYS_POSSESSIVE = frozenset({"his", "hers", "its", "their", "theirs"})
+_CONTRACTIONS = frozenset({"'s", "'d", "'ll", "'re", "'ve"})
+# The tokenizer also splits "hes" and "theyre".
+_BARE_CONTRACTIONS = frozenset(contraction[1:] for contraction in _CONTRACTIONS)
+
+
+def resolve_pronouns(analysis: Analysis, named_mentions: Iterable[tuple[int, EntityName]]) -> str:
+    """Rewrite the replaceable pronouns among these mentions, and nothing else."""
+    words, phrases = analysis.words, analysis.mentions.phrases
+    replacements = {
+        int(phrases.starts[mention]): name
+        for mention, name in named_mentions
+        if is_replaceable(analysis, mention, name)
+    }
+    parts, copied = [], 0
+    for word, name in sorted(replacements.items()):
+        parts.append(words.text[copied : words.starts[word]])
+        text, last = _in_position(analysis, word, name), word
+        if _is_possessive(analysis, word):
+            text += "'" if name.plural and text.endswith("s") else "'s"
+        else:
+            # "Ana's left" and "the twins'd" are unclear or unsayable, so contractions are spelt out.
+            while _is_contraction(analysis, last + 1):
+                last += 1
+                text += " " + _spelt_out(analysis, last, plural=name.plural or last > word + 1)
+        parts.append(text)
+        copied = int(words.ends[last])
+    return "".join([*parts, words.text[copied:]])
+
+
+def is_replaceable(analysis: Analysis, mention: int, name: EntityName) -> bool:
+    mentions, parse = analysis.mentions, analysis.parse
+    word, end = mentions.phrases.span(mention)
+    if name.kind == "other" or end != word + 1 or mentions.pronouns[mention] not in _THIRD_PERSON:
+        return False
+    is_reflexive = analysis.words.forms[word].lower().endswith(("self", "selves"))
+    # "She is Ana" must not become "Ana is Ana".
+    is_being_named = (
+        name.source is not None
+        and parse.governors[word] == mentions.phrases.heads[name.source]
+        and parse.dependencies[word] == "nsubj"
+    )
+    return not is_reflexive and not is_being_named
+
+
+def _is_possessive(analysis: Analysis, word: int) -> bool:
+    form = analysis.words.forms[word].lower()
+    return form in _ALWAYS_POSSESSIVE or (form == "her" and analysis.parse.tags[word] == "PRP$")
+
+
+def _is_contraction(analysis: Analysis, word: int) -> bool:
+    words = analysis.words
+    if word == len(words):
+        return False
+    form = words.forms[word].lower()
+    return form in _CONTRACTIONS or (
+        form in _BARE_CONTRACTIONS and words.starts[word] == words.ends[word - 1]
+    )
+
+
+def _spelt_out(analysis: Analysis, word: int, *, plural: bool) -> str:
+    parse, forms = analysis.parse, analysis.words.forms
+    end = parse.sentence_around(word).end
+    following = next(
+        (later for later in range(word + 1, end) if not parse.tags[later].startswith("RB")), word
+    )
+    perfect = forms[following].lower() in ("been", "got", "had") or (
+        parse.tags[following] in ("VBN", "VBD") and parse.dependencies[word] not in ("aux:pass", "cop")
+    )
+    had_better = word + 1 < end and forms[word + 1].lower() in ("better", "best")
+    return {
+        "s": "has" if perfect else "is",
+        "d": "had" if perfect or had_better else "would",
+        "ll": "will",
+        "re": "are" if plural else "is",
+        "ve": "have" if plural else "has",
+    }[forms[word].lower().lstrip("'")]
+
+
+def _in_position(analysis: Analysis, pronoun: int, name: EntityName) -> str:
+    """A name keeps its spelling. A description's first letter takes the case of the pronoun's."""
+    if name.mid_sentence is None:
+        return name.text
+    is_capital = analysis.words.forms[pronoun][0].isupper()
+    return name.text[0].upper() + name.text[1:] if is_capital else name.mid_sentence

@@ -1,0 +1,116 @@
+"""The stream itself."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from relatum._analysis.analysis import Analysis
+from relatum._core.document import Entity, Evidence, Mention, Relation, Span
+from relatum._coref.hybrid import Resolution
+from relatum._pipeline.engine import Engine
+from relatum._pipeline.rewrite import resolve_pronouns
+from relatum._pipeline.streams.cast import Cast
+from relatum._pipeline.streams.context import Context
+from relatum._pipeline.streams.turn import Turn
+from relatum._text.input import check_speaker, check_text
+
+
+class Stream:
+    """One conversation, read turn by turn. Make one with `Pipeline.stream`, and feed it from one thread.
+
+    Each turn is read together with a short context. What has been reported is never revised: the context's
+    mentions keep their entities, and names and speakers from further back are recalled from a memory.
+    """
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._context, self._cast = Context(), Cast(engine.analyser.lexemes)
+        self._stated: set[tuple[int, str, int]] = set()
+
+    def feed(self, text: str, *, speaker: str | None = None) -> Turn:
+        """Read the next turn.
+
+        Raises:
+            InputError: The text is longer than `max_characters` or is not valid Unicode, or the speaker is
+                not a name. The stream then stays as it was.
+        """
+        if not isinstance(text, str):
+            raise TypeError(f"expected the turn as a str, not {type(text).__name__}")
+        check_text(text, self._engine.options.max_characters)
+        context, start = self._context.followed_by(text, check_speaker(speaker)), len(self._context.text)
+        self._cast.hear(speaker)
+        words = context.words()
+        first_word = words.covering(Span(start, len(context.text))).start
+        if first_word == len(words):
+            return Turn(speaker=speaker, text=text, entities=(), relations=(), _resolved=text)
+
+        analysis = self._engine.analyse(words)
+        identities = self._cast.identify(analysis, context.reported_entities(analysis))
+        resolution = self._engine.resolve(analysis, identities=identities)
+        first_mention = int(np.searchsorted(analysis.mentions.phrases.starts, first_word))
+        mentions_of = self._cast.take_in(analysis, identities, resolution.entities, first_mention)
+        self._context = context.moved_on(analysis, mentions_of)
+
+        # With only the new mentions, no time goes on the context's relations.
+        fresh = Resolution(list(mentions_of.values()), resolution.confidences, {})
+        document, ids = self._engine.finish(analysis, fresh, spare_names=False), list(mentions_of)
+        return Turn(
+            speaker=speaker,
+            text=text,
+            entities=tuple(self._entity(analysis, ids[each.id], each, start) for each in document.entities),
+            relations=tuple(self._new_relations(document.relations, ids, start)),
+            _resolved=self._resolved(analysis, fresh, mentions_of)[start:],
+        )
+
+    def _entity(self, analysis: Analysis, entity: int, local: Entity, start: int) -> Entity:
+        remembered = self._cast.memory.entities[entity]
+        return Entity(
+            id=entity,
+            name=remembered.name.text,
+            type=analysis.labels.entity_types[remembered.types.argmax()],
+            mentions=tuple(_mention_from(start, mention) for mention in local.mentions),
+        )
+
+    def _new_relations(
+        self, relations: tuple[Relation, ...], ids: list[int], start: int
+    ) -> Iterator[Relation]:
+        for relation in relations:
+            head, tail = ids[relation.head], ids[relation.tail]
+            if (head, relation.type, tail) not in self._stated:
+                self._stated.add((head, relation.type, tail))
+                evidence = tuple(_evidence_from(start, each) for each in relation.evidence)
+                yield replace(relation, head=head, tail=tail, evidence=evidence)
+
+    def _resolved(self, analysis: Analysis, fresh: Resolution, mentions_of: Mapping[int, list[int]]) -> str:
+        names = {
+            entity: self._cast.memory.entities[entity].name._replace(source=_naming(analysis, group))
+            for entity, group in mentions_of.items()
+        }
+        confident = (
+            (mention, names[entity])
+            for entity, group in mentions_of.items()
+            for mention in group
+            if fresh.confidences[mention] >= self._engine.least_replaced
+        )
+        return resolve_pronouns(analysis, confident)
+
+
+def _naming(analysis: Analysis, mentions: list[int]) -> int | None:
+    return next((mention for mention in mentions if analysis.mentions.is_name[mention]), None)
+
+
+def _span_from(start: int, span: Span) -> Span:
+    return Span(span.start - start, span.end - start)
+
+
+def _mention_from(start: int, mention: Mention) -> Mention:
+    head = _span_from(start, mention.head)
+    return replace(mention, start=mention.start - start, end=mention.end - start, head=head)
+
+
+def _evidence_from(start: int, evidence: Evidence) -> Evidence:
+    head, tail, sentence = (
+        _span_from(start, span) for span in (evidence.head, evidence.tail, evidence.sentence)
+    )
+    return replace(evidence, head=head, tail=tail, sentence=sentence)

@@ -1,0 +1,1 @@
+"""From characters to words, and what each word says by itself."""
