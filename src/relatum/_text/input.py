@@ -8,10 +8,11 @@ from operator import index
 from relatum._core.corpus import consecutive_spans
 from relatum._core.document import Span
 from relatum._core.errors import InputError, too_long
+from relatum._text.blocks import BlockText
 from relatum._text.words import Words
 
-Text = str | Sequence[Sequence[str]]
-"""Running text, or sentences of words."""
+Text = str | BlockText | Sequence[Sequence[str]]
+"""Running text, a document of blocks, or sentences of words."""
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -19,6 +20,10 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 def read_words(text: Text, speakers: Sequence[str | None] | None, max_characters: int) -> Words:
     """`speakers` has a label for each line of running text, or for each sentence."""
+    if isinstance(text, BlockText):
+        words = Words.from_text(check_text(text.text, max_characters))
+        turns = [((each.label or each.span).start, each.block.speaker) for each in text.blocks]
+        return words.spoken_by(turns) if any(speaker for _, speaker in turns) else words
     if isinstance(text, str):
         check_text(text, max_characters)
         words, unit = Words.from_text(text), "line"
