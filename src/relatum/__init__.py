@@ -5,7 +5,17 @@ The names below are the whole public interface. Modules that start with an under
 
 from typing import TYPE_CHECKING
 
-from relatum._core.document import Candidate, Document, Entity, Evidence, Explanation, Mention, Relation, Span
+from relatum._core.document import (
+    Candidate,
+    Document,
+    Entity,
+    Evidence,
+    Explanation,
+    Mention,
+    Relation,
+    Replacement,
+    Span,
+)
 from relatum._core.errors import InputError, ModelError, OptionError, RelatumError
 from relatum._model.loading import load
 from relatum._pipeline.pipeline import Pipeline
@@ -29,6 +39,7 @@ __all__ = [
     "Pipeline",
     "Relation",
     "RelatumError",
+    "Replacement",
     "Span",
     "Stream",
     "Turn",

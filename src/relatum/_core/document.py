@@ -86,6 +86,20 @@ class Explanation:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Replacement:
+    """The `text` that can take the place of the pronoun at `start:end`, with any contraction after it.
+
+    `confidence` is that of the pronoun's mention. The resolved text has those that are `applied`.
+    """
+
+    start: int
+    end: int
+    text: str
+    confidence: float
+    applied: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
     """A text with its entities, in order of first mention, and the relations between them."""
 
@@ -95,6 +109,8 @@ class Document:
     relations: tuple[Relation, ...]
     explanations: tuple[Explanation, ...] | None = None
     """One per personal pronoun, if the pipeline was loaded with `explain=True`."""
+    replacements: tuple[Replacement, ...] | None = None
+    """Every one that some threshold would apply, in order. None if the record was saved without them."""
     _resolved: str = field(repr=False)
 
     def resolved_text(self) -> str:
@@ -110,6 +126,7 @@ class Document:
             "entities": [_plain(entity) for entity in self.entities],
             "relations": [_plain(relation) for relation in self.relations],
             "resolved": self._resolved,
+            **({} if self.replacements is None else {"replacements": _plain(self.replacements)}),
             **({} if self.explanations is None else {"explanations": _plain(self.explanations)}),
         }
 
@@ -117,7 +134,7 @@ class Document:
 def _plain(value: object) -> object:
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
-    if isinstance(value, Mention | Entity | Evidence | Relation | Candidate | Explanation):
+    if isinstance(value, Mention | Entity | Evidence | Relation | Candidate | Explanation | Replacement):
         fields = {name: _plain(getattr(value, name)) for name in value.__dataclass_fields__}
         return {name: item for name, item in fields.items() if item is not None or name != "detail"}
     return value

@@ -8,9 +8,7 @@ from relatum._core.document import Candidate, Document, Entity, Evidence, Explan
 from relatum._coref.hybrid import Resolution
 from relatum._facts.extractor import Edge, Statement
 from relatum._pipeline.naming import character_span, entity_name
-from relatum._pipeline.rewrite import resolve_pronouns
-
-_DIGITS = 3
+from relatum._pipeline.rewrite import CONFIDENCE_DIGITS, find_replacements, resolved_text
 
 
 def assemble(
@@ -34,19 +32,20 @@ def assemble(
         )
         for index, (entity, name) in enumerate(zip(resolution.entities, names, strict=True))
     )
-    confident = (
-        (mention, name)
+    named = (
+        (mention, name, confidences[mention])
         for entity, name in zip(resolution.entities, names, strict=True)
         for mention in entity
-        if confidences[mention] >= least_replaced
     )
+    replacements = tuple(find_replacements(analysis, named, least_replaced))
     return Document(
         id=document_id,
         text=analysis.words.text,
         entities=entities,
         relations=tuple(_relation(analysis, edge) for edge in edges),
         explanations=tuple(_explanations(analysis, resolution)) if explain else None,
-        _resolved=resolve_pronouns(analysis, confident),
+        replacements=replacements,
+        _resolved=resolved_text(analysis.words.text, replacements),
     )
 
 
@@ -64,7 +63,7 @@ def _mention(analysis: Analysis, index: int, confidence: float) -> Mention:
         head=character_span(analysis, Span(head, head + 1)),
         text=analysis.words.text[start:end],
         form=wording.form,
-        confidence=round(confidence, _DIGITS),
+        confidence=round(confidence, CONFIDENCE_DIGITS),
     )
 
 
@@ -76,7 +75,7 @@ def _relation(analysis: Analysis, edge: Edge) -> Relation:
         type=kind,
         subtype=subtype,
         detail=detail or None,
-        confidence=round(edge.confidence, _DIGITS),
+        confidence=round(edge.confidence, CONFIDENCE_DIGITS),
         evidence=tuple(_evidence(analysis, statement) for statement in edge.statements),
     )
 
@@ -100,9 +99,11 @@ def _explanations(analysis: Analysis, resolution: Resolution) -> Iterator[Explan
                 antecedent=extent(option.antecedent),
                 position=option.position,
                 attributes=option.attributes,
-                probability=round(option.probability, _DIGITS),
+                probability=round(option.probability, CONFIDENCE_DIGITS),
                 factors=tuple(
-                    (name, round(score, _DIGITS)) for name, score in option.factors.items() if score > -inf
+                    (name, round(score, CONFIDENCE_DIGITS))
+                    for name, score in option.factors.items()
+                    if score > -inf
                 ),
                 ruled_out_by=next((name for name, score in option.factors.items() if score == -inf), None),
             )

@@ -1,10 +1,14 @@
 """The text with its third-person pronouns replaced by names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from relatum._analysis.analysis import Analysis
+from relatum._core.document import Replacement
 from relatum._pipeline.naming import EntityName
 from relatum._text.agreement import Pronoun
+
+CONFIDENCE_DIGITS = 3
+"""Thresholds apply to the rounded confidence, so that a saved record gives the same text at any of them."""
 
 _THIRD_PERSON = frozenset({Pronoun.HE, Pronoun.SHE, Pronoun.IT, Pronoun.THEY})
 _ALWAYS_POSSESSIVE = frozenset({"his", "hers", "its", "their", "theirs"})
@@ -13,17 +17,17 @@ _CONTRACTIONS = frozenset({"'s", "'d", "'ll", "'re", "'ve"})
 _BARE_CONTRACTIONS = frozenset(contraction[1:] for contraction in _CONTRACTIONS)
 
 
-def resolve_pronouns(analysis: Analysis, named_mentions: Iterable[tuple[int, EntityName]]) -> str:
-    """Rewrite the replaceable pronouns among these mentions, and nothing else."""
+def find_replacements(
+    analysis: Analysis, named_mentions: Iterable[tuple[int, EntityName, float]], min_confidence: float
+) -> Iterator[Replacement]:
+    """For the replaceable pronouns among these mentions, each of which comes with a name and a confidence."""
     words, phrases = analysis.words, analysis.mentions.phrases
-    replacements = {
-        int(phrases.starts[mention]): name
-        for mention, name in named_mentions
+    pronouns = {
+        int(phrases.starts[mention]): (name, round(confidence, CONFIDENCE_DIGITS))
+        for mention, name, confidence in named_mentions
         if is_replaceable(analysis, mention, name)
     }
-    parts, copied = [], 0
-    for word, name in sorted(replacements.items()):
-        parts.append(words.text[copied : words.starts[word]])
+    for word, (name, confidence) in sorted(pronouns.items()):
         text, last = _in_position(analysis, word, name), word
         if _is_possessive(analysis, word):
             text += "'" if name.plural and text.endswith("s") else "'s"
@@ -32,9 +36,18 @@ def resolve_pronouns(analysis: Analysis, named_mentions: Iterable[tuple[int, Ent
             while _is_contraction(analysis, last + 1):
                 last += 1
                 text += " " + _spelt_out(analysis, last, plural=name.plural or last > word + 1)
-        parts.append(text)
-        copied = int(words.ends[last])
-    return "".join([*parts, words.text[copied:]])
+        start, end = int(words.starts[word]), int(words.ends[last])
+        applied = confidence >= min_confidence
+        yield Replacement(start=start, end=end, text=text, confidence=confidence, applied=applied)
+
+
+def resolved_text(text: str, replacements: Iterable[Replacement]) -> str:
+    parts, copied = [], 0
+    for replacement in replacements:
+        if replacement.applied:
+            parts += text[copied : replacement.start], replacement.text
+            copied = replacement.end
+    return "".join([*parts, text[copied:]])
 
 
 def is_replaceable(analysis: Analysis, mention: int, name: EntityName) -> bool:

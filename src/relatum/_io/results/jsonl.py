@@ -15,6 +15,7 @@ from relatum._core.document import (
     Explanation,
     Mention,
     Relation,
+    Replacement,
     Span,
 )
 from relatum._core.errors import InputError
@@ -59,14 +60,32 @@ def parse_record(record: dict[str, Any]) -> Document:
     if len(ids) != len(entities):
         raise ValueError("two entities have the same id")
     relations = tuple(_relation(relation, ids, text) for relation in record["relations"])
+    replacements = record.get("replacements")
     return Document(
         id=record["id"],
         text=text,
         entities=entities,
         relations=relations,
         explanations=tuple(map(_explanation, record["explanations"])) if "explanations" in record else None,
+        replacements=None if replacements is None else tuple(_replacements(replacements, text)),
         _resolved=record["resolved"],
     )
+
+
+def _replacements(records: list[dict[str, Any]], text: str) -> Iterator[Replacement]:
+    previous_end = 0
+    for record in records:
+        start, end = record["start"], record["end"]
+        if not previous_end <= start < end <= len(text):
+            raise ValueError("the offsets of a replacement do not fit the text")
+        previous_end = end
+        yield Replacement(
+            start=start,
+            end=end,
+            text=_string(record, "text"),
+            confidence=record["confidence"],
+            applied=record["applied"],
+        )
 
 
 def _string(record: dict[str, Any], key: str) -> str:

@@ -9,7 +9,7 @@ from relatum._analysis.analysis import Analysis
 from relatum._core.document import Entity, Evidence, Mention, Relation, Span
 from relatum._coref.hybrid import Resolution
 from relatum._pipeline.engine import Engine
-from relatum._pipeline.rewrite import resolve_pronouns
+from relatum._pipeline.rewrite import find_replacements, resolved_text
 from relatum._pipeline.streams.cast import Cast
 from relatum._pipeline.streams.context import Context
 from relatum._pipeline.streams.turn import Turn
@@ -87,13 +87,13 @@ class Stream:
             entity: self._cast.memory.entities[entity].name._replace(source=_naming(analysis, group))
             for entity, group in mentions_of.items()
         }
-        confident = (
-            (mention, names[entity])
+        named = (
+            (mention, names[entity], float(fresh.confidences[mention]))
             for entity, group in mentions_of.items()
             for mention in group
-            if fresh.confidences[mention] >= self._engine.least_replaced
         )
-        return resolve_pronouns(analysis, confident)
+        replacements = find_replacements(analysis, named, self._engine.least_replaced)
+        return resolved_text(analysis.words.text, replacements)
 
 
 def _naming(analysis: Analysis, mentions: list[int]) -> int | None:
