@@ -1,9 +1,6 @@
 """The stages joined: analysis, coreference, relations."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
-
-from threadpoolctl import ThreadpoolController
 
 from relatum._analysis.analysis import Analyser, Analysis
 from relatum._analysis.speakers import Identities
@@ -13,6 +10,7 @@ from relatum._core.options import Options
 from relatum._coref.hybrid import Resolution
 from relatum._facts.extractor import Edge
 from relatum._pipeline.assembly import assemble
+from relatum._pipeline.blas import one_blas_thread
 from relatum._pipeline.model import Model
 from relatum._pipeline.spare_names import relate_with_spare_names
 from relatum._text.input import Text, locate_mentions, read_words
@@ -32,7 +30,6 @@ class Engine:
         default = self._thresholds.replaced if options.pronouns in ("fhmm", "mixture") else 0.0
         self.least_replaced = default if options.min_confidence is None else options.min_confidence
         self._pronouns = model.pronouns.resolver(options, model.encoder.genders)
-        self._thread_pools = ThreadpoolController()
 
     def read(
         self,
@@ -54,7 +51,7 @@ class Engine:
         return read_words(text, speakers, self.options.max_characters)
 
     def analyse(self, words: Words, mentions: Iterable[Span] | None = None) -> Analysis:
-        with self._one_blas_thread():
+        with one_blas_thread():
             return self.analyser.analyse(words, self._scheme, self._thresholds.linked, mentions)
 
     def resolve(
@@ -67,7 +64,7 @@ class Engine:
     ) -> Resolution:
         """With `keep_all`, no mention is dropped for standing alone."""
         alone = 0.0 if keep_all else self._thresholds.alone
-        with self._one_blas_thread():
+        with one_blas_thread():
             return self._coreference.resolve(
                 analysis, self._pronouns, alone, self.options.beam or 1, trees, identities
             )
@@ -86,7 +83,7 @@ class Engine:
             least = (
                 model.min_confidence if self.options.min_confidence is None else self.options.min_confidence
             )
-            with self._one_blas_thread():
+            with one_blas_thread():
                 if spare_names and not analysis.mentions.given and self._thresholds.alone is not None:
                     analysis, resolution, edges = relate_with_spare_names(analysis, resolution, model, least)
                 else:
@@ -94,8 +91,3 @@ class Engine:
         return assemble(
             document_id, analysis, resolution, edges, self.least_replaced, explain=self.options.explain
         )
-
-    def _one_blas_thread(self) -> AbstractContextManager[object]:
-        # The matrices outside the encoder are small, and more threads would only contend with the encoder's.
-        limit: AbstractContextManager[object] = self._thread_pools.limit(limits=1, user_api="blas")
-        return limit
