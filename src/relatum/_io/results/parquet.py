@@ -54,6 +54,9 @@ def _schema() -> Any:
                 evidence=records(head=span, tail=span, sentence=span),
             ),
             "resolved": string,
+            "replacements": records(
+                start=number, end=number, text=string, confidence=probability, applied=pyarrow.bool_()
+            ),
             "explanations": string,
         }
     )
