@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from hashlib import blake2b
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,8 +24,13 @@ class TextLabels(NamedTuple):
 
 
 def key_of(words: Iterable[str]) -> str:
-    """Names a text without quoting it. Word breaks count, since labels are given by position."""
+    """Names a text without quoting it. Word breaks count, for labels that are given by word."""
     return blake2b(" ".join(words).encode(), digest_size=6).hexdigest()
+
+
+def unspaced_key_of(words: Iterable[str]) -> str:
+    """The same wherever the words break, for labels that are given by character."""
+    return key_of(["".join(words)])
 
 
 def rows(folder: str) -> Iterator[list[str]]:
@@ -54,6 +60,17 @@ def labels_in(folder: str) -> dict[str, TextLabels]:
 
 def with_model_chains(example: Example) -> Example:
     """Their mentions are a detector's, so they teach only links."""
-    if labels := labels_in("wikipedia-chains").get(key_of(example.words)):
-        return replace(example, coreference=(Coreference("gum", labels.chains, exhaustive=False),))
+    if labels := labels_in("wikipedia-chains").get(unspaced_key_of(example.words)):
+        chains = _in_words(labels.chains, example.words)
+        return replace(example, coreference=(Coreference("gum", chains, exhaustive=False),))
     return example
+
+
+def _in_words(chains: Iterable[Chain], words: Iterable[str]) -> tuple[Chain, ...]:
+    """From spans of the unspaced text. Mentions that widen to the same words stay in the first chain only."""
+    word_at = [index for index, word in enumerate(words) for _ in word]
+    chain_of: dict[Span, int] = {}
+    for number, chain in enumerate(chains):
+        for start, end in chain:
+            chain_of.setdefault(Span(word_at[start], word_at[end - 1] + 1), number)
+    return tuple(tuple(spans) for _, spans in groupby(chain_of, key=chain_of.__getitem__))

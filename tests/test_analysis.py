@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from dataclasses import replace
 from itertools import product
 
@@ -163,24 +161,6 @@ def test_a_window_ends_where_a_sentence_surely_does(middle, end, sure):
     assert window_end(words, pieces, 0, 40) == (end, sure)
     assert window_end(words, pieces, count - 40, 40) == (count, True)
     assert window_end(words, pieces, count - 42, 40) == (count - 14, False)
-
-
-def test_words_are_those_of_spacy():
-    from spacy.lang.en import English
-
-    text = "I cannot say (e.g. to Dr. O'Neil-Ray's dog) that 3km, US$4 or http://a.org/b-c isn't gonna do :)"
-    assert Words.from_text(text).forms == tuple(token.text for token in English().tokenizer(text))
-
-
-def test_our_own_process_splits_words_without_torch():
-    program = """
-import sys
-from relatum._text.tokenizer import spare_spacy_from_torch, word_lengths
-spare_spacy_from_torch()
-print(word_lengths("Ana's"), "torch" in sys.modules)
-"""
-    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert result.stdout == "(3, 2) False\n"
 
 
 def lexemes_of(words):

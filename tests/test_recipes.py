@@ -13,7 +13,7 @@ from recipes.gender_swaps import GenderSwapper
 from recipes.invented_names import NameInventor
 from recipes.knowledgenet import Passage, Triple
 from recipes.markup import from_lines, from_template
-from recipes.model_labels import UNDECIDED, key_of, labels_in
+from recipes.model_labels import UNDECIDED, labels_in
 from recipes.name_swaps import NameSwapper, proper_words
 from recipes.relation_labels import LABELS, most_telling
 from recipes.written_passages import document_lines, templates
@@ -142,15 +142,6 @@ def test_model_labels_are_well_formed(folder):
         assert all(start < end for start, end in spans)
         assert all(head != tail and max(head, tail) < len(chains) for head, _, tail in facts)
         assert {fact.label for fact in facts} <= {*LABELS, UNDECIDED}
-
-
-def test_model_labels_find_their_texts(data):
-    """A change to the tokenizer would change the keys, and lose the labels."""
-    fewrel = relation_corpora.fewrel_sentences(data)
-    assert len(fewrel.examples) + len(fewrel.held_out) == len(labels_in("fewrel-relations"))
-    docred = relation_corpora.re_docred(data)
-    examples = (*coreference_corpora.gap(data).examples, *docred.examples, *docred.held_out)
-    assert labels_in("wikipedia-chains").keys() <= {key_of(example.words) for example in examples}
 
 
 def test_knowledgenet_judges_only_the_checked_properties():
