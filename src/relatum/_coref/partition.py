@@ -3,8 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from relatum._core.arrays import Floats, Ints
 
@@ -31,8 +29,7 @@ def sparse_partition(size: int, earlier: Ints, later: Ints, score: PairScorer) -
     solved alone.
     """
     attract = score(earlier, later) > 0
-    graph = coo_array((np.ones(attract.sum()), (earlier[attract], later[attract])), shape=(size, size))
-    _, part_of = connected_components(graph, directed=False)
+    part_of = _connected_components(size, earlier[attract], later[attract])
     labels = np.arange(size)
     parts = np.split(np.argsort(part_of, kind="stable"), np.bincount(part_of).cumsum())
     for nodes in (part for part in parts if len(part) > 1):
@@ -47,6 +44,21 @@ def symmetric_matrix(size: int, upper: Floats) -> Floats:
     matrix = np.zeros((size, size))
     matrix[np.triu_indices(size, k=1)] = upper
     return matrix + matrix.T
+
+
+def _connected_components(size: int, ones: Ints, others: Ints) -> Ints:
+    """Each node's root, by union-find. Importing SciPy's would add a tenth to the time to a first result."""
+    parents = list(range(size))
+
+    def root(node: int) -> int:
+        while parents[node] != node:
+            parents[node] = parents[parents[node]]
+            node = parents[node]
+        return node
+
+    for one, other in zip(ones.tolist(), others.tolist(), strict=True):
+        parents[root(one)] = root(other)
+    return np.array([root(node) for node in range(size)], dtype=np.int64)
 
 
 def _merge(scores: Floats, labels: Ints) -> bool:
