@@ -1,36 +1,42 @@
 """Users' texts: files of many kinds, folders of them and standard input."""
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
 from gzip import BadGzipFile
 from pathlib import Path
+from pkgutil import resolve_name
 
 from relatum._core.errors import InputError, RelatumError
+from relatum._core.extras import require
 from relatum._io.folders import search, walk
-from relatum._io.texts.delimited import read_delimited
-from relatum._io.texts.docx import read_docx
-from relatum._io.texts.html import read_html
-from relatum._io.texts.parquet import read_parquet
-from relatum._io.texts.pdf import read_pdf
-from relatum._io.texts.plain import read_markdown, read_plain, read_plain_or_json_lines
-from relatum._io.texts.records import read_json, read_json_lines
-from relatum._io.texts.source import STANDARD_INPUT, Item, Reading, Source, Text, name_of, opened
+from relatum._io.texts.source import STANDARD_INPUT, Item, ReadOptions, Source, Text, name_of, opened
 
-__all__ = ["STANDARD_INPUT", "Item", "Reading", "Text", "find_files", "list_files", "read_texts"]
+__all__ = [
+    "STANDARD_INPUT",
+    "Item",
+    "ReadOptions",
+    "Reading",
+    "Text",
+    "find_files",
+    "list_files",
+    "read_texts",
+]
 
-_READERS: Mapping[str, Callable[[Source], Iterator[Item]]] = {
-    **dict.fromkeys((".txt", ".text"), read_plain),
-    **dict.fromkeys((".md", ".markdown"), read_markdown),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), read_html),
-    ".docx": read_docx,
-    ".pdf": read_pdf,
-    **dict.fromkeys((".jsonl", ".ndjson"), read_json_lines),
-    ".json": read_json,
-    ".csv": partial(read_delimited, usual=","),
-    ".tsv": partial(read_delimited, usual="\t"),
-    ".parquet": read_parquet,
+Reading = ReadOptions
+
+# A reader is imported, with its libraries, only when a file of its kind comes.
+_READERS = {
+    **dict.fromkeys((".txt", ".text"), "plain:read_plain"),
+    **dict.fromkeys((".md", ".markdown"), "plain:read_markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html:read_html"),
+    ".docx": "docx:read_docx",
+    ".pdf": "pdf:read_pdf",
+    **dict.fromkeys((".jsonl", ".ndjson"), "json_records:read_json_lines"),
+    ".json": "json_records:read_json",
+    **dict.fromkeys((".csv", ".tsv"), "delimited:read_delimited"),
+    ".parquet": "parquet:read_parquet",
 }
+_NEEDING_THE_EXTRA = {"parquet:read_parquet": ("reading Parquet", "pyarrow")}
 
 
 def find_files(inputs: Iterable[Path]) -> Iterator[Path | InputError]:
@@ -47,15 +53,14 @@ def list_files(inputs: Iterable[Path]) -> Iterator[Path]:
             yield path
 
 
-def read_texts(path: Path, reading: Reading) -> Iterator[tuple[Item, int]]:
+def read_texts(path: Path, options: ReadOptions) -> Iterator[tuple[Item, int]]:
     """The texts of one file, lazily, each with the number of its bytes that have been read.
 
     A bad one comes as an error in its place, so that the rest still come.
     """
-    read = read_plain_or_json_lines if path == STANDARD_INPUT else _READERS.get(_suffix(path), read_plain)
     try:
-        with opened(path, reading) as source:
-            for item in read(source):
+        with opened(path, options) as source:
+            for item in _reader(path)(source):
                 yield item, source.position
     except InputError as error:
         yield error, 0
@@ -65,6 +70,16 @@ def read_texts(path: Path, reading: Reading) -> Iterator[tuple[Item, int]]:
         yield InputError(f"{name_of(path)}: the compressed data is damaged or cut off ({error})"), 0
     except OSError as error:
         yield InputError(f"{name_of(path)}: {error.strerror}"), 0
+
+
+def _reader(path: Path) -> Callable[[Source], Iterator[Item]]:
+    name = _READERS.get(
+        _suffix(path), "plain:read_plain_or_json_lines" if path == STANDARD_INPUT else "plain:read_plain"
+    )
+    if name in _NEEDING_THE_EXTRA:
+        require("formats", *_NEEDING_THE_EXTRA[name])
+    reader: Callable[[Source], Iterator[Item]] = resolve_name(f"{__name__}.{name}")
+    return reader
 
 
 def _is_folder(path: Path) -> bool:

@@ -1,48 +1,75 @@
-"""Finding a table's text and id among its column names."""
+"""Finding the text among the columns of a table, or the keys of JSON records."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
-from relatum._io.texts.source import Source
+from relatum._io.texts.source import CHUNK, Source
 
-_OTHER_TEXT_NAMES = "fulltext content contents body article passage sentence message review comment".split()
-_ID_NAMES = "id docid documentid".split()
+ID_NAMES = ("id", "doc id", "document id")
+SPEAKER_NAMES = ("speaker", "speaker name", "sender", "sender name")
+USUAL_TEXT_NAMES = tuple(
+    "fulltext content contents body article passage sentence message review comment".split()
+)
+
+_WORD = re.compile(r"(?<!\S)\W{0,3}[^\W\d_]")
+_RIVAL_SHARE = 1 / 3
+_FEWEST_WORDS_OF_PROSE = 3
+
+
+def find_column(names: Iterable[str], *wanted: str) -> str | None:
+    """The first wanted name that is there, spelt exactly or else in any letter case and spacing."""
+    return _find_column(tuple(names), wanted)
+
+
+@lru_cache(maxsize=256)
+def _find_column(names: tuple[str, ...], wanted: tuple[str, ...]) -> str | None:
+    for each in wanted:
+        if found := [name for name in names if name == each] or [
+            name for name in names if _folded(name) == _folded(each)
+        ]:
+            return found[0]
+    return None
 
 
 def _folded(name: str) -> str:
     return re.sub(r"[\s_-]+", "", name).casefold()
 
 
-def _named(names: Sequence[str], *wanted: str) -> list[int]:
-    """The columns with exactly one of these names, or else with one of them in any case and spacing."""
-    return [index for index, name in enumerate(names) if name in wanted] or [
-        index for index, name in enumerate(names) if _folded(name) in map(_folded, wanted)
-    ]
+def count_words(value: object) -> int:
+    """Numbers are no words, and a long value is counted only in part."""
+    return len(_WORD.findall(value, 0, CHUNK)) if isinstance(value, str) else 0
 
 
-def text_columns(source: Source, names: Sequence[str]) -> list[int]:
-    if chosen := source.reading.text_column:
-        return _named(names, chosen)
-    return _named(names, "text") or _named([*map(_folded, names)], *_OTHER_TEXT_NAMES)
+def wordiest(words: Mapping[str, int]) -> list[str]:
+    """The name with the most words, and any that come near it."""
+    most = max(words.values(), default=0)
+    return [name for name, count in words.items() if count and count >= _RIVAL_SHARE * most]
 
 
-def find_id_column(source: Source, names: Sequence[str]) -> int | None:
-    chosen = source.reading.id_column
-    found = [index for name in ([chosen] if chosen else _ID_NAMES) for index in _named(names, name)]
-    if chosen and not found:
-        raise source.error(f"--id-column {chosen} is not among the columns: {', '.join(names):.200}")
-    return found[0] if found else None
+def choose_text_column(source: Source, records: Sequence[Mapping[str, object]]) -> str:
+    """The column that holds the prose. Among several that do, a usual name such as "body" decides."""
+    words, longest = Counter[str](), Counter[str]()
+    for record in records:
+        for name, value in record.items():
+            count = 0 if find_column([name], *ID_NAMES, *SPEAKER_NAMES) else count_words(value)
+            words[name] += count
+            longest[name] = max(longest[name], count)
+    rivals = wordiest(words)
+    usual = [name for name in rivals if find_column([name], *USUAL_TEXT_NAMES)]
+    match usual or [name for name in rivals if longest[name] >= _FEWEST_WORDS_OF_PROSE]:
+        case [name]:
+            source.warn(f'reading the text from "{name}"; --text-column can name another column')
+            return name
+        case []:
+            raise source.error(f"no column holds running text; give --text-column one of: {listed(words)}")
+        case names:
+            choices = " or ".join(names)
+            raise source.error(
+                f"the text could be in the column {choices:.200}; choose one with --text-column"
+            )
 
 
-def find_columns(source: Source, names: Sequence[str]) -> tuple[int, int | None]:
-    """Where the text is, and the id."""
-    found = text_columns(source, names)
-    if len(found) > 1:
-        choices = " or ".join(names[index] for index in found)
-        raise source.error(f"the text could be in the column {choices}; choose one with --text-column")
-    if not found:
-        raise source.error(
-            f"no column is called {source.reading.text_column or 'text'}; "
-            f"give --text-column one of: {', '.join(names):.200}"
-        )
-    return found[0], find_id_column(source, names)
+def listed(names: Iterable[str]) -> str:
+    return f"{', '.join(names):.200}"

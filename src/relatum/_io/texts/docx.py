@@ -29,7 +29,7 @@ def read_docx(source: Source) -> Iterator[Item]:
             # With these two methods, zipfile never unpacks more than the declared size.
             if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
                 raise BadZipFile("it is compressed in a way that Word does not use")
-            if sum(part.file_size for part in parts) > source.most_markup_bytes:
+            if sum(part.file_size for part in parts) > source.options.max_markup_bytes:
                 raise source.too_much_markup()
             for part in parts:
                 parser = _Part(source, paragraphs).parser()

@@ -1,14 +1,12 @@
 """HTML: the text that a browser shows, with a blank line between blocks."""
 
-import codecs
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 
 from relatum._core.extras import require
-from relatum._io.lines import decode, decode_as, wide_encoding
+from relatum._io.lines import decode
 from relatum._io.texts.paragraphs import Paragraphs, check_depth
-from relatum._io.texts.source import BLOCK, Item, Source
+from relatum._io.texts.source import CHUNK, Item, Source
 
 _UNSEEN = frozenset("title script style template noscript svg iframe select rp rt".split())
 _BLOCKS = frozenset(
@@ -17,10 +15,8 @@ _BLOCKS = frozenset(
     table td th tr ul""".split()
 )
 _SPACES = re.compile(r"[ \t\r\n\f]+")
-_CHARSET = re.compile(rb"""<(?:meta|\?xml)\b[^>]{0,200}?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.I)
 _ENTITY_DEFINITION = re.compile(r"<!DOCTYPE[^>\[]{0,1000}\[\s*<!", re.I)
-# As in browsers: a page that is not UTF-8 but claims one of these is in Windows-1252.
-_CLAIMED_FOR_1252 = ("ascii", "iso8859-1", "utf-8", "utf-16")
+_OFTEN_MISDECLARED = ("ascii", "latin_1", "cp1252", "utf_8", "utf_16")
 
 
 def read_html(source: Source) -> Iterator[Item]:
@@ -28,25 +24,26 @@ def read_html(source: Source) -> Iterator[Item]:
     from lxml import etree
 
     markup = _decoded(source.markup(), source.name)
-    if _ENTITY_DEFINITION.search(markup, 0, BLOCK):
+    if _ENTITY_DEFINITION.search(markup, 0, CHUNK):
         raise source.error("defines XML entities, which are not expanded; save it as plain HTML")
     page = _Page(source)
     parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True)
     data = markup.encode() or b" "
-    for start in range(0, len(data), BLOCK):
-        parser.feed(data[start : start + BLOCK])
+    for start in range(0, len(data), CHUNK):
+        parser.feed(data[start : start + CHUNK])
     parser.close()
     yield page.paragraphs.text()
 
 
 def _decoded(data: bytes, name: str) -> str:
-    """Valid Unicode wins over a declared encoding, which editors leave behind when they convert a file."""
-    if (declared := _CHARSET.search(data, 0, BLOCK)) and not wide_encoding(data):
-        with suppress(LookupError):
-            encoding = codecs.lookup(declared[1].decode()).name
-            if encoding not in _CLAIMED_FOR_1252 and data.decode(errors="ignore").encode() != data:
-                return decode_as(data, encoding, name)
-    return decode(data, name)
+    from charset_normalizer.utils import any_specified_encoding
+
+    declared = any_specified_encoding(data)
+    return (
+        decode(data, name)
+        if declared in (None, *_OFTEN_MISDECLARED)
+        else data.decode(declared or "", "replace")
+    )
 
 
 class _Page:

@@ -24,7 +24,7 @@ class Paragraphs:
         if piece:
             self._current.write(piece)
             self.at_space = piece[-1] in " \n"
-            if self._finished.tell() + self._current.tell() > self._source.reading.max_characters:
+            if self._finished.tell() + self._current.tell() > self._source.options.max_characters:
                 raise self._source.too_long()
 
     def end(self) -> None:

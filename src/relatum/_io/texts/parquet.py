@@ -1,60 +1,49 @@
-"""Parquet: one text a row."""
+"""Parquet: one record a row."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+
+import pyarrow
+import pyarrow.parquet
 
 from relatum._core.errors import InputError
-from relatum._core.extras import require
-from relatum._io.texts.columns import find_columns, find_id_column, text_columns
-from relatum._io.texts.records import longest_record, record_item
-from relatum._io.texts.source import BLOCK, Item, Source
+from relatum._io.texts.columns import ID_NAMES, SPEAKER_NAMES, find_column
+from relatum._io.texts.records import Record, read_records
+from relatum._io.texts.source import CHUNK, Item, ReadOptions, Source
 
 _ROWS_AT_ONCE = 16
 
 
 def read_parquet(source: Source) -> Iterator[Item]:
-    require("formats", "reading Parquet", "pyarrow")
-    import pyarrow
-    import pyarrow.parquet
-
     try:
-        file = pyarrow.parquet.ParquetFile(source.seekable(), buffer_size=BLOCK, pre_buffer=False)
-        keys = _keys(source, file.schema_arrow.names)
-        number = 0
-        for group in range(file.num_row_groups):
-            sizes = file.metadata.row_group(group)
-            if sizes.total_byte_size > longest_record(source) * max(sizes.num_rows, 1):
-                raise source.too_long()
-            for batch in file.iter_batches(_ROWS_AT_ONCE, [group], list(keys), use_threads=False):
-                for row in batch.to_pylist():
-                    number += 1
-                    record = {keys[name]: value for name, value in row.items()}
-                    yield _item(source, record, f"{source.name}:{number}")
+        file = pyarrow.parquet.ParquetFile(source.seekable(), buffer_size=CHUNK, pre_buffer=False)
+        yield from read_records(source, _records(source, file))
     except (pyarrow.ArrowException, OSError, UnicodeDecodeError) as error:
-        raise source.error(f"not a Parquet file, or a damaged one ({error})") from error
+        raise source.error(f"not a Parquet file, or a damaged or encrypted one ({error})") from error
 
 
-def _keys(source: Source, names: Sequence[str]) -> dict[str, str]:
-    """The columns to read, each with its key in a record."""
-    reading = source.reading
-    if reading.saved_results and "schema" in names:
-        return {name: name for name in names}
-    keys = {name: name for name in ("sentences", "speakers", "mentions") if name in names}
-    if "sentences" not in names or text_columns(source, names):
-        keys[names[find_columns(source, names)[0]]] = reading.text_column or "text"
-    if (id_column := find_id_column(source, names)) is not None:
-        keys[names[id_column]] = reading.id_column or "id"
-    return keys
+def _records(source: Source, file: pyarrow.parquet.ParquetFile) -> Iterator[Record | InputError]:
+    columns, number = _columns(file.schema_arrow.names, source.options), 0
+    for group in range(file.num_row_groups):
+        sizes = file.metadata.row_group(group)
+        if sizes.total_byte_size > source.options.max_record_characters * max(sizes.num_rows, 1):
+            raise source.too_long()
+        for batch in file.iter_batches(_ROWS_AT_ONCE, [group], columns, use_threads=False):
+            for fields in batch.to_pylist():
+                where = f"{source.name}:{(number := number + 1)}"
+                try:
+                    if "schema" in fields and (explanations := fields.pop("explanations", None)):
+                        fields["explanations"] = json.loads(str(explanations))
+                    yield Record(where, fields)
+                except ValueError as error:
+                    yield InputError(f"{where}: the explanations are not valid JSON: {error}")
 
 
-def _item(source: Source, record: dict[str, object], where: str) -> Item:
-    try:
-        if explanations := record.pop("explanations", None):
-            record["explanations"] = json.loads(str(explanations))
-        if (key := source.reading.text_column or "text") in record and not isinstance(record[key], str):
-            return InputError(f"{where}: the text must be a string, not {record[key]!r:.40}")
-        return record_item(source, record, where)
-    except InputError as error:
-        return error
-    except ValueError as error:
-        return InputError(f"{where}: the explanations are not valid JSON: {error}")
+def _columns(names: list[str], options: ReadOptions) -> list[str]:
+    """Where the names settle which columns count, the others are not read. They may hold images."""
+    text = find_column(names, options.text_column or "text")
+    identifier = find_column(names, *([options.id_column] if options.id_column else ID_NAMES))
+    if not text or (options.id_column and not identifier) or (options.saved_results and "schema" in names):
+        return names
+    wanted = (text, identifier, find_column(names, *SPEAKER_NAMES), "sentences", "speakers", "mentions")
+    return [name for name in names if name in wanted]

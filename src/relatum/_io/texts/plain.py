@@ -1,39 +1,21 @@
 """Files that are one text, exactly as they stand."""
 
+import re
 from collections.abc import Iterator
-from io import StringIO
-from itertools import chain
-from typing import TextIO
 
-from relatum._io.texts.records import bounded_lines, is_json_object, json_lines, longest_record
-from relatum._io.texts.source import BLOCK, Item, Source, Text
+from relatum._io.texts.json_records import read_json_lines
+from relatum._io.texts.source import Item, Source, Text
+
+_JSON_OBJECT = re.compile(rb'[\s\0\xef\xbb\xbf\xfe\xff]*\{[\s\0]*["}]')  # in any of our encodings
 
 
 def read_plain(source: Source) -> Iterator[Item]:
-    with source.characters() as stream:
-        yield Text(source.name, _whole(source, stream), source.name)
+    yield Text(source.name, source.text(), source.name)
 
 
 def read_markdown(source: Source) -> Iterator[Item]:
-    with source.characters() as stream:
-        yield Text(source.name, _whole(source, stream), source.name, is_markdown=True)
+    yield Text(source.name, source.text(), source.name, is_markdown=True)
 
 
 def read_plain_or_json_lines(source: Source) -> Iterator[Item]:
-    with source.characters() as stream:
-        longest = longest_record(source)
-        first = stream.readline(longest)
-        if is_json_object(first):
-            yield from json_lines(source, chain([first], bounded_lines(stream, longest)))
-        else:
-            yield Text(source.name, _whole(source, stream, first), source.name)
-
-
-def _whole(source: Source, stream: TextIO, start: str = "") -> str:
-    text = StringIO()
-    text.write(start)
-    # One more than the limit may be a byte-order mark. The engine applies the exact limit.
-    while text.tell() <= source.reading.max_characters + 1:
-        if not text.write(stream.read(BLOCK)):
-            return source.decoded(text.getvalue(), source.name).removeprefix("\ufeff")
-    raise source.too_long()
+    return read_json_lines(source) if _JSON_OBJECT.match(source.peek()) else read_plain(source)

@@ -2,29 +2,27 @@
 
 import gzip
 import logging
-import re
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from io import BufferedReader, BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from relatum._core.document import Document
 from relatum._core.errors import InputError, too_long
-from relatum._io.lines import binary_file, decode_as, encoding_of, wide_encoding
+from relatum._io.lines import decode, encoding_of
+from relatum._text.blocks import Block, BlockText
 
 logger = logging.getLogger(__name__)
 
 STANDARD_INPUT = Path("-")
-BLOCK = 1 << 16
+CHUNK = 1 << 16
 
 _GZIP_MARK = b"\x1f\x8b"
-_SIGNATURE_BYTES = 16
-_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
-_MARKUP_BYTES_PER_CHARACTER = 16
-_OTHER_MARKUP_BYTES = 16 << 20
+_SAMPLE_BYTES = 8 << 20
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Text:
     """A document that is waiting for the model."""
 
     id: str | int
-    text: str | Sequence[Sequence[str]]
+    text: str | BlockText | Sequence[Sequence[str]]
     source: str
     """The file, and the line if it holds several texts."""
     speakers: Sequence[str | None] | None = None
@@ -44,19 +42,29 @@ Item = Text | Document | InputError
 
 
 @dataclass(frozen=True)
-class Reading:
-    """How to read the inputs."""
-
+class ReadOptions:
     max_characters: int
     text_column: str | None = None
     id_column: str | None = None
     saved_results: bool = False
     """Whether a record that `extract` wrote comes as a `Document`, or as a text to read again."""
+    whole_page: bool = False
+    """Whether a web page is read with its menus and footers."""
+    any_language: bool = False
+    """Whether a text that is not English is read all the same."""
+
+    @property
+    def max_markup_bytes(self) -> int:
+        return 16 * self.max_characters + (16 << 20)
+
+    @property
+    def max_record_characters(self) -> int:
+        return 12 * self.max_characters + (1 << 20)  # JSON may escape one character as twelve
 
 
 class Source:
-    def __init__(self, name: str, file: BinaryIO, reading: Reading) -> None:
-        self.name, self.reading, self._file = name, reading, file
+    def __init__(self, name: str, file: BinaryIO, options: ReadOptions) -> None:
+        self.name, self.options, self._file = name, options, file
         self._stream: Any = file if hasattr(file, "peek") else BufferedReader(file)
         if self._stream.peek(2).startswith(_GZIP_MARK):
             self._stream = gzip.GzipFile(fileobj=self._stream)
@@ -66,10 +74,6 @@ class Source:
     def position(self) -> int:
         """How many of the file's own bytes have been read, if that can be told."""
         return self._file.tell() if self._file.seekable() else 0
-
-    @property
-    def most_markup_bytes(self) -> int:
-        return _MARKUP_BYTES_PER_CHARACTER * self.reading.max_characters + _OTHER_MARKUP_BYTES
 
     def warn(self, message: str) -> None:
         """Once for the file, however many records give cause."""
@@ -81,59 +85,86 @@ class Source:
         return InputError(f"{self.name}: {cause}")
 
     def too_long(self) -> InputError:
-        return self.error(too_long(self.reading.max_characters))
+        return self.error(too_long(self.options.max_characters))
 
     def too_much_markup(self) -> InputError:
         return self.error(
-            f"its content is over the limit of {self.most_markup_bytes:,} bytes; "
+            f"its content is over the limit of {self.options.max_markup_bytes:,} bytes; "
             "split it, or raise --max-characters"
         )
 
     def markup(self) -> bytes:
         """All the bytes of a document that holds more than its text."""
-        data = bytearray()
-        while block := self._stream.read(BLOCK):
-            data += block
-            if len(data) > self.most_markup_bytes:
-                raise self.too_much_markup()
-        return bytes(data)
+        if len(data := self._read(self.options.max_markup_bytes)) > self.options.max_markup_bytes:
+            raise self.too_much_markup()
+        return data
 
     def seekable(self) -> BinaryIO:
         return self._file if self._stream is self._file and self._file.seekable() else BytesIO(self.markup())
 
+    def text(self) -> str:
+        """The whole file, with its line ends unchanged."""
+        most = 4 * (self.options.max_characters + 1)  # UTF-32 with its byte-order mark
+        if len(data := self._read(most)) > most:
+            raise self.too_long()
+        if len(text := decode(data, self.name)) > self.options.max_characters:
+            raise self.too_long()
+        return text
+
+    def document(self, blocks: Iterable[Block]) -> Text:
+        """Stops taking blocks as soon as their text is too long."""
+        taken, length = [], 0
+        for block in blocks:
+            taken.append(block)
+            if (length := length + len(block.text)) > self.options.max_characters:
+                raise self.too_long()
+        return Text(self.name, BlockText.of(taken), self.name)
+
+    def peek(self) -> bytes:
+        """The first bytes, which stay to be read. Of a pipe, these are what has arrived so far."""
+        if not self._file.seekable():
+            return bytes(self._stream.peek(CHUNK))
+        start, sample = self._stream.tell(), bytearray()
+        with suppress(EOFError):  # a cut gzip file gets its error when the cut is reached
+            while len(sample) < _SAMPLE_BYTES and (chunk := self._stream.read1(CHUNK)):
+                sample += chunk
+        self._stream.seek(start)
+        return bytes(sample)
+
     @contextmanager
     def characters(self, newline: str = "\n") -> Iterator[TextIOWrapper]:
-        """The text with its line ends unchanged. Each piece that is used must go through `decoded`."""
-        start = self._stream.peek(_SIGNATURE_BYTES)[:_SIGNATURE_BYTES]
-        wide = wide_encoding(start)
-        if not wide and b"\0" in start:  # one error, not one for each record
-            raise binary_file(self.name)
-        stream = TextIOWrapper(
-            self._stream, wide or "utf-8", "strict" if wide else "surrogateescape", newline
-        )
+        """The text of a file of any size. A byte that does not fit its encoding becomes a lone surrogate."""
+        stream = TextIOWrapper(self._stream, self._encoding, "surrogateescape", newline)
         try:
             yield stream
         except UnicodeDecodeError as error:
-            raise self.error(f"not valid {wide} ({error.reason}); save it as UTF-8") from error
+            raise self.error(f"not valid {error.encoding} ({error.reason}); save it as UTF-8") from error
         finally:
             if not stream.closed:
                 stream.detach()
 
-    def decoded(self, piece: str, where: str) -> str:
-        """Bytes that are not UTF-8 are settled record by record, so that a bad one spoils no other."""
-        if "\0" not in piece and not _UNDECODED_BYTE.search(piece):
-            return piece
-        data = piece.encode(errors="surrogateescape")
-        text = decode_as(data, encoding_of(data, where), where)
-        self.warn("not UTF-8, so read as Windows-1252")
-        return text
+    @cached_property
+    def _encoding(self) -> str:
+        sample = self.peek()
+        end = len(sample) - len(sample) % 4
+        while not sample[max(end - 2, 0) : end].isascii():  # so that the sample ends between characters
+            end -= 4
+        encoding = encoding_of(sample[:end] if end >= 4096 else sample, self.name)
+        return "utf_8_sig" if encoding in ("ascii", "utf_8") else encoding
+
+    def _read(self, most: int) -> bytes:
+        """Everything, or else a little more than `most` bytes."""
+        data = bytearray()
+        while len(data) <= most and (chunk := self._stream.read(CHUNK)):
+            data += chunk
+        return bytes(data)
 
 
 @contextmanager
-def opened(path: Path, reading: Reading) -> Iterator[Source]:
+def opened(path: Path, options: ReadOptions) -> Iterator[Source]:
     with ExitStack() as stack:
         file = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(path.open("rb"))
-        yield Source(name_of(path), file, reading)
+        yield Source(name_of(path), file, options)
 
 
 def name_of(path: Path) -> str:
