@@ -213,7 +213,9 @@ def test_pdf_keeps_sentences_whole_and_paragraphs_apart(caplog):
 
 def test_a_missing_extra_spoils_only_its_files(monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdf", None)
-    assert pairs("a.pdf", "") == ['a.pdf: reading PDF needs pypdf: pip install "relatum[formats]"']
+    assert pairs("a.pdf", "") == [
+        'a.pdf: reading PDF needs pypdf: pip install ".[formats]" in your clone of relatum'
+    ]
 
 
 @pytest.mark.parametrize(

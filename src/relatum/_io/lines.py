@@ -8,7 +8,8 @@ from relatum._core.errors import InputError
 
 logger = logging.getLogger(__name__)
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# With ASCII listed, the library settles on plausible UTF-8 at once. Without it, "€" can lose to "â‚¬".
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
 _MOST_NOISE = 0.5  # the default refuses short texts that have a symbol or two
 
 
@@ -33,7 +34,7 @@ def decode(data: bytes, source: str) -> str:
 def encoding_of(data: bytes, source: str) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_NOISE).best()
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_NOISE, chunk_size=4096).best()
     if match is None or "\0" in str(match):
         raise InputError(
             f"{source}: is binary, or not UTF-8 text, Windows-1252, or UTF-16 with a byte-order mark; "
