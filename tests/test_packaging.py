@@ -11,6 +11,8 @@ from tests.conftest import ROOT
 
 pytestmark = pytest.mark.packaging
 
+NOTICES = {"NOTICE.md", "LICENSE-Apache-2.0.txt", "LICENSE-WordNet.txt", "GUM_DOCUMENTS.tsv", "MODEL_CARD.md"}
+
 
 @pytest.fixture(scope="module")
 def scripts(tmp_path_factory):
@@ -29,8 +31,12 @@ def test_an_installed_copy_runs_alone(scripts, tmp_path, source):
         call(sys.executable, "-m", "build", "--outdir", tmp_path, ROOT)
         (requirement,) = tmp_path.glob("*.whl")
     call(scripts / "pip", "uninstall", "--yes", "relatum")
-    call(scripts / "pip", "install", "--no-compile", requirement)
-    assert b"torch" not in call(scripts / "pip", "freeze", "--exclude", "relatum")
+    call(scripts / "pip", "install", requirement)
+    installed = json.loads(call(scripts / "pip", "list", "--format", "json"))
+    assert not {"numba", "spacy", "torch"} & {package["name"] for package in installed}
+    assert sum(path.lstat().st_size for path in scripts.parent.rglob("*")) <= 550e6
+    (licences,) = scripts.parent.rglob("relatum-*.dist-info/licenses")
+    assert {path.name for path in licences.rglob("*")} >= NOTICES
 
     text = b"Liz is here. She works at Xyz."
     record = json.loads(call(scripts / "relatum", "extract", "-", "--format", "jsonl", input=text, env={}))
