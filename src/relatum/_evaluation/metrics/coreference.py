@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy  # which loads the slow scipy.optimize only on first use
 
 from relatum._core.arrays import Floats
 from relatum._core.document import Span
@@ -90,7 +90,7 @@ def match_heads(key: Mapping[Span, int], response: Mapping[Span, int]) -> dict[S
                 [(min(k.end, r.end) - max(k.start, r.start)) / (k.end - k.start) for r in responses]
                 for k in keys
             ]
-            for row, column in zip(*linear_sum_assignment(cover, maximize=True), strict=True):
+            for row, column in zip(*scipy.optimize.linear_sum_assignment(cover, maximize=True), strict=True):
                 matched[responses[column]] = keys[row]
     return matched
 
@@ -119,7 +119,7 @@ def _b_cubed(table: _Table) -> Counts:
 
 
 def _best_alignment(similarity: Floats) -> float:
-    return float(similarity[linear_sum_assignment(similarity, maximize=True)].sum())
+    return float(similarity[scipy.optimize.linear_sum_assignment(similarity, maximize=True)].sum())
 
 
 def _ceaf_m(table: _Table) -> Counts:
