@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, Self
+from itertools import chain, repeat
+from typing import Literal, NamedTuple, Self
 
 from relatum._core.document import Span
 
@@ -41,12 +42,31 @@ def table(rows: Iterable[Sequence[str]]) -> Iterator[Block]:
             headers = tuple(cells)
 
 
-@dataclass(frozen=True, slots=True)
-class PlacedBlock:
-    block: Block
+class Cell(NamedTuple):
     span: Span
-    label: Span | None
-    """Where the speaker's name stands, if this block is the speaker's first in a row."""
+    header: str
+    """Empty in a header row."""
+
+
+class PlacedBlock(NamedTuple):
+    """A block as the characters of a text."""
+
+    kind: BlockKind
+    span: Span
+    speaker: str | None = None
+    label: Span | None = None
+    """Where the speaker's name stands before it, if it does."""
+    cells: tuple[Cell, ...] = ()
+
+    @property
+    def start(self) -> int:
+        return (self.label or self.span).start
+
+    @property
+    def spans(self) -> list[Span]:
+        """The parts that are read, each on its own."""
+        parts = [cell.span for cell in self.cells] or [self.span]
+        return [self.label, *parts] if self.label else parts
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,19 +85,23 @@ class BlockText:
         for block in blocks:
             if not block.text.strip():
                 continue
-            previous = placed[-1].block if placed else None
-            before, label = _gap(previous, block), None
-            if block.speaker and not (previous and previous.speaker == block.speaker):
+            before, label = _gap(placed[-1], block) if placed else "", None
+            if block.speaker and not (placed and placed[-1].speaker == block.speaker):
                 label = Span(end + len(before), end + len(before) + len(block.speaker))
                 before += f"{block.speaker}: "
             pieces += before, block.text
             start = end + len(before)
             end = start + len(block.text)
-            placed.append(PlacedBlock(block, Span(start, end), label))
+            cells = tuple(_cells(block, start)) if block.kind == "row" else ()
+            placed.append(PlacedBlock(block.kind, Span(start, end), block.speaker, label, cells))
         return cls("".join(pieces), tuple(placed))
 
 
-def _gap(previous: Block | None, block: Block) -> str:
-    if previous is None:
-        return ""
+def _gap(previous: PlacedBlock, block: Block) -> str:
     return "\n" if previous.kind == block.kind and block.kind in ("row", "item") else "\n\n"
+
+
+def _cells(row: Block, start: int) -> Iterator[Cell]:
+    for text, header in zip(row.cells, chain(row.headers, repeat("")), strict=False):
+        yield Cell(Span(start, start + len(text)), header)
+        start += len(text) + len(CELL_SEPARATOR)

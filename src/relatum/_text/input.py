@@ -9,6 +9,7 @@ from relatum._core.corpus import consecutive_spans
 from relatum._core.document import Span
 from relatum._core.errors import InputError, too_long
 from relatum._text.blocks import BlockText
+from relatum._text.layout import Layout, lay_out
 from relatum._text.words import Words
 
 Text = str | BlockText | Sequence[Sequence[str]]
@@ -20,14 +21,10 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 def read_words(text: Text, speakers: Sequence[str | None] | None, max_characters: int) -> Words:
     """`speakers` has a label for each line of running text, or for each sentence."""
-    if isinstance(text, BlockText):
-        words = Words.from_text(check_text(text.text, max_characters))
-        turns = [((each.label or each.span).start, each.block.speaker) for each in text.blocks]
-        return words.spoken_by(turns) if any(speaker for _, speaker in turns) else words
-    if isinstance(text, str):
-        check_text(text, max_characters)
-        words, unit = Words.from_text(text), "line"
-        starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
+    if isinstance(text, str | BlockText):
+        characters = check_text(text if isinstance(text, str) else text.text, max_characters)
+        words, unit = Words.from_layout(lay_out(text, find_turns=speakers is None)), "line"
+        starts = [0, *(end.end() for end in _LINE_END.finditer(characters))]
     elif _is_list(text):
         _check_sentences(text)
         lines = [" ".join(sentence) for sentence in text]
@@ -67,12 +64,30 @@ def locate_mentions(words: Words, mentions: Iterable[Sequence[int]]) -> tuple[Wo
     if isinstance(mentions, str | bytes) or not isinstance(mentions, Iterable):
         raise InputError(f"mentions must be a list of (start, end) pairs, not {mentions!r:.40}")
     characters = [_character_span(mention, len(words.text)) for mention in mentions]
-    words = words.split_at(offset for span in characters for offset in span)
+    words = _revealing(words, characters).split_at(offset for span in characters for offset in span)
     spans = [words.covering(span) for span in characters]
     for given, span in zip(characters, spans, strict=True):
         if span.start >= span.end:
             raise InputError(f"the mention {tuple(given)} holds only white space; check its offsets")
     return words, spans
+
+
+def _revealing(words: Words, mentions: Iterable[Span]) -> Words:
+    """A mention keeps its offsets, so the markup at its edges has to be read."""
+    text, cleaned = words.text, list(words.cleaned)
+    for start, end in mentions:
+        first, last = end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip()) - 1
+        if first <= last and (cleaned[first], cleaned[last]) != (text[first], text[last]):
+            cleaned[start:end] = text[start:end]
+    if (revealed := "".join(cleaned)) == words.cleaned:
+        return words
+    fuller = Words.from_layout(Layout(text, revealed, words.blocks))
+    # A turn takes in what is revealed before its first word on that line.
+    gaps = [(0, 0), *zip(words.ends.tolist(), words.starts[1:].tolist(), strict=False)]
+    turns = [
+        (max(text.rfind("\n", *gaps[span.start]), gaps[span.start][0]), who) for who, span in words.turns
+    ]
+    return fuller.spoken_by(turns) if turns else fuller
 
 
 def _character_span(mention: Sequence[int], length: int) -> Span:

@@ -12,6 +12,10 @@ import numpy as np
 
 from relatum._core.arrays import Bools, Ints
 from relatum._core.document import Span
+from relatum._text.blocks import PlacedBlock
+from relatum._text.columns import Table, read_tables
+from relatum._text.layout import Layout
+from relatum._text.markup import BREAK, ERASED, PADDING, shown
 from relatum._text.tokenizer import word_lengths
 
 # Every replacement is one character for one, so offsets into the plain copy hold for the original.
@@ -21,12 +25,13 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u2010\u2011", "-")
     | dict.fromkeys([*map(chr, range(32)), "\x7f", "\u200b", "\u2060", "\ufeff"], " ")
 )
-SOFT_HYPHEN = re.compile(r"\xad(?:\r?\n(?=\w))?")
+SOFT_HYPHEN = re.compile(r"\xad(?:(?<=[^\W\d_]\xad)\r?\n(?=[^\W\d_]))?")
 """With the line break that it may have caused."""
 _MARKED_LETTER = re.compile(rf"\S(?:[\u0300-\u036f]|{SOFT_HYPHEN.pattern})+")
 _PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|[\f\u2029]")
-# spaCy's affix rules take quadratic time in the length of an unspaced run, so longer runs are cut.
+# The word rules may backtrack within an unspaced run, so longer runs are cut.
 _RUN = re.compile(r"\S{1,200}")
+_CLOSING_PUNCTUATION = tuple(".!?:;,…\"'-–—")
 
 
 class Utterance(NamedTuple):
@@ -41,6 +46,8 @@ class Words:
     """The words of `text`. Word `i` stands at `text[starts[i]:ends[i]]`."""
 
     text: str
+    cleaned: str
+    """As long as `text`, with its markup hidden."""
     forms: tuple[str, ...]
     """The words, with typographic quotes and hyphens made plain and accents composed."""
     starts: Ints
@@ -50,7 +57,9 @@ class Words:
     segmented: bool
     """Whether no other word opens one."""
     turns: tuple[Utterance, ...] = ()
-    """If speakers are given, all the words in order."""
+    """If there are speakers, all the words in order."""
+    blocks: tuple[PlacedBlock, ...] = ()
+    """Of running text. They count characters."""
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -58,6 +67,27 @@ class Words:
     @cached_property
     def speakers(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(turn.speaker for turn in self.turns if turn.speaker is not None))
+
+    @cached_property
+    def tables(self) -> tuple[Table, ...]:
+        return tuple(read_tables(self.cleaned, self.blocks))
+
+    @property
+    def encoder_forms(self) -> list[str]:
+        """The encoder sees no line ends, so a heading, a cell or an item gets a full stop to set it apart."""
+        forms = list(self.forms)
+        for block in self.blocks if len(self.blocks) > 1 else ():
+            for span in block.spans:
+                start, end = self.covering(span)
+                if start < end and not forms[end - 1].endswith(_CLOSING_PUNCTUATION):
+                    forms[end - 1] += " :" if span == block.label else " ."
+        return forms
+
+    def shown(self, characters: Span) -> str:
+        """These characters as they read: on one line, without markup."""
+        return shown(SOFT_HYPHEN.sub("", self.cleaned[slice(*characters)])) or " ".join(
+            self.text[slice(*characters)].split()
+        )
 
     def characters(self, span: Span) -> Span:
         return Span(self.starts.item(span.start), self.ends.item(span.end - 1))
@@ -91,7 +121,7 @@ class Words:
         moved = np.searchsorted(starts, [*self.starts, len(self.text)]).tolist()
         return replace(
             self,
-            forms=tuple(_form(self.text[start:end]) for start, end in zip(starts, ends, strict=True)),
+            forms=tuple(_form(self.shown(Span(*word))) for word in zip(starts, ends, strict=True)),
             starts=np.array(starts, dtype=np.int64),
             ends=np.array(ends, dtype=np.int64),
             breaks=np.isin(np.arange(len(starts)), [moved[word] for word in np.flatnonzero(self.breaks)]),
@@ -101,14 +131,31 @@ class Words:
         )
 
     @classmethod
+    def from_layout(cls, layout: Layout) -> Self:
+        """The words that a reader sees. Each block, cell and speaker's label opens a sentence."""
+        text, cleaned, blocks = layout
+        visible, origins, stops = _visible(cleaned)
+        found = cls.from_text(visible)
+        starts, ends = origins[found.starts], stops[found.ends - 1]
+        openings = [span.start for block in blocks for span in block.spans]
+        openings += (mark.end() for mark in re.finditer(f"{BREAK}+", cleaned))
+        breaks = np.isin(np.arange(len(found)), np.searchsorted(starts, [0, *openings]))
+        words = cls(text, cleaned, found.forms, starts, ends, breaks, segmented=False, blocks=blocks)
+        if not any(block.speaker for block in blocks):
+            return words
+        return words.spoken_by([(0, None), *((block.start, block.speaker) for block in blocks)])
+
+    @classmethod
     def from_text(cls, text: str) -> Self:
+        """Every visible character is in a word, as a corpus's labels need. Only an empty line is a break."""
         plain, origins = _one_character_a_letter(text)
         starts, ends = origins[np.fromiter(_word_bounds(plain), dtype=np.int64).reshape(-1, 2).T]
         paragraphs = np.searchsorted(starts, [0, *(gap.end() for gap in _PARAGRAPH_BREAK.finditer(text))])
         forms = tuple(
             _form(text[start:end]) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
         )
-        return cls(text, forms, starts, ends, np.isin(np.arange(len(forms)), paragraphs), segmented=False)
+        breaks = np.isin(np.arange(len(forms)), paragraphs)
+        return cls(text, text, forms, starts, ends, breaks, segmented=False)
 
     @classmethod
     def from_sentences(
@@ -125,13 +172,22 @@ class Words:
         """Words and sentences as given, which stand in `text` at `starts`."""
         offsets, lengths = np.array([starts, [len(word) for word in words]], dtype=np.int64)
         breaks = np.isin(np.arange(len(words)), [sentence.start for sentence in sentences])
-        return cls(text, tuple(map(_form, words)), offsets, offsets + lengths, breaks, segmented=True)
+        return cls(text, text, tuple(map(_form, words)), offsets, offsets + lengths, breaks, segmented=True)
 
 
 def _form(word: str) -> str:
     if word.isascii() and word.isprintable():
         return word
     return unicodedata.normalize("NFC", SOFT_HYPHEN.sub("", word) or word).translate(_PLAIN)
+
+
+def _visible(cleaned: str) -> tuple[str, Ints, Ints]:
+    """Without the marks that take no room, and where each remaining character starts and ends."""
+    codes = np.frombuffer(cleaned.encode("utf-32-le"), dtype=np.uint32)
+    starts = np.flatnonzero(codes != ord(PADDING))
+    is_kept = codes[starts] != ord(ERASED)
+    ends = np.append(starts, len(codes))[1:]
+    return cleaned.replace(ERASED, "").replace(PADDING, ""), starts[is_kept], ends[is_kept]
 
 
 def _one_character_a_letter(text: str) -> tuple[str, Ints]:
