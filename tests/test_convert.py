@@ -111,6 +111,7 @@ def marked_texts(draw):
     extents = draw(
         st.lists(st.tuples(visible, visible).map(lambda at: Span(min(at), max(at) + 1)), max_size=4)
     )
+    text += " Ana left the harbour early." * 100  # a few symbols alone do not tell a file's encoding
     mentions = [Marked(str(index), extent, "a-b") for index, extent in enumerate(extents)]
     return text, extents, from_characters("a", text, mentions)
 
