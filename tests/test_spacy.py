@@ -16,6 +16,7 @@ import relatum._integrations.spacy_factory
 
 TEXT = "Liz is here. She works at Xyz."
 RESOLVED = "Liz is here. Liz works at Xyz."
+UNTIDY = "Ida: I work at <b>Norvik</b>.[1]\nBo_Lind: I do not.\n\nName | City\nIda Holm | Cork"
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +46,7 @@ def run_python(program):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=300).stdout
 
 
-@pytest.mark.parametrize("text", [TEXT, "A headline\n\nLiz works at Xyz Corp.", "", " \n", "\u200b"])
+@pytest.mark.parametrize("text", [TEXT, "A headline\n\nLiz works at Xyz Corp.", UNTIDY, "", " \n", "\u200b"])
 def test_a_blank_pipeline_gives_what_relatum_itself_does(blank, nlp, text):
     doc, record = blank(text), nlp(text).to_dict()
     assert results(doc)[1:] == (record["resolved"], record["entities"], record["relations"])
@@ -57,6 +58,13 @@ def test_clusters_are_span_groups(blank):
         {"coref_clusters_1": ({"entity": 0, "name": "Liz"}, [(0, 1, "person"), (4, 5, "person")])},
         RESOLVED,
     )
+
+
+@pytest.mark.filterwarnings("ignore:.W101")
+def test_joined_documents_keep_their_clusters_apart(blank):
+    docs = DocBin(docs=blank.pipe([TEXT, "Tom left. He was ill."])).get_docs(blank.vocab)
+    clusters = Doc.from_docs(list(docs))._.relatum_clusters
+    assert [[span.text for span in cluster] for cluster in clusters] == [["Liz", "She"], ["Tom", "He"]]
 
 
 def test_white_space_tokens_stay_and_do_not_shift_the_spans(blank):

@@ -1,5 +1,6 @@
 """relatum as a stage of a spaCy pipeline."""
 
+import hashlib
 import os
 from dataclasses import replace
 
@@ -9,11 +10,10 @@ from spacy.tokens import Span as TokenSpan
 
 from relatum._core.document import Document, Mention, Span
 from relatum._core.options import Options
+from relatum._integrations.spacy_factory import CLUSTER_PREFIX
 from relatum._model.folder import read_model
 from relatum._pipeline.engine import Engine
 from relatum._text.words import Words
-
-_CLUSTER_PREFIX = "coref_clusters_"
 
 
 class Component:
@@ -52,30 +52,41 @@ class Component:
 
 
 def _words(doc: Doc, own: Words) -> Words:
-    """spaCy's tokens, less the blank ones. `own` is relatum's reading, which knows where paragraphs open."""
-    held = {token: slice(*own.covering(Span(token.idx, token.idx + len(token)))) for token in doc}
-    tokens = [token for token, inside in held.items() if inside.start < inside.stop]
-    words = Words.placed(own.text, [token.text for token in tokens], [token.idx for token in tokens], [])
-    # The encoder would take a merged token, such as "New York", for one word and miss the mention.
-    if merged := [token for token in tokens if len(token.text.split()) > 1]:
-        words = words.split_at(start for token in merged for start in own.starts[held[token]])
-
-    segmented = doc.has_annotation("SENT_START", require_complete=True)
-    openings = [] if segmented else own.starts[own.breaks].tolist()
-    if doc.has_annotation("SENT_START"):
-        openings += [sentence.start_char for sentence in doc.sents]
+    """spaCy's tokens, less the blank ones. `own` is relatum's reading, which knows the blocks and markup."""
+    bounds = [word for token in doc for word in _parts(Span(token.idx, token.idx + len(token)), own)]
+    words = own.with_bounds([start for start, _ in bounds], [end for _, end in bounds])
+    if not doc.has_annotation("SENT_START"):
+        return words
     # A sentence that spaCy opens with white space begins at the next word.
-    breaks = np.isin(np.arange(len(words)), np.searchsorted(words.ends, openings, side="right"))
-    return replace(words, breaks=breaks, segmented=segmented)
+    openings = np.searchsorted(words.ends, [sentence.start_char for sentence in doc.sents], side="right")
+    breaks = np.isin(np.arange(len(words)), openings)
+    if doc.has_annotation("SENT_START", require_complete=True):
+        return replace(words, breaks=breaks, segmented=True)
+    return replace(words, breaks=breaks | words.breaks)
+
+
+def _parts(token: Span, own: Words) -> list[Span]:
+    """The encoder would miss a mention in a merged token such as "New York", or in one with markup."""
+    written = own.text[slice(*token)]
+    inside = [
+        Span(max(own.starts.item(word), token.start), min(own.ends.item(word), token.end))
+        for word in range(*own.covering(token))
+    ]
+    if inside and written.split() == [own.cleaned[slice(*token)]] == [written]:
+        return [token]
+    return [part for part in inside if own.text[slice(*part)].strip()]
 
 
 def _set_clusters(doc: Doc, document: Document) -> None:
-    for stale in [key for key in doc.spans if key.startswith(_CLUSTER_PREFIX)]:
+    for stale in [key for key in doc.spans if key.startswith(CLUSTER_PREFIX)]:
         del doc.spans[stale]
     clusters = (entity for entity in document.entities if len(entity.mentions) > 1)
+    digest = hashlib.blake2b(document.text.encode(), digest_size=8).hexdigest()
     for number, entity in enumerate(clusters, start=1):
-        key, attrs = f"{_CLUSTER_PREFIX}{number}", {"entity": entity.id, "name": entity.name}
+        key, attrs = f"{CLUSTER_PREFIX}{number}", {"entity": entity.id, "name": entity.name}
         spans = [_tokens(doc, mention, entity.type) for mention in entity.mentions]
+        for span in spans:
+            span.id_ = f"{digest}-{entity.id}"  # unlike the key, it tells documents apart in `Doc.from_docs`
         doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
 
 

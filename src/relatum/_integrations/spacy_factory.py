@@ -7,15 +7,27 @@ uses relatum. So the component itself is imported only when it is asked for.
 from collections.abc import Callable
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from relatum._core.options import DEFAULT_MODEL, Options
 
 _EXTENSIONS = ("relatum_resolved", "relatum_entities", "relatum_relations")
+CLUSTER_PREFIX = "coref_clusters_"
+
+
+def _clusters(doc: Doc) -> list[list[Span]]:
+    """By the spans' ids, since `Doc.from_docs` joins the groups of different documents that share a key."""
+    clusters: dict[int, list[Span]] = {}
+    for key, group in doc.spans.items():
+        for span in group if key.startswith(CLUSTER_PREFIX) else ():
+            clusters.setdefault(span.id, []).append(span)
+    return sorted(clusters.values(), key=lambda cluster: cluster[0].start)
+
 
 # Set on import, so that a process that only reads a DocBin has them too.
 for _extension in _EXTENSIONS:
     Doc.set_extension(_extension, default=None, force=True)
+Doc.set_extension("relatum_clusters", getter=_clusters, force=True)
 
 
 @Language.factory(

@@ -28,8 +28,10 @@ _NEVER_LAST = frozenset(
 )
 _NAME_PARTICLES = frozenset("al bin da de del della den der di du el ibn la le ten ter van von".split())
 
-_WIDTHS = range(24, 160)
+_WIDTHS = range(16, 160)
 """Of wrapped text. Longer lines are paragraphs."""
+_USUAL_WIDTHS = range(24, _WIDTHS.stop)
+"""Shorter lines before a lower-case letter may be a list, and say nothing of the text's width."""
 _FULL = 0.8
 """The share of the width that a wrapped line and the next word fill. Letters differ in width."""
 _WRAPS_TO_MEASURE = 3
@@ -132,7 +134,7 @@ def _continues(line: str, following: str, *, is_full: bool) -> bool:
 def _plainly_wraps(line: _Line, following: _Line) -> bool:
     return (
         not following.opens
-        and line.width in _WIDTHS
+        and line.width in _USUAL_WIDTHS
         and following.text[0].islower()
         and not (_ADDRESS.match(following.text) or _opens_with_name(following.text))
     )

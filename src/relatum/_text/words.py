@@ -118,16 +118,19 @@ class Words:
             if (part := self.text[start:end]).strip():  # a word that came split may hold spaces
                 starts.append(end - len(part.lstrip()))
                 ends.append(start + len(part.rstrip()))
-        moved = np.searchsorted(starts, [*self.starts, len(self.text)]).tolist()
+        return self.with_bounds(starts, ends)
+
+    def with_bounds(self, starts: Sequence[int], ends: Sequence[int]) -> Self:
+        """The same text, breaks and turns, in other words."""
+        moved = np.searchsorted(ends, [*self.starts, len(self.text)], side="right").tolist()
+        turns = (Utterance(speaker, Span(moved[start], moved[end])) for speaker, (start, end) in self.turns)
         return replace(
             self,
             forms=tuple(_form(self.shown(Span(*word))) for word in zip(starts, ends, strict=True)),
             starts=np.array(starts, dtype=np.int64),
             ends=np.array(ends, dtype=np.int64),
             breaks=np.isin(np.arange(len(starts)), [moved[word] for word in np.flatnonzero(self.breaks)]),
-            turns=tuple(
-                Utterance(speaker, Span(moved[start], moved[end])) for speaker, (start, end) in self.turns
-            ),
+            turns=tuple(turn for turn in turns if turn.words.start < turn.words.end),
         )
 
     @classmethod
