@@ -121,10 +121,10 @@ def test_bad_documents_do_not_lose_the_good_ones(run):
     assert status == 1
     assert [record["id"] for record in records(Path("out.jsonl").read_text())] == [1, 5, "a.txt"]
     causes = [
+        "gone.txt: No such file",
         "b.jsonl:2: not valid JSON",
         'b.jsonl:3: expected a JSON object with a string under "text"',
         "b.jsonl:4: the text is not valid Unicode",
-        "gone.txt: No such file",
         "mixed.txt: not UTF-8",
         "long.txt: the text is over the limit of 40 characters; split it, or raise --max-characters",
     ]
@@ -132,7 +132,8 @@ def test_bad_documents_do_not_lose_the_good_ones(run):
 
 
 def test_a_failed_or_interrupted_run_keeps_the_old_output(run, monkeypatch):
-    write("out.jsonl", "old")
+    run("extract", "a.txt", "-o", "out.jsonl")
+    old = Path("out.jsonl").read_text()
     write("b.txt", "stop")
     read = Engine.read
 
@@ -144,7 +145,7 @@ def test_a_failed_or_interrupted_run_keeps_the_old_output(run, monkeypatch):
     monkeypatch.setattr(Engine, "read", interrupted)
     assert run("extract", "gone.txt", "-o", "out.jsonl")[0] == 1
     assert run("extract", "a.txt", "b.txt", "-o", "out.jsonl")[0] == 130
-    assert Path("out.jsonl").read_text() == "old"
+    assert Path("out.jsonl").read_text() == old
     assert len(list(Path().iterdir())) == 3
 
 
@@ -155,6 +156,8 @@ def test_a_failed_or_interrupted_run_keeps_the_old_output(run, monkeypatch):
         (["a.txt", "--model", "gone"], 1, "no model at 'gone'"),
         (["a.txt", "--model", "."], 1, "manifest.json is damaged"),
         (["a.txt", "--scheme", "ace"], 2, "one of gum, ontonotes, litbank"),
+        (["a.txt", "--beam", "1000000"], 2, "beam must be at most 256"),
+        (["a.txt", "--buffer-size", "1001"], 2, "buffer_size must be at most 1000"),
         (["a.txt", "-o", "a.txt"], 2, "also an input"),
         (["a.txt", "-o", "out.xlsx"], 2, "implies no format"),
         (["a.txt", "-o", "gone/out.jsonl"], 2, "no folder gone"),

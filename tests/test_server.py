@@ -233,4 +233,5 @@ def test_a_port_in_use_is_one_line(run):
 
 def test_a_missing_extra_is_named(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "uvicorn", None)
-    assert run("serve") == (1, "", 'relatum: error: the server needs uvicorn: pip install "relatum[serve]"\n')
+    message = 'relatum: error: the server needs uvicorn: pip install ".[serve]" in your clone of relatum\n'
+    assert run("serve") == (1, "", message)

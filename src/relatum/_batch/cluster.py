@@ -1,34 +1,24 @@
-"""Sharing texts among Dask workers, with the results in the order of the input."""
+"""Starting or joining a Dask cluster, and checking that it can do the work."""
 
 import logging
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError
+import signal
+import warnings
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
-from functools import lru_cache, partial
-from threading import Lock
+from multiprocessing import resource_tracker
+from pkgutil import resolve_name
 from typing import Any
-from uuid import uuid4
 
 import dask.config
-from distributed import Client, KilledWorker, LocalCluster
+from distributed import Client, LocalCluster
+from distributed.versions import VersionMismatchWarning
 
-from relatum._batch.work import Result, Setup, process
-from relatum._core.document import Document
-from relatum._core.errors import InputError, ModelError, RelatumError
-from relatum._core.grouping import grouped
-from relatum._io.texts import Text
-from relatum._pipeline.engine import Engine
-from relatum._text.tokenizer import spare_spacy_from_torch
+from relatum._batch.work import Setup
+from relatum._core.errors import ModelError, RelatumError
 
 logger = logging.getLogger(__name__)
 
 _LOOPBACK = "127.0.0.1"
-# A task takes a second or two: long enough to hide its overhead, and short enough to share out evenly.
-_TEXTS_PER_TASK = 64
-_CHARACTERS_PER_TASK = 10_000
-_TASKS_PER_THREAD = 4
 _CLIENT_SETTINGS = {"distributed.admin.large-graph-warning-threshold": "1GB"}
 _LOCAL_SETTINGS = {
     "distributed.scheduler.http.routes": [],
@@ -39,21 +29,6 @@ _LOCAL_SETTINGS = {
     # Dask's default has every large array fetched from the system anew.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
 }
-
-_loading = Lock()
-
-
-def process_on_cluster(
-    jobs: Iterable[Text | Document], setup: Setup, workers: int | None, scheduler: str | None
-) -> Iterator[Result]:
-    """One result for each job. Only a few tasks for each worker thread are read ahead."""
-    setup = replace(setup, options=replace(setup.options, threads=setup.options.threads or 1))
-    with ExitStack() as stack:
-        tasks: _Tasks | None = None
-        for group in grouped(jobs, _TEXTS_PER_TASK, _CHARACTERS_PER_TASK):
-            tasks = tasks or _Tasks(stack.enter_context(connected(workers, scheduler)), setup)
-            yield from tasks.add(group)
-        yield from tasks.finish() if tasks else ()
 
 
 @contextmanager
@@ -67,19 +42,69 @@ def connected(workers: int | None, scheduler: str | None) -> Iterator[Any]:
         client_log = logging.getLogger("distributed.client")
         stack.callback(client_log.setLevel, client_log.level)
         client_log.setLevel(logging.CRITICAL)
+        # Dask lists libraries that we never send. `check_cluster` compares those that matter.
+        warnings.filterwarnings("ignore", category=VersionMismatchWarning)
         try:
-            address = scheduler or stack.enter_context(_local_cluster(workers))
+            with _interrupts_held():
+                address = scheduler or stack.enter_context(_local_cluster(workers))
             client: Any = stack.enter_context(Client(address, set_as_default=False))  # type: ignore[no-untyped-call]
         except (OSError, RuntimeError, ValueError) as error:
             failure = (
                 f"cannot reach a Dask scheduler at {scheduler}" if scheduler else "cannot start the workers"
             )
             raise RelatumError(f"{failure}: {error}") from error
-        if not scheduler:
-            client.run(spare_spacy_from_torch)
-        if not client.nthreads():
-            logger.warning("the scheduler has no workers; waiting for one")
         yield client
+
+
+def check_cluster(client: Any, setup: Setup) -> None:
+    """Refuse a cluster on which any machine lacks relatum, or any worker would give other results."""
+    # A function of the standard library, since the other side may be unable to unpickle one of ours.
+    probe = resolve_name, "relatum:__version__"
+    try:
+        client.run_on_scheduler(*probe)
+    except ImportError as error:
+        raise not_installed("the Dask scheduler", error) from error
+    if not client.nthreads():
+        logger.warning("the scheduler has no workers; waiting for one")
+        client.wait_for_workers(1)
+    for address, version in client.run(*probe, on_error="return").items():
+        if isinstance(version, Exception):
+            raise not_installed(f"the worker at {address}", version)
+        if version != setup.version:
+            raise _mismatch(f"the worker at {address}", "relatum", version, setup.version)
+    for address, error in client.run(check_worker, setup, on_error="return").items():
+        if error:
+            raise ModelError(f"{address}: {error}")
+
+
+def check_worker(setup: Setup) -> None:
+    for name, version in Setup.of(setup.model, setup.options).versions.items():
+        if version != setup.versions[name]:
+            raise _mismatch("a worker", name, version, setup.versions[name])
+
+
+def not_installed(machine: str, error: Exception) -> RelatumError:
+    return RelatumError(
+        f"{machine} cannot import relatum ({error}); install it there, with the extra cluster"
+    )
+
+
+def _mismatch(machine: str, name: str, theirs: str, ours: str) -> ModelError:
+    return ModelError(f"{machine} has {name} {theirs}, and this machine {ours}; install the same on each")
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A terminal sends Ctrl-C to workers too. Those started here inherit a mask that keeps it from them."""
+    if not hasattr(signal, "pthread_sigmask"):  # Windows
+        yield
+        return
+    resource_tracker.ensure_running()  # starting it lets the signal through again
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _local_cluster(workers: int | None) -> Any:
@@ -94,72 +119,3 @@ def _local_cluster(workers: int | None) -> Any:
         memory_limit=0,  # with nothing to spill to disk, a worker that paused would never go on
         silence_logs=logging.CRITICAL,
     )
-
-
-class _Tasks:
-    """The tasks that are under way, oldest first. Dask runs those of a dead worker again."""
-
-    def __init__(self, client: Any, setup: Setup) -> None:
-        self._client, self._setup = client, setup
-        self._pending: deque[tuple[Sequence[Text | Document], Any]] = deque()
-
-    def add(self, group: Sequence[Text | Document]) -> Iterator[Result]:
-        with _loss_reported(self._client):
-            self._pending.append((group, self._submit(group)))
-            # Asked each time, as workers come and go.
-            room = _TASKS_PER_THREAD * max(sum(self._client.nthreads().values()), 1)
-        yield from self.finish(leave=room)
-
-    def finish(self, leave: int = 0) -> Iterator[Result]:
-        while len(self._pending) > leave:
-            with _loss_reported(self._client):
-                results = self._collect(*self._pending.popleft())
-            yield from results
-
-    def _submit(self, group: Sequence[Text | Document]) -> Any:
-        # As arguments, the texts would be searched for the names of other tasks.
-        return self._client.submit(partial(_run, self._setup, group), key=f"relatum-{uuid4().hex}")
-
-    def _collect(self, group: Sequence[Text | Document], future: Any) -> list[Result]:
-        try:
-            return list(future.result())
-        except KilledWorker:
-            # Dask blames every task that a worker held. Run alone, only the cause fails again.
-            for _, other in self._pending:
-                other.exception()
-            return [self._alone(job) if isinstance(job, Text) else job for job in group]
-
-    def _alone(self, text: Text) -> Result:
-        try:
-            result: Result = self._submit([text]).result()[0]
-        except KilledWorker:
-            return InputError(
-                f"{text.source}: every worker that tried it died; give them more memory, or split it"
-            )
-        return result
-
-
-@contextmanager
-def _loss_reported(client: Any) -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:  # a client that has closed raises the base class
-        if isinstance(error, CancelledError | OSError) or client.status != "running":
-            raise RelatumError(f"lost the connection to the Dask scheduler ({error})") from error
-        raise
-
-
-def _run(setup: Setup, group: Sequence[Text | Document]) -> list[Result]:
-    return [process(_engine(setup), job) if isinstance(job, Text) else job for job in group]
-
-
-def _engine(setup: Setup) -> Engine:
-    with _loading:  # a worker's threads share one
-        return _load(setup)
-
-
-@lru_cache(maxsize=2)
-def _load(setup: Setup) -> Engine:
-    if Setup.of(setup.model, setup.options) != setup:
-        raise ModelError("a worker has another version of relatum or of the model; install the same on each")
-    return setup.engine()

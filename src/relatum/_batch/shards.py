@@ -1,164 +1,193 @@
-"""A folder of results, written shard by shard so that a run can be taken up again.
+"""A folder of results, written shard by shard so that a run can be resumed.
 
-Where a shard ends depends on the input alone. Its receipt is written first and the shard then appears whole,
-so a shard that exists is finished, and its receipt tells which input it came from.
+A shard's receipt is removed before the shard is written and saved after it, so a shard with a receipt is
+complete, and the receipt tells which input it came from.
 """
 
-import hashlib
 import json
+import os
 from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import asdict
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import asdict, replace
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, TextIO
 
-import typer
-
-from relatum._batch.work import Result
-from relatum._cli.batch import Batch, Job
-from relatum._cli.writers import Writer, opened
+from relatum._batch.cutting import Shard, cut_into_shards
+from relatum._batch.receipts import Receipts
+from relatum._batch.run import BatchRun
+from relatum._batch.work import Job, Result
 from relatum._core.document import Document
 from relatum._core.errors import InputError, OptionError
-from relatum._core.files import replacing
-from relatum._core.grouping import grouped
-from relatum._io.texts import STANDARD_INPUT
+from relatum._core.files import locked, remove_drafts, replacing_text
+from relatum._io.results.overwriting import nothing_to_write
+from relatum._io.texts import STANDARD_INPUT, Text
 
 DOCUMENTS_PER_SHARD = 1000
+SHARD_FORMATS = ("jsonl", "parquet")
 
-_CHARACTERS_PER_SHARD = 5_000_000
-_RECEIPTS = ".relatum"
-
-
-class _Shard(NamedTuple):
-    name: str
-    size: int
-    checksum: str
+Writer = Callable[[Iterable[Document], TextIO], None]
 
 
 class ShardFolder:
-    def __init__(self, folder: Path, batch: Batch, command: str, format: str, shard_size: int) -> None:
-        self._folder, self._batch, self._format, self._shard_size = folder, batch, format, shard_size
-        setup = batch.setup
-        settings = asdict(setup.options) | {
+    def __init__(self, folder: Path, run: BatchRun, command: str, format: str, shard_size: int) -> None:
+        self._folder, self._run, self._format, self._shard_size = folder, run, format, shard_size
+        self._receipts = Receipts(folder)
+        reading = run.inputs.reading
+        settings = asdict(run.options) | run.setup.versions
+        del settings["threads"]  # no result depends on them
+        settings |= {
             "command": command,
             "format": format,
             "shard_size": shard_size,
-            "text_column": batch.text_column,
-            "id_column": batch.id_column,
-            "version": setup.version,
-            "model": setup.checksum,
+            "text_column": reading.text_column,
+            "id_column": reading.id_column,
         }
-        del settings["threads"]  # no result depends on them
-        self._settings = json.loads(json.dumps(settings))
+        self._settings: dict[str, Any] = json.loads(json.dumps(settings))
+        self._spellings = {_real_path(path): str(path) for path in run.inputs.paths}
+        """How the first run spelt each input. Ids are made of paths, and must not change on a rerun."""
+        self._starts_again = False
 
-    def fill(self, write: Writer) -> None:
-        """Write the shards that are missing, and exit with status 1 if any document of any shard is bad."""
-        self._check()
-        started: deque[_Shard] = deque()
-        with closing(self._batch.results(self._unfinished_jobs(started))) as results:
-            for first in results:
-                shard = started.popleft()
-                self._write(shard, chain([first], islice(results, shard.size - 1)), write)
-        for draft in chain(self._folder.glob(".part-*.part"), self._folder.glob(f"{_RECEIPTS}/.*.part")):
-            draft.unlink(missing_ok=True)  # left by a run that was killed
-        if self._batch.failed:
-            raise typer.Exit(1)
+    def fill(self, write: Writer, *, force: bool = False) -> None:
+        """Write the shards that are missing or whose input has changed, and remove those that have none."""
+        self._run.inputs.check_outside(self._folder)
+        with self._locked():
+            earlier = self._folder if self._shard_files() else None
+            if earlier:
+                self._compare_with_earlier_run(force=force)
+            self._run.check_inputs(earlier)
+            if (jobs := self._jobs(earlier)) is None:
+                return
+            if self._starts_again or not earlier:
+                self._begin()
+            self._receipts.write("inputs", self._spellings)
+            names: set[str] = set()
+            pending: deque[Shard] = deque()
+            with closing(self._run.results(self._jobs_to_do(jobs, names, pending))) as results:
+                for first in results:
+                    self._write(pending.popleft(), chain([first], results), write)
+            self._remove_shards(keep=names)
+            self._receipts.unfinished.unlink(missing_ok=True)
 
-    def _check(self) -> None:
-        folder = self._folder
-        check_outside_inputs(folder, self._batch.inputs)
-        if (earlier := self._receipt("settings")) is None:
-            if folder.exists() and (
-                folder.is_file() or any(each.name != _RECEIPTS for each in folder.iterdir())
-            ):
-                raise OptionError(f"{folder} holds other files; give -o a file, or a new or empty folder")
-        elif changed := [
-            name for name in self._settings | earlier if earlier.get(name) != self._settings.get(name)
-        ]:
-            before = ", ".join(
-                f"no {name}" if earlier.get(name) is None else f"{name} {earlier[name]!r:.20}"
-                for name in changed
-            )
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        folder, receipts = self._folder, self._receipts.folder
+        is_new = not folder.exists()
+        if not is_new and not receipts.is_dir() and (not folder.is_dir() or any(folder.iterdir())):
+            raise OptionError(f"{folder} holds other files; give -o a file, or a new or empty folder")
+        receipts.mkdir(parents=True, exist_ok=True)
+        try:
+            with locked(receipts / "lock", folder):
+                remove_drafts(folder, "part-*")
+                remove_drafts(receipts)
+                yield
+        finally:
+            with suppress(OSError):  # only a run that wrote nothing leaves them empty
+                receipts.rmdir()
+                if is_new:
+                    folder.rmdir()
+
+    def _compare_with_earlier_run(self, *, force: bool) -> None:
+        settings, spellings = (self._receipts.read(name) or {} for name in ("settings", "inputs"))
+        changed = [
+            f"no {name}" if settings.get(name) is None else f"{name} {settings[name]!r:.20}"
+            for name in self._settings | settings
+            if settings.get(name) != self._settings.get(name)
+        ]
+        # An input may have been deleted, or moved together with the working directory.
+        given = {*self._spellings, *self._spellings.values()}
+        dropped = [path for path, spelling in spellings.items() if given.isdisjoint((path, spelling))]
+        if changed:
+            difference = f"other settings ({', '.join(changed)})"
+        elif len(dropped) == len(spellings) > 0 or any(Path(path).exists() for path in dropped):
+            difference = f"other inputs ({spellings[dropped[0]]})"
+        else:
+            self._spellings = {path: spellings.get(path, now) for path, now in self._spellings.items()}
+            return
+        if not force:
             raise OptionError(
-                f"{folder} was begun with other settings ({before}); use those, or a new folder"
+                f"{self._folder} was begun with {difference}; use those or a new folder, "
+                "or --force to start again"
             )
+        self._starts_again = True
 
-    def _unfinished_jobs(self, started: deque[_Shard]) -> Iterator[Job]:
-        number = 0
-        for jobs in grouped(self._batch.jobs(), self._shard_size, _CHARACTERS_PER_SHARD):
-            shard = _Shard(_name(number), len(jobs), _checksum(jobs))
-            number += 1
-            receipt = self._receipt(shard.name)
-            if receipt and receipt.get("input") != shard.checksum:
-                raise self._changed_input(shard.name)
-            if receipt and self._path(shard).exists():
-                for message in receipt.get("errors", ()):
-                    self._batch.report(message)
+    def _jobs(self, earlier: Path | None) -> Iterator[Job] | None:
+        """None if there is nothing to write."""
+        jobs = map(self._with_earlier_id, self._run.inputs.jobs())
+        leading = []
+        for job in jobs:
+            leading.append(job)
+            if job.text.strip() or not (earlier or isinstance(job.content, InputError)):
+                return chain(leading, jobs)
+        self._report_unreadable(leading)
+        if earlier or not self._run.failed:
+            raise nothing_to_write(earlier)
+        return None
+
+    def _with_earlier_id(self, job: Job) -> Job:
+        text, path = job.content, job.input
+        if not (isinstance(text, Text) and path and text.id == text.source):
+            return job
+        spelling = self._spellings[_real_path(path)]
+        if spelling == str(path):
+            return job
+        if path.is_dir():
+            name = str(spelling / Path(text.source).relative_to(path))
+        else:
+            name = spelling + text.source.removeprefix(str(path))
+        return job._replace(content=replace(text, id=name))
+
+    def _begin(self) -> None:
+        self._receipts.unfinished.touch()
+        self._remove_shards(keep=set())
+        self._receipts.write("settings", self._settings)
+
+    def _jobs_to_do(self, jobs: Iterable[Job], names: set[str], pending: deque[Shard]) -> Iterator[Job]:
+        """Adds every shard's name to `names`, and to `pending` the shards whose jobs are given."""
+        for shard in cut_into_shards(jobs, self._shard_size, self._receipts):
+            names.add(shard.name)
+            if shard.is_unchanged and self._path(shard).exists():
+                self._report_unreadable(shard.jobs)
+                for message in shard.receipt.errors:
+                    self._run.report(message)
             else:
-                started.append(shard)
-                yield from jobs
-        if self._receipt(_name(number)):
-            raise self._changed_input(_name(number))
+                self._receipts.unfinished.touch()
+                pending.append(shard)
+                yield from shard.jobs
 
-    def _write(self, shard: _Shard, results: Iterator[Result], write: Writer) -> None:
+    def _report_unreadable(self, jobs: Iterable[Job]) -> None:
+        for job in jobs:
+            if isinstance(job.content, InputError):
+                self._run.report(job.content)
+
+    def _write(self, shard: Shard, results: Iterator[Result], write: Writer) -> None:
         errors = []
 
         def documents() -> Iterator[Document]:
-            for result in results:
-                if isinstance(result, InputError):
-                    errors.append(str(result))
-                else:
+            for job, result in zip(shard.jobs, results, strict=False):  # the rest are later shards'
+                if isinstance(result, Document):
                     yield result
+                elif not isinstance(job.content, InputError):
+                    errors.append(str(result))
 
-        (self._folder / _RECEIPTS).mkdir(parents=True, exist_ok=True)
-        if self._receipt("settings") is None:
-            self._save_receipt("settings", self._settings)
-        with opened(self._path(shard)) as stream:
+        with replacing_text(self._path(shard)) as stream:
             write(documents(), stream)
-            self._save_receipt(shard.name, {"input": shard.checksum, "errors": errors})
+            self._receipts.remove(shard.name)
+        self._receipts.write(shard.name, shard.receipt._replace(errors=errors)._asdict())
 
-    def _path(self, shard: _Shard) -> Path:
+    def _remove_shards(self, keep: set[str]) -> None:
+        for file in chain(self._receipts.folder.glob("part-*.json"), self._shard_files()):
+            if file.stem not in keep:
+                self._receipts.unfinished.touch()
+                file.unlink()
+
+    def _shard_files(self) -> list[Path]:
+        return [file for kind in SHARD_FORMATS for file in self._folder.glob(f"part-{'[0-9]' * 6}.{kind}")]
+
+    def _path(self, shard: Shard) -> Path:
         return self._folder / f"{shard.name}.{self._format}"
 
-    def _receipt(self, name: str) -> dict[str, Any] | None:
-        path = self._folder / _RECEIPTS / f"{name}.json"
-        try:
-            return dict(json.loads(path.read_bytes())) if path.exists() else None
-        except (TypeError, ValueError) as error:
-            raise InputError(f"{path} is damaged; start again in a new folder") from error
 
-    def _save_receipt(self, name: str, content: dict[str, Any]) -> None:
-        with replacing(self._folder / _RECEIPTS / f"{name}.json") as stream:
-            stream.write(json.dumps(content, indent=1).encode())
-
-    def _changed_input(self, name: str) -> OptionError:
-        return OptionError(
-            f"the input has changed since {self._folder / name}.{self._format} was written; "
-            "give the same input, or a new folder"
-        )
-
-
-def check_outside_inputs(folder: Path, inputs: Sequence[Path]) -> None:
-    """Results that are written among the inputs would be read as inputs."""
-    target = folder.resolve()
-    for path in inputs:
-        if path != STANDARD_INPUT and (
-            target.is_relative_to(path.resolve()) or path.resolve().is_relative_to(target)
-        ):
-            raise OptionError(
-                f"the folder {folder} overlaps the input {path}; write the results somewhere else"
-            )
-
-
-def _name(number: int) -> str:
-    return f"part-{number:06}"
-
-
-def _checksum(jobs: Sequence[Job]) -> str:
-    """Of the content, whichever file it came from."""
-    digest = hashlib.sha256()
-    for job in jobs:
-        digest.update(json.dumps(vars(job.content) | {"source": None}, default=repr).encode())
-    return digest.hexdigest()
+def _real_path(path: Path) -> str:
+    return str(path) if path == STANDARD_INPUT else os.path.realpath(path)

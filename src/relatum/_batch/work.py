@@ -3,19 +3,44 @@
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from relatum import __version__
 from relatum._core.document import Document
 from relatum._core.errors import InputError
 from relatum._core.options import Options
-from relatum._io.texts import Text
+from relatum._io.texts import Item, Text
 from relatum._io.texts.markdown import cover_markup, uncover_markup
 from relatum._model.finding import MANIFEST, locate
 from relatum._model.folder import read_model
 from relatum._pipeline.engine import Engine
+from relatum._text.blocks import BlockText
 
 Result = Document | InputError
+
+
+class Job(NamedTuple):
+    """A text for the model, or a saved result or an error, which passes through in its place."""
+
+    content: Item
+    position: int = 0
+    """How many bytes of all the inputs it took to get this far."""
+    input: Path | None = None
+    """The file or folder that the user named."""
+
+    @property
+    def text(self) -> str:
+        return plain_text(self.content)
+
+
+def plain_text(item: Item) -> str:
+    if isinstance(item, InputError):
+        return ""
+    text = item.text.text if isinstance(item.text, BlockText) else item.text
+    if isinstance(text, str):
+        return text
+    # The words are as a user's JSON has them, and only the engine checks their types.
+    return "\n".join(" ".join(map(str, words)) if isinstance(words, list) else str(words) for words in text)
 
 
 @dataclass(frozen=True)
@@ -25,15 +50,25 @@ class Setup:
     model: str
     options: Options
     version: str
+    onnxruntime: str
+    """Its versions round differently, which changes some results."""
     checksum: str
     """Of the model's manifest, which holds those of its files."""
 
     @classmethod
     def of(cls, model: str, options: Options) -> Self:
+        import onnxruntime
+
         folder = locate(model)
         checksum = hashlib.sha256((folder / MANIFEST).read_bytes()).hexdigest()
         # A worker has its own copy of a shipped model, and its own working directory.
-        return cls(model if folder != Path(model) else str(folder.resolve()), options, __version__, checksum)
+        name = model if folder != Path(model) else str(folder.resolve())
+        return cls(name, options, __version__, onnxruntime.__version__, checksum)
+
+    @property
+    def versions(self) -> dict[str, str]:
+        """What must be the same on every worker, and when a run is resumed."""
+        return {"relatum": self.version, "onnxruntime": self.onnxruntime, "model": self.checksum[:16]}
 
     def engine(self) -> Engine:
         return Engine(read_model(self.model), self.options)

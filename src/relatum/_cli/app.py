@@ -1,8 +1,10 @@
 """The `relatum` command."""
 
 import logging
+import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -18,7 +20,6 @@ from relatum._cli.commands.serve import serve
 from relatum._cli.commands.topics import topics
 from relatum._cli.commands.train import train
 from relatum._core.errors import OptionError, RelatumError
-from relatum._text.tokenizer import spare_spacy_from_torch
 from relatum._views.tables import printable
 
 logger = logging.getLogger("relatum")
@@ -57,14 +58,24 @@ def main(arguments: Sequence[str] | None = None) -> None:
     logger.addHandler(handler)
     try:
         app(arguments, prog_name="relatum")
-    except (RelatumError, OSError) as error:
+    except RelatumError as error:
         logger.error("%s", error)
         sys.exit(2 if isinstance(error, OptionError) else 1)
+    except OSError as error:
+        logger.error("%s", f"{error.filename}: {error.strerror}" if error.filename and error.errno else error)
+        sys.exit(1)
     finally:
         logger.removeHandler(handler)
 
 
 def run() -> None:
     """`main`, in a process of its own."""
-    spare_spacy_from_torch()
-    main()
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+            # An exception lets every writer remove its draft, which holds the documents' text.
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
+    try:
+        main()
+    finally:
+        with suppress(OSError):  # already reported, and Python would try the write again as it exits
+            sys.stdout.close()

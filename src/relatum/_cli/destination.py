@@ -9,9 +9,10 @@ from typing import Annotated, Self
 
 import typer
 
-from relatum._batch.shards import DOCUMENTS_PER_SHARD, ShardFolder
-from relatum._cli.batch import Batch
-from relatum._cli.writers import Writer, opened
+from relatum._batch.run import BatchRun
+from relatum._batch.shards import DOCUMENTS_PER_SHARD, SHARD_FORMATS, ShardFolder, Writer
+from relatum._cli.progress import terminal_progress_bar
+from relatum._cli.writers import opened
 from relatum._core.errors import OptionError
 from relatum._core.extras import require
 from relatum._io.results.export import check_brat_folder, write_brat
@@ -23,7 +24,7 @@ Output = Annotated[
         "--output",
         "-o",
         metavar="PATH",
-        help="A file, whose suffix implies the format, or FOLDER/ for shards that a rerun takes up again.",
+        help="A file, whose suffix implies the format, or FOLDER/ for shards that a rerun resumes.",
     ),
 ]
 ShardSize = Annotated[
@@ -46,7 +47,6 @@ _FORMAT_OF_SUFFIX = {
     ".conllu": "conllu",
     ".conll": "conll",
 }
-_SHARD_FORMATS = ("jsonl", "parquet")
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Destination:
             require("formats", "writing Parquet", "pyarrow")
         if path is None and format in ("brat", "parquet"):
             raise OptionError(f"{format} is not written to standard output; give -o a path")
-        if path and format in (None, *_SHARD_FORMATS):
+        if path and format in (None, *SHARD_FORMATS):
             is_new_name = not path.suffix and not path.exists()
             meant_for_shards = is_new_name and (parallel or shard_size or format == "parquet")
             if path.is_dir() or str(output).endswith(("/", os.sep)) or meant_for_shards:
@@ -82,23 +82,28 @@ class Destination:
             raise OptionError("--shard-size needs -o FOLDER/, and the format jsonl or parquet")
         return cls(path, format or _implied_format(path, writers), writers)
 
-    def write(self, batch: Batch, command: str) -> None:
+    def write(self, run: BatchRun, command: str, *, force: bool) -> None:
         """Write every document that can be read. If any cannot, say why and exit with status 1."""
+        # A bar would be drawn over results on the terminal, or over what a pipe prints there.
+        if self.path or (sys.stdout.seekable() and not sys.stdout.isatty()):
+            run.progress_bar = terminal_progress_bar()
         if self.path and self.shard_size:
-            ShardFolder(self.path, batch, command, self.format, self.shard_size).fill(
-                self.writers[self.format]
-            )
+            folder = ShardFolder(self.path, run, command, self.format, self.shard_size)
+            folder.fill(self.writers[self.format], force=force)
         elif self.path and self.format == "brat":
             check_brat_folder(self.path)
-            with batch.documents() as documents:
-                write_brat(documents, self.path)
+            with run.documents() as documents:
+                if documents:
+                    write_brat(documents, self.path)
         else:
             if self.path:
-                batch.check_output(self.path)
-            # A bar would be drawn over results on the terminal, or over what a pipe prints there.
-            progress = self.path is not None or (sys.stdout.seekable() and not sys.stdout.isatty())
-            with batch.documents(progress=progress) as documents, opened(self.path) as stream:
-                self.writers[self.format](documents, stream)
+                run.inputs.check_output(self.path, self.format, force=force)
+            with run.documents([self.path or sys.stdout]) as documents:
+                if documents:
+                    with opened(self.path) as stream:
+                        self.writers[self.format](documents, stream)
+        if run.failed:
+            raise typer.Exit(1)
 
 
 def _implied_format(path: Path | None, writers: Mapping[str, Writer]) -> str:

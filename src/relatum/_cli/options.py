@@ -9,7 +9,15 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from relatum._core.options import DEFAULT_MODEL, FHMM_PARTS, PRONOUN_RESOLVERS, RELATION_MODELS, Options
+from relatum._core.options import (
+    DEFAULT_MODEL,
+    FHMM_PARTS,
+    MAX_BEAM,
+    MAX_BUFFER_SIZE,
+    PRONOUN_RESOLVERS,
+    RELATION_MODELS,
+    Options,
+)
 
 Inputs = Annotated[
     list[Path],
@@ -19,6 +27,21 @@ Inputs = Annotated[
         readable=False,
     ),
 ]
+TextColumn = Annotated[
+    str | None, Option(metavar="NAME", help="The column or key that holds the text.", rich_help_panel="Input")
+]
+IdColumn = Annotated[
+    str | None, Option(metavar="NAME", help="The column or key that holds the id.", rich_help_panel="Input")
+]
+Workers = Annotated[
+    int | None,
+    Option(metavar="N", min=1, help="Share the work among N processes.", rich_help_panel="Cluster"),
+]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Use this Dask scheduler's workers.", rich_help_panel="Cluster"),
+]
+Force = Annotated[bool, Option("--force", help="Replace an existing file that relatum did not write.")]
 Matching = Annotated[
     Literal["exact", "head"], Option("--match", help="Match mentions by span or by head word.")
 ]
@@ -32,8 +55,8 @@ _MODEL_OPTIONS: dict[str, tuple[object, str, str]] = {
     "relations": (str, "NAME", f"The relation model: {', '.join(RELATION_MODELS)}."),
     "min_confidence": (float | None, "P", "Leave out relations, and keep pronouns, below this probability."),
     "without": (list[str], "PART", f"Switch off a part of fhmm: {', '.join(FHMM_PARTS)}. Can be repeated."),
-    "buffer_size": (int | None, "N", "How many entities a factorial HMM keeps in mind."),
-    "beam": (int | None, "N", "How many hypotheses a search keeps."),
+    "buffer_size": (int | None, "N", f"How many entities a factorial HMM keeps, up to {MAX_BUFFER_SIZE}."),
+    "beam": (int | None, "N", f"How many hypotheses a search keeps, up to {MAX_BEAM}."),
     "threads": (int | None, "N", "Encoder threads. By default one per core, up to 4."),
     "max_characters": (int, "N", "Refuse a longer document."),
 }

@@ -8,10 +8,15 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn, TimeRemainingColumn
 
+from relatum._batch.run import ProgressBar
+
+
+def terminal_progress_bar() -> ProgressBar | None:
+    return _progress_bar if sys.stderr.isatty() else None
+
 
 @contextmanager
-def progress_bar(total_bytes: int | None) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call after each document, with the number of input bytes that are done."""
+def _progress_bar(total_bytes: int | None) -> Iterator[Callable[[int], None]]:
     columns = (BarColumn(), TaskProgressColumn(), "{task.fields[documents]:,} documents")
     with Progress(
         *columns,

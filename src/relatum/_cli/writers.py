@@ -1,7 +1,7 @@
 """The output formats of `extract` and `resolve`."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from io import TextIOWrapper
 from pathlib import Path
@@ -9,15 +9,14 @@ from typing import TextIO
 
 from rich.console import Console
 
+from relatum._batch.shards import Writer
 from relatum._core.document import Document
-from relatum._core.files import replacing
+from relatum._core.files import naming_errors, replacing_text
 from relatum._io.results.export import write_conll2012, write_conllu
 from relatum._io.results.jsonl import json_line
 from relatum._io.results.parquet import write_parquet
 from relatum._views.page import write_page
 from relatum._views.tables import document_tables
-
-Writer = Callable[[Iterable[Document], TextIO], None]
 
 _WIDTH_OFF_TERMINAL = 110
 
@@ -25,18 +24,15 @@ _WIDTH_OFF_TERMINAL = 110
 @contextmanager
 def opened(output: Path | None) -> Iterator[TextIO]:
     """UTF-8 whatever the locale, and with line ends as they are."""
-    if output is None:
-        if isinstance(sys.stdout, TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", newline="")
+    if output:
+        with replacing_text(output) as stream:
+            yield stream
+        return
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    with naming_errors("standard output"):
         yield sys.stdout
         sys.stdout.flush()
-        return
-    with replacing(output) as binary:
-        stream = TextIOWrapper(binary, encoding="utf-8", newline="")
-        try:
-            yield stream
-        finally:
-            stream.detach()
 
 
 def console(stream: TextIO) -> Console:

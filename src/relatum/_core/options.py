@@ -11,6 +11,9 @@ FHMMS = ("fhmm", "fhmm-word")
 PRONOUN_RESOLVERS = (*FHMMS, "mixture", "hobbs", "centering", "s-list", "cot", "single", "twin", "ranker")
 FHMM_PARTS = ("agreement", "syntax", "binding", "givenness", "centering", "persistence", "new", "encoder")
 RELATION_MODELS = ("medlda", "llda", "svm", "none")
+# Time and memory grow with both, and no result gains from more.
+MAX_BEAM = 256
+MAX_BUFFER_SIZE = 1000
 
 _MOST_USEFUL_THREADS = 4
 
@@ -42,6 +45,9 @@ class Options:
                 isinstance(value, int) and value >= 1
             ):
                 raise OptionError(f"{name} must be a whole number of at least 1, not {value!r}")
+        for name, limit in (("beam", MAX_BEAM), ("buffer_size", MAX_BUFFER_SIZE)):
+            if (value := getattr(self, name)) is not None and value > limit:
+                raise OptionError(f"{name} must be at most {limit}, not {value}")
         for part in self.without:
             require_choice("a part to do without", part, FHMM_PARTS)
         for name, resolvers in (("explain", FHMMS), ("buffer_size", FHMMS), ("without", FHMMS[:1])):

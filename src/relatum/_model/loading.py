@@ -34,8 +34,8 @@ def load(
             By default the model's own two thresholds apply. With 0, every pronoun that can be is replaced.
         explain: Fill `Document.explanations`.
         without: Parts of "fhmm" to switch off, such as "centering" or "encoder".
-        buffer_size: How many entities a factorial HMM keeps in mind.
-        beam: How many hypotheses a search keeps. By default each search has its own width.
+        buffer_size: How many entities a factorial HMM keeps in mind, at most 1000.
+        beam: How many hypotheses a search keeps, at most 256. By default each search has its own width.
         threads: The encoder's threads. By default, one per core up to four.
         max_characters: Refuse a longer text.
 

@@ -41,4 +41,4 @@ def plot_topics(summary: TopicSummary, stream: BinaryIO, image_format: str) -> N
         axes.spines[["top", "right"]].set_visible(False)
     figure.supxlabel("Topic", fontsize=10)
     figure.supylabel("Mean share of the relation's features", fontsize=10)
-    figure.savefig(stream, format=image_format)
+    figure.savefig(stream, format=image_format, metadata={"Creator": "relatum"})

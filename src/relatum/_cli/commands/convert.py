@@ -1,7 +1,6 @@
 """`relatum convert`."""
 
 import logging
-import sys
 from collections.abc import Iterable
 from io import StringIO
 from pathlib import Path
@@ -9,10 +8,13 @@ from typing import Annotated, Literal
 
 import typer
 
+from relatum._batch.receipts import require_finished
+from relatum._cli import options as option
+from relatum._cli.writers import opened
 from relatum._core.errors import InputError, OptionError
-from relatum._core.files import replacing
 from relatum._io.corpora.finding import Labelled, corpus_files
 from relatum._io.results.export import write_brat, write_conll2012, write_conllu, write_jsonl
+from relatum._io.results.overwriting import check_output, has_content, nothing_to_write
 
 logger = logging.getLogger(__name__)
 
@@ -36,14 +38,16 @@ def convert(
         Literal["conllu", "conll", "jsonl", "brat"] | None,
         typer.Option(help="By default, the output's suffix."),
     ] = None,
+    force: option.Force = False,
 ) -> None:
     """Write labelled documents in another format, and say what it cannot hold."""
     target = format or output.suffix.lower().removeprefix(".")
     if target not in (*_WRITERS, "brat"):
         raise OptionError(f"{output} implies no format; use .conllu, .conll or .jsonl, or give --format")
+    require_finished(inputs)
     files = list(corpus_files(inputs))
-    if output.resolve() in {file.path.resolve() for file in files}:
-        raise OptionError(f"{output} is also an input; write the results somewhere else")
+    if target != "brat" and output != _STANDARD_OUTPUT:
+        check_output(output, target, (file.path for file in files), force=force)
     documents = (document for file in files for document in file.read())
     if target != "brat":
         _write_file(documents, target, output)
@@ -56,15 +60,13 @@ def convert(
 
 
 def _write_file(documents: Iterable[Labelled], target: str, output: Path) -> None:
-    if output != _STANDARD_OUTPUT and (output.is_dir() or not output.parent.is_dir()):
-        raise OptionError(f"cannot write {output}; give -o a file in a folder that exists")
     _WRITERS[target](documents, written := StringIO())
+    path = None if output == _STANDARD_OUTPUT else output
+    if path and has_content(path) and not written.getvalue():
+        raise nothing_to_write(path)
     try:
         content = written.getvalue().encode()
     except UnicodeEncodeError as error:
         raise InputError("a document has a lone surrogate, which only JSON Lines can hold") from error
-    if output == _STANDARD_OUTPUT:
-        sys.stdout.buffer.write(content)
-    else:
-        with replacing(output) as stream:
-            stream.write(content)
+    with opened(path) as stream:
+        stream.buffer.write(content)

@@ -10,6 +10,7 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
+from relatum._batch.receipts import require_finished
 from relatum._cli import options as option
 from relatum._cli.reports import print_report
 from relatum._core.corpus import AnnotatedText
@@ -20,6 +21,7 @@ from relatum._core.options import Options
 from relatum._evaluation.evaluation import Evaluation
 from relatum._evaluation.metrics.report import Report
 from relatum._io.corpora.finding import Labelled, read_labelled
+from relatum._io.results.overwriting import check_output
 from relatum._model.folder import read_model
 from relatum._pipeline.engine import Engine
 from relatum._views.mistakes import mistakes_page
@@ -39,6 +41,7 @@ def evaluate(
             "--output", "-o", metavar="PAGE.html", help="Also write a page of missed and wrong links."
         ),
     ] = None,
+    force: option.Force = False,
     raw: Annotated[bool, typer.Option("--raw", help="Start from the text, not the corpus's words.")] = False,
     gold_mentions: Annotated[
         bool, typer.Option("--gold-mentions", help="Give the model the mentions.")
@@ -61,9 +64,10 @@ def evaluate(
         options,
         *([replace(options, pronouns=versus, without=(), buffer_size=None)] if versus else []),
     ]
+    require_finished(corpora)
     corpus = list(read_labelled(corpora))  # so that a bad file stops the run before it has cost anything
     if output:
-        _check_page(output, corpus)
+        _check_page(output, corpus, force)
     loaded = read_model(model)
     reports = [Report(match, singletons, mistakes=[] if output else None), Report(match, singletons)]
     for system, report in zip(systems, reports, strict=False):
@@ -78,11 +82,10 @@ def evaluate(
             stream.writelines(part.encode() for part in mistakes_page(reports[0]))
 
 
-def _check_page(output: Path, corpus: Sequence[Labelled]) -> None:
+def _check_page(output: Path, corpus: Sequence[Labelled], force: bool) -> None:
     if output.suffix.lower() not in (".html", ".htm"):
         raise OptionError(f"{output} must end in .html; for the scores as data, use --json")
-    if output.is_dir() or not output.parent.is_dir():
-        raise OptionError(f"cannot write {output}: give -o a file in a folder that exists")
+    check_output(output, "html", force=force)
     if not any(map(_has_coreference, corpus)):
         raise InputError(
             "-o shows mistakes in coreference chains, so it needs CoNLL-U, CoNLL-2012 or JSON Lines"

@@ -5,11 +5,13 @@ from typing import Annotated, Literal
 
 import typer
 
+from relatum._batch.inputs import InputFiles
+from relatum._batch.run import BatchRun
 from relatum._cli import options as option
-from relatum._cli.batch import Batch, IdColumn, Scheduler, TextColumn, Workers
 from relatum._cli.destination import Destination, Output, ShardSize
 from relatum._cli.writers import EXTRACT_WRITERS
 from relatum._core.options import FHMMS, Options
+from relatum._io.texts import Reading
 
 _Format = Literal["table", "jsonl", "parquet", "html", "conllu", "conll", "brat"]
 
@@ -22,10 +24,11 @@ def extract(
     explain: Annotated[
         bool, typer.Option("--explain", help="Show why each pronoun got its antecedent.")
     ] = False,
-    text_column: TextColumn = None,
-    id_column: IdColumn = None,
-    workers: Workers = None,
-    scheduler: Scheduler = None,
+    force: option.Force = False,
+    text_column: option.TextColumn = None,
+    id_column: option.IdColumn = None,
+    workers: option.Workers = None,
+    scheduler: option.Scheduler = None,
     shard_size: ShardSize = None,
     *,
     model: str,
@@ -38,4 +41,5 @@ def extract(
     options = replace(
         options, explain=explain or (destination.format == "html" and options.pronouns in FHMMS)
     )
-    destination.write(Batch(inputs, model, options, text_column, id_column, workers, scheduler), "extract")
+    files = InputFiles(inputs, Reading(options.max_characters, text_column, id_column))
+    destination.write(BatchRun(files, model, options, workers, scheduler), "extract", force=force)

@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
+from relatum._batch.inputs import InputFiles
+from relatum._batch.run import BatchRun
 from relatum._cli import options as option
-from relatum._cli.batch import Batch, IdColumn, Scheduler, TextColumn, Workers
+from relatum._cli.progress import terminal_progress_bar
 from relatum._core.errors import OptionError
 from relatum._core.options import Options
 from relatum._graph.files import Format, destinations, implied_format, save
-from relatum._io.texts import STANDARD_INPUT
+from relatum._io.texts import STANDARD_INPUT, Reading
 
 
 @option.with_model_options
@@ -24,10 +26,11 @@ def graph(
     merge: Annotated[
         bool, typer.Option(help="Join the entities that documents call by the same name.")
     ] = True,
-    text_column: TextColumn = None,
-    id_column: IdColumn = None,
-    workers: Workers = None,
-    scheduler: Scheduler = None,
+    force: option.Force = False,
+    text_column: option.TextColumn = None,
+    id_column: option.IdColumn = None,
+    workers: option.Workers = None,
+    scheduler: option.Scheduler = None,
     *,
     model: str,
     options: Options,
@@ -38,17 +41,14 @@ def graph(
     if output == STANDARD_INPUT:
         raise OptionError("a graph is not written to standard output; give -o a path")
     format = format or implied_format(output)
-    batch = Batch(
-        inputs,
-        model,
-        options,
-        text_column=text_column,
-        id_column=id_column,
-        workers=workers,
-        scheduler=scheduler,
-        saved_results=True,
-    )
-    for path in destinations(output, format):
-        batch.check_output(path)
-    with batch.documents() as documents:
-        save(build_graph(documents, merge=merge, min_confidence=options.min_confidence or 0), output, format)
+    files = InputFiles(inputs, Reading(options.max_characters, text_column, id_column, saved_results=True))
+    run = BatchRun(files, model, options, workers, scheduler, terminal_progress_bar())
+    outputs = destinations(output, format)
+    for path in outputs:
+        files.check_output(path, format, force=force)
+    with run.documents(outputs) as documents:
+        if documents:
+            built = build_graph(documents, merge=merge, min_confidence=options.min_confidence or 0)
+            save(built, output, format)
+    if run.failed:
+        raise typer.Exit(1)

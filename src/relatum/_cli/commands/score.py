@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from relatum._batch.receipts import require_finished
 from relatum._cli import options as option
 from relatum._cli.reports import print_report
 from relatum._evaluation.metrics.report import Report
@@ -21,6 +22,7 @@ def score(
     as_json: option.AsJson = False,
 ) -> None:
     """Compare two annotations of the same documents."""
+    require_finished([key, response])
     report = Report(match, singletons)
     score_files(key, response, report)
     print_report(report, as_json)

@@ -13,6 +13,7 @@ import typer
 from rich import box
 from rich.table import Column, Table
 
+from relatum._batch.receipts import require_finished
 from relatum._cli.writers import console
 from relatum._core.errors import ModelError, OptionError
 from relatum._core.extras import require
@@ -63,6 +64,7 @@ def train(
         raise OptionError("--encoder and --epochs need --fine-tune")
     thread_count = Options(threads=threads).thread_count
     _require_writable(output)
+    require_finished([*corpora, *(dev or ())])
     start, items, dev_items = read_model(model), read_items(corpora), read_items(dev) if dev else None
     fine_tuner = _fine_tuner(output, encoder, epochs or _EPOCHS) if fine_tune else None
     with _showing_progress():
