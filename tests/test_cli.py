@@ -114,18 +114,18 @@ def test_bad_documents_do_not_lose_the_good_ones(run):
         '{"id": 5, "text": "Bo"}',
     ]
     write("b.jsonl", "\n".join(lines))
-    write("mixed.txt", "café".encode() + "café".encode("latin-1"))
+    write("image.txt", b"\x89PNG\0\0\x81")
     write("long.txt", "x" * 41)
-    inputs = ["b.jsonl", "gone.txt", "mixed.txt", "long.txt", "a.txt"]
+    inputs = ["b.jsonl", "gone.txt", "image.txt", "long.txt", "a.txt"]
     status, _, errors = run("extract", *inputs, "--max-characters", 40, "-o", "out.jsonl")
     assert status == 1
     assert [record["id"] for record in records(Path("out.jsonl").read_text())] == [1, 5, "a.txt"]
     causes = [
         "gone.txt: No such file",
         "b.jsonl:2: not valid JSON",
-        'b.jsonl:3: expected a JSON object with a string under "text"',
+        'b.jsonl:3: expected a string under "text"',
         "b.jsonl:4: the text is not valid Unicode",
-        "mixed.txt: not UTF-8",
+        "image.txt: is binary",
         "long.txt: the text is over the limit of 40 characters; split it, or raise --max-characters",
     ]
     assert all(cause in line for cause, line in zip(causes, errors.splitlines(), strict=True))

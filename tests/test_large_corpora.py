@@ -18,7 +18,7 @@ from relatum import Document, ModelError
 from relatum._batch.inputs import InputFiles
 from relatum._batch.work import Job, Setup
 from relatum._core.options import Options
-from relatum._io.texts import Reading, Text
+from relatum._io.texts import ReadOptions, Text
 from relatum._pipeline.engine import Engine
 
 TEXTS = [f"Ana Ruiz sold {number} boats. She works at Xyz Corp." for number in range(7)]
@@ -219,7 +219,7 @@ def test_parquet_holds_the_whole_record(run, output):
     parquet = pytest.importorskip("pyarrow.parquet")
     assert run("extract", "in.jsonl", "--explain", "-o", *output) == (0, "", "")
     nlp = relatum.load(explain=True)
-    jobs = InputFiles([Path(output[0])], Reading(Options.max_characters, saved_results=True)).jobs()
+    jobs = InputFiles([Path(output[0])], ReadOptions(Options.max_characters, saved_results=True)).jobs()
     assert [job.content for job in jobs] == [nlp(text, id=str(number)) for number, text in enumerate(TEXTS)]
     assert parquet.read_table(output[0])["text"].to_pylist() == TEXTS
 

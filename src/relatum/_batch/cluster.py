@@ -72,9 +72,9 @@ def check_cluster(client: Any, setup: Setup) -> None:
             raise not_installed(f"the worker at {address}", version)
         if version != setup.version:
             raise _mismatch(f"the worker at {address}", "relatum", version, setup.version)
-    for address, error in client.run(check_worker, setup, on_error="return").items():
-        if error:
-            raise ModelError(f"{address}: {error}")
+    for address, refusal in client.run(check_worker, setup, on_error="return").items():
+        if refusal:
+            raise ModelError(f"{address}: {refusal}")
 
 
 def check_worker(setup: Setup) -> None:

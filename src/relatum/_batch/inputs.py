@@ -14,7 +14,7 @@ from relatum._core.document import Document
 from relatum._core.errors import InputError, OptionError
 from relatum._io.results.overwriting import check_output, is_replaceable, is_same_file
 from relatum._io.results.recognition import is_own_output
-from relatum._io.texts import STANDARD_INPUT, Item, Reading, Text, find_files, list_files, read_texts
+from relatum._io.texts import STANDARD_INPUT, Item, ReadOptions, Text, find_files, list_files, read_texts
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,7 @@ class InputFiles:
     """Files, folders and standard input, and how to read them."""
 
     paths: Sequence[Path]
-    reading: Reading
+    options: ReadOptions
 
     def jobs(self, outputs: Sequence[Path | IO[Any]] = ()) -> Iterator[Job]:
         """Lazily, with an error in the place of what cannot be read. Folders are read without `outputs`."""
@@ -39,7 +39,7 @@ class InputFiles:
                 if isinstance(file, InputError):
                     yield Job(file, done, path)
                     continue
-                for item, position in named.read(file, self.reading):
+                for item, position in named.read(file, self.options):
                     yield Job(item, done + position, path)
                 done += _size(file)
 
@@ -104,9 +104,9 @@ class _Input:
                 yield file
         yield from (file for file in self._saved if not self._is_output(file))
 
-    def read(self, file: Path, reading: Reading) -> Iterator[tuple[Item, int]]:
+    def read(self, file: Path, options: ReadOptions) -> Iterator[tuple[Item, int]]:
         repeated = 0
-        for item, position in read_texts(file, reading):
+        for item, position in read_texts(file, options):
             if self._saved and not isinstance(item, InputError):
                 if file not in self._saved:
                     self._seen.update(_identities(item))

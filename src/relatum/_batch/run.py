@@ -56,7 +56,7 @@ class BatchRun:
         without any text raises one at the end of the iteration, so that those results are not replaced.
         """
         earlier = next((each for each in outputs if isinstance(each, Path) and has_content(each)), None)
-        if not self.inputs.reading.saved_results and not self._on_cluster:
+        if not self.inputs.options.saved_results and not self._on_cluster:
             _ = self._engine  # a bad model or option is reported before any input is read
         self.check_inputs(earlier)
         with closing(self.results(self.inputs.jobs(outputs))) as results:

@@ -34,16 +34,9 @@ class ShardFolder:
     def __init__(self, folder: Path, run: BatchRun, command: str, format: str, shard_size: int) -> None:
         self._folder, self._run, self._format, self._shard_size = folder, run, format, shard_size
         self._receipts = Receipts(folder)
-        reading = run.inputs.reading
-        settings = asdict(run.options) | run.setup.versions
+        settings = asdict(run.options) | asdict(run.inputs.options) | run.setup.versions
+        settings |= {"command": command, "format": format, "shard_size": shard_size}
         del settings["threads"]  # no result depends on them
-        settings |= {
-            "command": command,
-            "format": format,
-            "shard_size": shard_size,
-            "text_column": reading.text_column,
-            "id_column": reading.id_column,
-        }
         self._settings: dict[str, Any] = json.loads(json.dumps(settings))
         self._spellings = {_real_path(path): str(path) for path in run.inputs.paths}
         """How the first run spelt each input. Ids are made of paths, and must not change on a rerun."""

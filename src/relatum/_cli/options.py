@@ -1,14 +1,15 @@
 """The options that several commands take."""
 
-import inspect
 from collections.abc import Callable
 from dataclasses import fields
 from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from relatum._batch.inputs import InputFiles
 from relatum._core.options import (
     DEFAULT_MODEL,
     FHMM_PARTS,
@@ -18,20 +19,15 @@ from relatum._core.options import (
     RELATION_MODELS,
     Options,
 )
+from relatum._io.texts import ReadOptions
 
-Inputs = Annotated[
+_Inputs = Annotated[
     list[Path],
     Argument(
         metavar="INPUT...",
         help="Text, Markdown, HTML, DOCX, PDF, JSON, CSV or Parquet; folders; or - for standard input.",
         readable=False,
     ),
-]
-TextColumn = Annotated[
-    str | None, Option(metavar="NAME", help="The column or key that holds the text.", rich_help_panel="Input")
-]
-IdColumn = Annotated[
-    str | None, Option(metavar="NAME", help="The column or key that holds the id.", rich_help_panel="Input")
 ]
 Workers = Annotated[
     int | None,
@@ -48,7 +44,16 @@ Matching = Annotated[
 Singletons = Annotated[bool, Option(help="Score the entities that have one mention.")]
 AsJson = Annotated[bool, Option("--json", help="Print the scores as JSON, from 0 to 1.")]
 
-_MODEL_OPTIONS: dict[str, tuple[object, str, str]] = {
+_Flags = dict[str, tuple[object, str | None, str]]
+"""Each flag's type, the placeholder for its value, and its help."""
+
+_INPUT_OPTIONS: _Flags = {
+    "text_column": (str | None, "NAME", "The column or key that holds the text."),
+    "id_column": (str | None, "NAME", "The column or key that holds the id."),
+    "whole_page": (bool, None, "Read a web page with its menus and footers, not only its article."),
+    "any_language": (bool, None, "Read a text even if it is clearly not English."),
+}
+_MODEL_OPTIONS: _Flags = {
     "model": (str, "NAME|FOLDER", "en, the quicker and less accurate fast, or a model folder."),
     "scheme": (str | None, "NAME", "What counts as a mention: gum (the default), ontonotes or litbank."),
     "pronouns": (str, "NAME", f"The pronoun resolver: {', '.join(PRONOUN_RESOLVERS)}."),
@@ -61,14 +66,14 @@ _MODEL_OPTIONS: dict[str, tuple[object, str, str]] = {
     "max_characters": (int, "N", "Refuse a longer document."),
 }
 _DEFAULTS: dict[str, object] = {
-    **{field.name: field.default for field in fields(Options)},
+    **{field.name: field.default for field in (*fields(ReadOptions), *fields(Options))},
     "model": DEFAULT_MODEL,
     "without": [],
 }
 
 
 def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the flags above, and passes them to it as `model` and `options`."""
+    """Gives a command the model's flags, and passes them to it as `model` and `options`."""
 
     @wraps(command)
     def wrapper(model: str, **arguments: Any) -> None:
@@ -76,24 +81,44 @@ def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
         chosen["without"] = tuple(chosen["without"] or ())
         command(**arguments, model=model, options=Options(**chosen))
 
-    own = [
-        each
-        for name, each in inspect.signature(command).parameters.items()
-        if name not in ("model", "options")
-    ]
+    return _with_flags(wrapper, _MODEL_OPTIONS, "Model", in_place_of=("model", "options"))
+
+
+def with_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the paths of texts and the flags for reading them, and passes both as `inputs`."""
+
+    @wraps(command)
+    def wrapper(inputs: list[Path], options: Options, **arguments: Any) -> None:
+        chosen = {name: arguments.pop(name) for name in _INPUT_OPTIONS}
+        files = InputFiles(inputs, ReadOptions(options.max_characters, **chosen))
+        command(**arguments, inputs=files, options=options)
+
+    paths = Parameter("inputs", Parameter.POSITIONAL_OR_KEYWORD, annotation=_Inputs)
+    return _with_flags(wrapper, _INPUT_OPTIONS, "Input", in_place_of=("inputs",), first=(paths,))
+
+
+def _with_flags(
+    command: Callable[..., None],
+    flags: _Flags,
+    panel: str,
+    *,
+    in_place_of: tuple[str, ...],
+    first: tuple[Parameter, ...] = (),
+) -> Callable[..., None]:
+    own = [each for name, each in signature(command).parameters.items() if name not in in_place_of]
     shared = [
-        inspect.Parameter(
+        Parameter(
             name,
-            inspect.Parameter.KEYWORD_ONLY,
+            Parameter.KEYWORD_ONLY,
             default=_DEFAULTS[name],
             annotation=Annotated[
-                kind,
-                Option(f"--{name.replace('_', '-')}", metavar=metavar, help=text, rich_help_panel="Model"),
+                kind, Option(f"--{name.replace('_', '-')}", metavar=metavar, help=text, rich_help_panel=panel)
             ],
         )
-        for name, (kind, metavar, text) in _MODEL_OPTIONS.items()
+        for name, (kind, metavar, text) in flags.items()
     ]
+    parameters = [*first, *own, *shared]
     # Typer builds the flags from these two.
-    wrapper.__dict__["__signature__"] = inspect.Signature([*own, *shared])
-    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *shared)}
-    return wrapper
+    command.__dict__["__signature__"] = Signature(parameters)
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return command

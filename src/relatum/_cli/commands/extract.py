@@ -11,22 +11,20 @@ from relatum._cli import options as option
 from relatum._cli.destination import Destination, Output, ShardSize
 from relatum._cli.writers import EXTRACT_WRITERS
 from relatum._core.options import FHMMS, Options
-from relatum._io.texts import Reading
 
 _Format = Literal["table", "jsonl", "parquet", "html", "conllu", "conll", "brat"]
 
 
 @option.with_model_options
+@option.with_inputs
 def extract(
-    inputs: option.Inputs,
+    inputs: InputFiles,
     output: Output = None,
     format: Annotated[_Format | None, typer.Option(help="A table by default.")] = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Show why each pronoun got its antecedent.")
     ] = False,
     force: option.Force = False,
-    text_column: option.TextColumn = None,
-    id_column: option.IdColumn = None,
     workers: option.Workers = None,
     scheduler: option.Scheduler = None,
     shard_size: ShardSize = None,
@@ -41,5 +39,4 @@ def extract(
     options = replace(
         options, explain=explain or (destination.format == "html" and options.pronouns in FHMMS)
     )
-    files = InputFiles(inputs, Reading(options.max_characters, text_column, id_column))
-    destination.write(BatchRun(files, model, options, workers, scheduler), "extract", force=force)
+    destination.write(BatchRun(inputs, model, options, workers, scheduler), "extract", force=force)

@@ -1,5 +1,6 @@
 """`relatum graph`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -12,12 +13,13 @@ from relatum._cli.progress import terminal_progress_bar
 from relatum._core.errors import OptionError
 from relatum._core.options import Options
 from relatum._graph.files import Format, destinations, implied_format, save
-from relatum._io.texts import STANDARD_INPUT, Reading
+from relatum._io.texts import STANDARD_INPUT
 
 
 @option.with_model_options
+@option.with_inputs
 def graph(
-    inputs: option.Inputs,
+    inputs: InputFiles,
     output: Annotated[
         Path,
         typer.Option("--output", "-o", help="A .graphml or .ttl file, or a folder for Neo4j's CSV files."),
@@ -27,8 +29,6 @@ def graph(
         bool, typer.Option(help="Join the entities that documents call by the same name.")
     ] = True,
     force: option.Force = False,
-    text_column: option.TextColumn = None,
-    id_column: option.IdColumn = None,
     workers: option.Workers = None,
     scheduler: option.Scheduler = None,
     *,
@@ -41,11 +41,11 @@ def graph(
     if output == STANDARD_INPUT:
         raise OptionError("a graph is not written to standard output; give -o a path")
     format = format or implied_format(output)
-    files = InputFiles(inputs, Reading(options.max_characters, text_column, id_column, saved_results=True))
-    run = BatchRun(files, model, options, workers, scheduler, terminal_progress_bar())
+    inputs = replace(inputs, options=replace(inputs.options, saved_results=True))
+    run = BatchRun(inputs, model, options, workers, scheduler, terminal_progress_bar())
     outputs = destinations(output, format)
     for path in outputs:
-        files.check_output(path, format, force=force)
+        inputs.check_output(path, format, force=force)
     with run.documents(outputs) as documents:
         if documents:
             built = build_graph(documents, merge=merge, min_confidence=options.min_confidence or 0)

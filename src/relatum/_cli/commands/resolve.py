@@ -11,17 +11,15 @@ from relatum._cli import options as option
 from relatum._cli.destination import Destination, Output, ShardSize
 from relatum._cli.writers import RESOLVE_WRITERS
 from relatum._core.options import Options
-from relatum._io.texts import Reading
 
 
 @option.with_model_options
+@option.with_inputs
 def resolve(
-    inputs: option.Inputs,
+    inputs: InputFiles,
     output: Output = None,
     format: Annotated[Literal["text", "jsonl"] | None, typer.Option(help="Text by default.")] = None,
     force: option.Force = False,
-    text_column: option.TextColumn = None,
-    id_column: option.IdColumn = None,
     workers: option.Workers = None,
     scheduler: option.Scheduler = None,
     shard_size: ShardSize = None,
@@ -34,5 +32,4 @@ def resolve(
         output, format, RESOLVE_WRITERS, shard_size=shard_size, parallel=bool(workers or scheduler)
     )
     options = replace(options, relations="none")
-    files = InputFiles(inputs, Reading(options.max_characters, text_column, id_column))
-    destination.write(BatchRun(files, model, options, workers, scheduler), "resolve", force=force)
+    destination.write(BatchRun(inputs, model, options, workers, scheduler), "resolve", force=force)
