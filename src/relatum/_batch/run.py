@@ -61,13 +61,8 @@ class BatchRun:
         self.check_inputs(earlier)
         with closing(self.results(self.inputs.jobs(outputs))) as results:
             documents = _some_text((each for each in results if isinstance(each, Document)), earlier)
-            if first := next(documents, None):
-                yield chain([first], documents)
-            elif self.failed:
-                yield None
-            else:
-                logger.warning("the input has no documents")
-                yield documents
+            first = next(documents, None)
+            yield None if self.failed and not first else chain([first] if first else [], documents)
 
     def check_inputs(self, earlier: Path | None) -> None:
         """Report the inputs that are absent, or refuse them if there are `earlier` results to lose."""
