@@ -3,6 +3,7 @@
 import re
 
 from relatum import Document, Entity, Evidence, Mention, Relation, Span
+from relatum._names.mentions import plain_aliases
 
 
 def person(name, *others):
@@ -25,7 +26,8 @@ def document(identifier, entities, relations=()):
         for phrase in phrases:
             mentions.append(_mention(phrase, len(text)))
             text += mentions[-1].text + " / "
-        built.append(Entity(id=index, name=mentions[0].text, type=kind, mentions=tuple(mentions)))
+        name, aliases = mentions[0].text, plain_aliases(mentions[0].text, mentions)
+        built.append(Entity(id=index, name=name, type=kind, aliases=aliases, mentions=tuple(mentions)))
     related = tuple(_relation(built, len(text), *relation) for relation in relations)
     return Document(id=identifier, text=text, entities=tuple(built), relations=related, _resolved=text)
 

@@ -103,12 +103,12 @@ def test_namesakes_within_a_document_stay_apart():
     assert graph.edges[0].head != graph.edges[0].tail
 
 
-def test_aliases_are_the_names_without_the_phrases_around_them():
-    ada = person("Ada Voss", "the engineer Ada\n{Voss}, who left", "Dr. {Voss}'s", "{Ada} of Leeds", "she")
-    bank = organization("Halden Bank", "The {Bank} of Halden, a lender")
+def test_a_node_has_the_aliases_of_all_its_documents():
+    ada = person("Ada Voss", "the engineer Ada\n{Voss}, who left", "Dr. {Voss}'s", "she")
+    bank = organization("Halden Bank", "The {Bank} of Halden")
     graph = build_graph([document("a", [ada, bank]), document("b", [person("ADA VOSS")])])
     assert [node.aliases for node in graph.nodes] == [
-        ("Ada Voss", "ADA VOSS", "Ada", "Dr. Voss"),
+        ("Ada Voss", "ADA VOSS", "Dr. Voss"),
         ("Halden Bank", "Bank of Halden"),
     ]
 

@@ -42,7 +42,7 @@ def clusters(nlp, names, margin):
 @pytest.mark.parametrize(("mistakes", "entities"), [({11}, 2), (set(range(12)), 1)])
 def test_one_bad_link_does_not_merge_two_people(nlp, mistakes, entities):
     assert (
-        len(clusters(nlp, ["Maria", "Hannah"] * 6, lambda later, _: 8 if later in mistakes else -4))
+        len(clusters(nlp, ["Betsy", "Elizabeth"] * 6, lambda later, _: 8 if later in mistakes else -4))
         == entities
     )
 

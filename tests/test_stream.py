@@ -5,10 +5,10 @@ import pytest
 
 import relatum
 from relatum._analysis.speakers import NOBODY
-from relatum._coref.mixture import UNSTATED
+from relatum._names.parsing import parse_name
 from relatum._pipeline.naming import EntityName
 from relatum._pipeline.streams.context import CONTEXT_WORDS
-from relatum._pipeline.streams.memory import Memory, Name
+from relatum._pipeline.streams.memory import Memory
 from relatum._text.words import Words
 from tests.helpers import entity_at
 
@@ -69,8 +69,8 @@ def test_streams_are_independent_and_survive_bad_or_empty_turns(nlp):
     assert stream.feed("He was tired.") == other.feed("He was tired.")
 
 
-def name(words, gender=UNSTATED, person=True):
-    return Name(frozenset(map(hash, words.split())), gender, person)
+def name(text, person=True):
+    return parse_name(text, personal=person)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def name(words, gender=UNSTATED, person=True):
         (name("Ana Ruiz"), 0),
         (name("Ana"), 0),
         (name("Ruiz"), 1),
-        (name("Ruiz", gender=1), 0),
+        (name("Mrs. Ruiz"), 0),
         (name("Ana Lopez"), NOBODY),
         (name("Ruiz Metals", person=False), NOBODY),
         (name(""), NOBODY),
@@ -87,8 +87,8 @@ def name(words, gender=UNSTATED, person=True):
 )
 def test_a_name_recalls_the_latest_entity_that_it_fits(wanted, entity):
     memory = Memory()
-    for index, known in enumerate([name("Ana Ruiz"), name("Pablo Ruiz", gender=0)]):
-        memory.note(index, EntityName("someone", "name"), [known])
+    for index, known in enumerate([name("Ana Ruiz"), name("Mr. Pablo Ruiz")]):
+        memory.update(index, EntityName("someone", "name"), [known])
     assert memory.recall(wanted) == entity
 
 

@@ -1,13 +1,13 @@
 """Which mentions stand for the people who are talking."""
 
-import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
+from relatum._analysis.names import proper_names
 from relatum._core.arrays import Bools, Ints
+from relatum._names.known import KnownEntities, KnownEntity
 from relatum._text.agreement import Pronoun
 from relatum._text.words import Utterance
 
@@ -47,11 +47,9 @@ def identify_speakers(analysis: "Analysis", labels: Sequence[str]) -> Identities
     pronouns = np.where((mentions.forms == "pronoun") & ~quoted[heads], mentions.pronouns, Pronoun.NONE)
 
     known = np.where(pronouns == Pronoun.I, speakers[turn_of], NOBODY)
-    by_name = {_name_key(label): number for label, number in numbers.items()}
-    for mention in np.flatnonzero(mentions.is_name).tolist():
-        known[mention] = next(
-            (by_name[key] for key in _name_keys(analysis, mention) if key in by_name), NOBODY
-        )
+    by_name = KnownEntities(KnownEntity(label, label) for label in labels)
+    for mention, name in proper_names(analysis).items():
+        known[mention] = numbers.get(by_name.key_of(name) or "", NOBODY)
 
     sentences = analysis.parse.sentence_of[heads]
     vocatives = mentions.is_name & (analysis.parse.dependencies[heads] == "vocative")
@@ -82,15 +80,3 @@ def _in_quotation(quotes: Ints, turn: Utterance) -> Bools:
 def _is_plural(analysis: "Analysis", you: int) -> bool:
     word, *following = (form.lower() for form in analysis.words.forms[you : you + 2])
     return word == "yourselves" or not {"all", "both", "two", "guys"}.isdisjoint(following)
-
-
-def _name_keys(analysis: "Analysis", mention: int) -> Iterator[str]:
-    """The name with its titles, and then without."""
-    wording = analysis.mentions.wordings[mention]
-    words = analysis.words.forms[slice(*wording.core)]
-    yield _name_key(" ".join((*wording.titles, *words)))
-    yield _name_key(" ".join(words))
-
-
-def _name_key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", name)).casefold()

@@ -1,10 +1,14 @@
 """Which words of a mention name its entity."""
 
+import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from relatum._analysis.syntax import Parse
 from relatum._core.arrays import Ints
 from relatum._core.document import Form, Span
+from relatum._names.parsing import ALL_TITLES
+from relatum._names.vocabulary import GENERIC_NOUNS
 from relatum._network.labels import NameTag
 from relatum._text.agreement import TITLES
 
@@ -15,6 +19,11 @@ _PARENTHETICAL_TAGS = frozenset({",", ":", "-LRB-"})
 _CLAUSES = frozenset({"acl", "acl:relcl", "appos", "advcl", "advcl:relcl", "parataxis"})
 _ARTICLES = frozenset({"the", "a", "an"})
 _MAX_DESCRIPTION_WORDS = 8
+_OPENER = re.compile(
+    r"ah|alas|hitherto|however|meanwhile|moreover|nevertheless|oh|perhaps|thereafter|thereupon|whereupon"
+    r"|yesterday|\w{3,}(ently|antly|ously|fully|ally|edly|ingly|ately|ively|enly)"
+)
+"""Words that the tagger can take for a given name when they open a sentence."""
 
 
 class Wording(NamedTuple):
@@ -22,6 +31,7 @@ class Wording(NamedTuple):
     core: Span
     """The proper name without its titles, or the description without its clauses and asides."""
     titles: tuple[str, ...] = ()
+    """The forms of address that stand directly before `core`."""
     coordinated: bool = False
 
 
@@ -48,7 +58,7 @@ class WordingReader:
                 return Wording("name", Span(first.start, last.end), coordinated=True)
             return Wording("nominal", self._description(span, conjuncts[-1]), coordinated=True)
         if name:
-            return Wording("name", *self._without_titles(name, span)) if person else Wording("name", name)
+            return self._personal_name(name, span) if person else Wording("name", name)
         if self._tags[head] in _PRONOUN_TAGS or self._pronouns[head]:
             return Wording("pronoun", Span(head, head + 1))
         return Wording("nominal", self._description(span, head))
@@ -71,11 +81,39 @@ class WordingReader:
         start, end = head, head + 1
         while start > span.start and (self._continues_name(start) or self._joins(start - 1, head)):
             start -= 1
-        while end < span.end and (self._continues_name(end) or self._joins(end, head)):
-            end += 1
+        while end < span.end and (length := self._continuation(end, head, span)):
+            end += length
         if start < head and self._forms[start] == "the":
             start += 1
         return self._trimmed(Span(start, end), head)
+
+    def _continuation(self, word: int, head: int, span: Span) -> int:
+        """How many words from this one on belong to the name before it."""
+        if self._continues_name(word) or self._joins(word, head):
+            return 1
+        # The taggers often end a name early: 14|-302, Augusta |"Gus" Thorne, Office |for Tidal Power.
+        tags = self._tags[word : span.end]
+        if tags[0] == "HYPH" and len(tags) > 1 and self._name_tags[word + 1] == NameTag.CONTINUES:
+            return 2
+        if tags[:4] == ["``", "NNP", "''", "NNP"]:
+            return 4
+        if self._forms[word] in ("of", "for") and self._forms[word - 1].lower() in GENERIC_NOUNS:
+            proper = len(list(takewhile(bool, self._proper[word + 1 : span.end])))
+            return proper and 1 + proper
+        return 0
+
+    def _personal_name(self, name: Span, span: Span) -> Wording:
+        start, end = name
+        if self._title(end - 1) in ALL_TITLES:  # the parser made "Judge" the head of "Judge Mara Quell"
+            while end < span.end and self._proper[end]:
+                end += 1
+            start = name.end - 1 if end > name.end else start
+        titled = start > span.start and self._title(start - 1) in ALL_TITLES  # as in "Mrs. King"
+        if end - start == 1 and self._title(start) in ALL_TITLES and not titled:
+            return Wording("nominal", self._description(span, start))
+        if end - start > 1 and _OPENER.fullmatch(self._forms[start].lower()):
+            start += 1
+        return Wording("name", *self._without_titles(Span(start, end), span))
 
     def _continues_name(self, word: int) -> bool:
         return self._name_tags[word] == NameTag.CONTINUES and self._name_tags[word - 1] != NameTag.OUTSIDE
@@ -85,10 +123,17 @@ class WordingReader:
 
     def _without_titles(self, name: Span, span: Span) -> tuple[Span, tuple[str, ...]]:
         start = name.start
-        while start < name.end - 1 and self._title(start) in TITLES:
+        while start < name.end - 1 and self._is_title(start, name):
             start += 1
-        titles = (self._title(word) for word in range(max(span.start, name.start - 2), start))
-        return Span(start, name.end), tuple(title for title in titles if title in TITLES)
+        first = start
+        while first > span.start and self._title(first - 1) in TITLES:
+            first -= 1
+        return Span(start, name.end), tuple(map(self._title, range(first, start)))
+
+    def _is_title(self, word: int, name: Span) -> bool:
+        """ "Queen" is kept in "Queen Victoria" if the name tagger takes it in, since little would be left."""
+        is_spare = self._name_tags[word] == NameTag.OUTSIDE or name.end - word > 2
+        return self._title(word) in (ALL_TITLES if is_spare else TITLES)
 
     def _title(self, word: int) -> str:
         return self._forms[word].lower().rstrip(".")

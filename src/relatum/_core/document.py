@@ -22,6 +22,8 @@ class Mention:
     start: int
     end: int
     head: Span
+    name: Span | None = None
+    """The proper name in it, without titles, if its `form` is "name" and the record says where."""
     text: str
     form: Form
     confidence: float
@@ -34,6 +36,12 @@ class Entity:
     id: int
     name: str
     type: str
+    aliases: tuple[str, ...] = ()
+    """Its proper names, `name` first. Empty if it is only described."""
+    members: tuple[int, ...] = ()
+    """The ids of the entities that a group stands for."""
+    key: str | None = None
+    """From the user's table of known entities."""
     mentions: tuple[Mention, ...]
 
 

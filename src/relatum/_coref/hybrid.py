@@ -11,11 +11,13 @@ from relatum._analysis.analysis import Analysis
 from relatum._analysis.speakers import NOBODY, Identities
 from relatum._core.arrays import Floats, Ints
 from relatum._core.corpus import Constituent
+from relatum._coref.aliases import stated_aliases
 from relatum._coref.antecedent_features import link_features, new_features, stated_genders
 from relatum._coref.confidence import confidences
 from relatum._coref.discourse import Choice, Discourse, PronounResolver
 from relatum._coref.linear import Weights, linear_scores
 from relatum._coref.mixture import NOT_A_NAME, Labelling, Mixture, decode
+from relatum._coref.name_constraints import NameConstraints
 from relatum._coref.name_features import NO_NODE, NameGraph
 from relatum._coref.partition import sparse_partition
 from relatum._coref.quotations import quoted_pronouns
@@ -100,12 +102,13 @@ class HybridModel:
     def first_names(self, analysis: Analysis) -> Ints:
         """For each name, the first mention of its cluster; NOT_A_NAME for other mentions."""
         graph = NameGraph(analysis)
+        constraints = NameConstraints(graph, stated_aliases(analysis, graph.name_of))
 
         def score(earlier: Ints, later: Ints) -> Floats:
             scores = linear_scores(self.name_weights, graph.features(earlier, later), len(earlier))
-            return graph.constrained(earlier, later, scores)
+            return constraints.apply(earlier, later, scores)
 
-        clusters = sparse_partition(graph.size, *graph.plausible_pairs(), score)
+        clusters = sparse_partition(graph.size, *constraints.plausible_pairs(), score)
         _, first_nodes, cluster_of = np.unique(clusters, return_index=True, return_inverse=True)
         first_names = np.full(len(graph.node_of), NOT_A_NAME)
         names = graph.node_of != NO_NODE

@@ -2,35 +2,34 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from functools import cached_property
 from itertools import combinations, islice
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from relatum._analysis.analysis import Analysis
+from relatum._analysis.names import proper_names
 from relatum._core.arrays import Bools, Floats, Ints
 from relatum._coref.antecedent_features import clash, stated_genders
 from relatum._coref.linear import Features
 from relatum._coref.mixture import UNSTATED, Mixture
-from relatum._coref.partition import APART
+from relatum._coref.namesakes import namesakes
+from relatum._names.parsing import Name
 
 NO_NODE = -1
 
-_Name = frozenset[int]
-"""The keys of its words."""
+COMMON_WORD = 40
+"""A word in more distinct names than this ("of", "University") does not make them worth comparing."""
 
 _MARGIN_LIMIT = 8.0
-_LINKS_PER_FLUKE = 8
+_LINKS_PER_OUTLIER = 8
 """Names that often meet in a book are now and then linked by mistake, so the strongest few do not count."""
-_ESTABLISHED = 5
+_FREQUENT = 5
 """Two different names with this many mentions each are never joined on the strength of one."""
-_IN_SIGHT = 300
+_CLOSE = 300
 """In words. The encoder doubts any link from further away, having seen few."""
-_RECALLED = 3.0
-"""The score of a far-off full name for the only person whom a short one can mean."""
-_COMMON_WORD = 40
-"""A word in more distinct names than this ("of", "University") does not make them worth comparing."""
+_SURE_TYPE = 0.7
+_NO_NAME = Name((), personal=False)
 
 
 class NameGraph:
@@ -43,12 +42,15 @@ class NameGraph:
         mentions, links = analysis.mentions, analysis.links
         keys, genders = analysis.lexemes.keys.tolist(), stated_genders(mentions)
         words = [tuple(filter(None, keys[slice(*wording.core)])) for wording in mentions.wordings]
+        self.analysis, self.name_of = analysis, proper_names(analysis)
+        self._chains = Mixture.of_encoder(analysis).best_antecedents()
+        bearers = namesakes(analysis, self.name_of, self._chains)
         nodes: dict[Hashable, int] = {}
         self.node_of = np.full(len(mentions), NO_NODE)
         for index, wording in enumerate(mentions.wordings):
             if wording.form == "name":
                 # "Mr Bennet" is not "Mrs Bennet", nor Washington the man Washington the place.
-                identity = (words[index], wording.titles, mentions.types[index].argmax())
+                identity = (words[index], wording.titles, mentions.types[index].argmax(), bearers.get(index))
                 self.node_of[index] = nodes.setdefault(identity, len(nodes))
             elif every_mention:
                 self.node_of[index] = nodes.setdefault(index, len(nodes))
@@ -57,25 +59,27 @@ class NameGraph:
         self.size = len(nodes)
         self.first_mentions = members[np.unique(self.node_of[members], return_index=True)[1]]
         self.forms = mentions.forms[self.first_mentions]
+        self.names = [self.name_of.get(index, _NO_NAME) for index in self.first_mentions.tolist()]
+        self.bearers = list(map(bearers.get, self.first_mentions.tolist()))
         self._words = [frozenset(words[index]) for index in self.first_mentions]
-        self._titled = [bool(mentions.wordings[index].titles) for index in self.first_mentions]
+        self.titled = [bool(mentions.wordings[index].titles) for index in self.first_mentions]
         self._genders = genders[self.first_mentions]
-        self._coordinated = np.array(
+        self.coordinated = np.array(
             [mentions.wordings[index].coordinated for index in self.first_mentions], bool
         )
 
         counts = np.bincount(self.node_of[members], minlength=self.size)
         shares = 1 / counts[self.node_of[members]]
         averaging = csr_array((shares, (self.node_of[members], members)), shape=(self.size, len(mentions)))
-        self._types, self._gender_odds = averaging @ mentions.types, averaging @ mentions.genders
-        self._person = np.array(analysis.labels.entity_kinds)[self._types.argmax(axis=1)] == "person"
+        self.types, self._gender_odds = averaging @ mentions.types, averaging @ mentions.genders
+        self._person = np.array(analysis.labels.entity_kinds)[self.types.argmax(axis=1)] == "person"
 
         # How much of two nodes the encoder would link by itself, directly or through other mentions.
-        chain_of = Mixture.of_encoder(analysis).best_antecedents()[members]
+        chain_of = self._chains[members]
         chains = csr_array((shares, (self.node_of[members], chain_of)), shape=averaging.shape)
         self._chained = _PairTable(self.size, *_entries(chains @ chains.T), default=0)
 
-        self._established = counts >= _ESTABLISHED
+        self.frequent = counts >= _FREQUENT
         is_node = self.node_of != NO_NODE
         joins = np.flatnonzero(is_node[links.earlier] & is_node[links.later])
         earlier, later = links.earlier[joins], links.later[joins]
@@ -85,13 +89,13 @@ class NameGraph:
 
         logs = links.log_probabilities[joins]
         margins = logs - links.new_log_probabilities[later]
-        trusted = ~self._flukes(earlier, later, margins)
+        trusted = ~self._outliers(earlier, later, margins)
         margins = margins.clip(-_MARGIN_LIMIT, _MARGIN_LIMIT) / _MARGIN_LIMIT
         self._margins = strongest(np.where(trusted, margins, -1), default=-1)
         self._probabilities = strongest(np.exp(logs) * trusted, default=0)
         self._acronyms = strongest(links.features.acronym[joins].astype(float), default=0)
         starts = mentions.phrases.starts
-        self._met = strongest(1.0 * (starts[later] - starts[earlier] <= _IN_SIGHT), default=0)
+        self._close = strongest(1.0 * (starts[later] - starts[earlier] <= _CLOSE), default=0)
         self._nested = strongest(links.features.nested[joins].astype(float), default=0)
 
     def plausible_pairs(self) -> tuple[Ints, Ints]:
@@ -103,7 +107,7 @@ class NameGraph:
         sharing = [
             earlier * self.size + later
             for nodes in with_word.values()
-            if len(nodes) <= _COMMON_WORD
+            if len(nodes) <= COMMON_WORD
             for earlier, later in combinations(nodes, 2)
         ]
         codes = np.concatenate(
@@ -116,39 +120,19 @@ class NameGraph:
         incompatible: Bools = (one != UNSTATED) & (other != UNSTATED) & (one != other)
         return incompatible
 
-    def constrained(self, earlier: Ints, later: Ints, scores: Floats) -> Floats:
-        """The scores, with what a sum over pairs would get wrong about people's names put right.
+    def are_close(self, earlier: Ints, later: Ints) -> Bools:
+        """Whether the encoder has compared mentions of the two that stand near each other."""
+        close: Bools = self._close.look_up(earlier, later) > 0
+        return close
 
-        "Bennet" must not pull Jane Bennet and Lydia Bennet together, and the difference between "Jane" and
-        "Bennet" must not pull Jane Bennet apart. Chapters later, "Jane" is she if no one else is called so.
-        """
-        scores = np.where(self.incompatible(earlier, later), APART, scores)
-        strangers = self._met.look_up(earlier, later) == 0
-        doubted = (
-            (scores < np.where(strangers, _RECALLED, 0))
-            & (scores > APART)
-            & self._person[earlier]
-            & self._person[later]
-        )
-        for pair in np.flatnonzero(doubted).tolist():
-            ours, theirs = self._words[earlier[pair]], self._words[later[pair]]
-            if len(theirs) == 1 and self._full_names.get(theirs) == {ours}:
-                if strangers[pair] and not self._titled[later[pair]]:
-                    scores[pair] = _RECALLED
-            elif ours.isdisjoint(theirs) and ours | theirs in self._full_names.get(ours, ()):
-                scores[pair] = max(scores[pair], 0)
-            elif scores[pair] < 0 and min(len(ours), len(theirs)) > 1 and ours - theirs and theirs - ours:
-                scores[pair] = APART
-        return scores
+    def have_sure_types(self, *nodes: int) -> bool:
+        return bool(self.types[list(nodes)].max(axis=1).min() >= _SURE_TYPE)
 
-    @cached_property
-    def _full_names(self) -> dict[_Name, set[_Name]]:
-        """People's names of several words, by each one-word name in them."""
-        names: dict[_Name, set[_Name]] = {}
-        for node in np.flatnonzero(self._person & ~self._coordinated).tolist():
-            for word in self._words[node] if len(self._words[node]) > 1 else ():
-                names.setdefault(frozenset({word}), set()).add(self._words[node])
-        return names
+    def latest_name_in_chain(self, mention: int) -> int | None:
+        """The mention if it is a name, else the last name before it that the encoder's links lead to."""
+        chain = self._chains.item(mention)
+        in_chain = chain + np.flatnonzero(self._chains[chain : mention + 1] == chain)
+        return next((each for each in in_chain[::-1].tolist() if each in self.name_of), None)
 
     def features(self, earlier: Ints, later: Ints) -> Features:
         yield "bias", np.ones(len(earlier))
@@ -157,9 +141,9 @@ class NameGraph:
         yield "chained", self._chained.look_up(earlier, later)
         yield "acronym", self._acronyms.look_up(earlier, later)
         yield "nested", self._nested.look_up(earlier, later)
-        yield "type clash", clash(self._types, earlier, later)
+        yield "type clash", clash(self.types, earlier, later)
         yield "gender clash", clash(self._gender_odds, earlier, later)
-        yield "one coordinated", self._coordinated[earlier] != self._coordinated[later]
+        yield "one coordinated", self.coordinated[earlier] != self.coordinated[later]
         people = self._person[earlier] & self._person[later]
         same, contained, overlapping = (
             np.array(list(self._compare_words(earlier, later)), bool).reshape(-1, 3).T
@@ -170,20 +154,20 @@ class NameGraph:
         yield "thing, part of the name", contained & ~people
         yield "thing, different full names", overlapping & ~people
 
-    def _flukes(self, earlier: Ints, later: Ints, margins: Floats) -> Bools:
-        """The links from the few mentions that speak loudest for joining two frequent names."""
+    def _outliers(self, earlier: Ints, later: Ints, margins: Floats) -> Bools:
+        """The links of the few anaphors with the highest scores for joining two frequent names."""
         one, other = np.sort([self.node_of[earlier], self.node_of[later]], axis=0)
-        frequent = np.flatnonzero(self._established[one] & self._established[other] & (one != other))
-        # For each pair of nodes, the links by the mention that they come from, loudest first.
-        voices: defaultdict[tuple[int, int], dict[int, list[int]]] = defaultdict(dict)
+        frequent = np.flatnonzero(self.frequent[one] & self.frequent[other] & (one != other))
+        # For each pair of nodes, the links by their anaphor, strongest first.
+        by_anaphor: defaultdict[tuple[int, int], dict[int, list[int]]] = defaultdict(dict)
         for link in frequent[np.argsort(-margins[frequent], kind="stable")].tolist():
-            voices[one[link], other[link]].setdefault(later[link], []).append(link)
-        flukes = np.zeros(len(margins), dtype=bool)
-        for (first, second), links in voices.items():
+            by_anaphor[one[link], other[link]].setdefault(later[link], []).append(link)
+        outliers = np.zeros(len(margins), dtype=bool)
+        for (first, second), links in by_anaphor.items():
             unlike = self._words[first].isdisjoint(self._words[second])
-            for ignored in islice(links.values(), max(len(links) // _LINKS_PER_FLUKE, unlike)):
-                flukes[ignored] = True
-        return flukes
+            for ignored in islice(links.values(), max(len(links) // _LINKS_PER_OUTLIER, unlike)):
+                outliers[ignored] = True
+        return outliers
 
     def _compare_words(self, earlier: Ints, later: Ints) -> Iterator[tuple[bool, bool, bool]]:
         for one, other in zip(earlier.tolist(), later.tolist(), strict=True):

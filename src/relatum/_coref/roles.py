@@ -65,7 +65,7 @@ class Grammar:
         if is_core and self._objects.get(predicate, pronoun) != pronoun:
             found[self._objects[predicate]] = relation
         while predicate != ROOT:
-            subject = self._subject_of(predicate)
+            subject = self.subject_of(predicate)
             if subject is not None:
                 found.setdefault(subject, relation)
                 relation = "higher subject"
@@ -80,7 +80,7 @@ class Grammar:
             right.pop()
         return [self.dependencies[word] for word in left], [self.dependencies[word] for word in right]
 
-    def _subject_of(self, predicate: int) -> int | None:
+    def subject_of(self, predicate: int) -> int | None:
         """In "asked Tony to go" and "sat and read", the second verb borrows its subject."""
         while predicate not in self._subjects:
             above, dependency = self.governors[predicate], self.dependencies[predicate]

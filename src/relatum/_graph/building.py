@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 from relatum._core.corpus import is_symmetric
 from relatum._core.document import Document, Relation
-from relatum._graph.aliases import aliases
 from relatum._graph.graph import Edge, Graph, Node, Statement
-from relatum._graph.merging import Occurrence, merged
-from relatum._graph.names import stated_gender
+from relatum._graph.merging import Occurrence, merged, occurrences_in
 from relatum._graph.text import escaped, one_line, slug
 
 logger = logging.getLogger(__name__)
@@ -38,7 +36,7 @@ def build_graph(documents: Iterable[Document], *, merge: bool = True, min_confid
     text_digests: dict[str, str] = {}
     for label, document in _labelled(documents):
         relations = [each for each in document.relations if each.confidence >= min_confidence]
-        occurrences += _occurrences(label, document, relations)
+        occurrences += occurrences_in(label, document, relations)
         claims += (_claim(label, document.text, relation) for relation in relations if relation.evidence)
         text_digests[label] = _digest(document.text)
 
@@ -68,23 +66,6 @@ def _labelled(documents: Iterable[Document]) -> Iterator[tuple[str, Document]]:
         logger.warning("repeated document ids were numbered, as in %s (%d in all)", renamed[0], len(renamed))
 
 
-def _occurrences(label: str, document: Document, relations: Sequence[Relation]) -> Iterator[Occurrence]:
-    """The entities that have a relation or a name. A date's name, such as "Monday", does not count."""
-    related = {end for relation in relations for end in (relation.head, relation.tail)}
-    for entity in document.entities:
-        names = aliases(entity)
-        if entity.id in related or (names and entity.type != "time"):
-            yield Occurrence(
-                document=label,
-                entity=entity.id,
-                name=one_line(entity.name),
-                type=one_line(entity.type),
-                aliases=tuple(map(one_line, names)),
-                gender=stated_gender(entity),
-                mentions=len(entity.mentions),
-            )
-
-
 def _claim(label: str, text: str, relation: Relation) -> _Claim:
     statements = tuple(
         Statement(
@@ -112,9 +93,9 @@ def _node(members: Sequence[Occurrence], text_digests: Mapping[str, str]) -> Nod
     return Node(
         id=f"{slug(name) or 'entity'}-{digest}",
         name=name,
-        type=first.type,
+        type=Counter(member.type for member in members).most_common(1)[0][0],
         aliases=(name, *sorted(others - {name})) if others else (),
-        documents=tuple(member.document for member in members),
+        documents=tuple(dict.fromkeys(member.document for member in members)),
         mentions=sum(member.mentions for member in members),
     )
 
@@ -126,7 +107,8 @@ def _edges(claims: Iterable[_Claim], node_of: Mapping[_Key, str]) -> Iterator[Ed
         head, tail = node_of[claim.head], node_of[claim.tail]
         if is_symmetric(f"{claim.type}.{claim.statements[0].subtype}"):
             head, tail = sorted((head, tail))
-        grouped[head, tail, claim.type] += claim.statements
+        if head != tail:  # the user's table can join two entities of one document
+            grouped[head, tail, claim.type] += claim.statements
     for (head, tail, kind), statements in sorted(grouped.items()):
         statements.sort(key=lambda statement: (statement.document, statement.start))
         surest = max(statements, key=lambda statement: statement.confidence)

@@ -1,8 +1,8 @@
 """Which entities of different documents are the same.
 
 This is the name partition of the hybrid model, with rules in place of its learned scores: those rest on the
-encoder's links, which do not reach across documents. Entities with identical names are one node of the
-partition, and only names with the same core are compared, so the cost is linear in the number of entities.
+encoder's links, which do not reach across documents. Context then splits namesakes, and finds the bearers of
+names that say too little. Only names with the same key or surname are compared, so the cost is near linear.
 """
 
 from collections import defaultdict
@@ -12,9 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 from relatum._core.arrays import Floats
+from relatum._core.document import Document, Relation
 from relatum._coref.partition import APART, best_partition
-from relatum._graph.names import Name, acronyms, goes_by_core, identifying_name
+from relatum._graph.names import NameKey, bare_name, has_optional_words, name_key, surname
+from relatum._graph.profiles import AGREEING, Profile, ProfileReader, stated_gender
+from relatum._graph.text import one_line
+from relatum._names.matching import Match, is_acronym_of, match
+from relatum._names.parsing import Name
 from relatum._text.agreement import Gender
+
+_MOST_BEARERS = 50
+"""A surname that more people in the collection bear is not looked up."""
 
 
 class Occurrence(NamedTuple):
@@ -25,8 +33,10 @@ class Occurrence(NamedTuple):
     name: str
     type: str
     aliases: tuple[str, ...]
+    key: str | None
     gender: Gender | None
     mentions: int
+    profile: Profile
 
 
 class _Variant(NamedTuple):
@@ -34,69 +44,182 @@ class _Variant(NamedTuple):
     gender: Gender | None
 
 
-def merged(occurrences: Sequence[Occurrence]) -> Iterator[list[Occurrence]]:
-    """A partition of the occurrences. No part has two from one document."""
-    names = {each: identifying_name(each.name, each.type) if each.aliases else None for each in occurrences}
-    spelt_out = _expansions(names)
-    blocks: defaultdict[Name, dict[_Variant, list[Occurrence]]] = defaultdict(dict)
-    for occurrence, name in names.items():
-        if name is None:
-            yield [occurrence]
+_Cluster = list[Occurrence]
+
+
+def occurrences_in(label: str, document: Document, relations: Sequence[Relation]) -> Iterator[Occurrence]:
+    """The entities that have a relation or a name. A date's name, such as "Monday", does not count."""
+    related = {end for relation in relations for end in (relation.head, relation.tail)}
+    profiles = ProfileReader(document)
+    for entity in document.entities:
+        if entity.id in related or (entity.aliases and entity.type != "time"):
+            yield Occurrence(
+                document=label,
+                entity=entity.id,
+                name=one_line(entity.name),
+                type=one_line(entity.type),
+                aliases=tuple(map(one_line, entity.aliases)),
+                key=entity.key,
+                gender=stated_gender(entity),
+                mentions=len(entity.mentions),
+                profile=profiles.profile(entity) if entity.aliases else Profile(),
+            )
+
+
+def merged(occurrences: Sequence[Occurrence]) -> Iterator[_Cluster]:
+    """A partition of the occurrences. Only the user's key puts two from one document in a part."""
+    by_key: defaultdict[str, _Cluster] = defaultdict(list)
+    names: dict[Occurrence, Name] = {}
+    for occurrence in occurrences:
+        if occurrence.key is not None:
+            by_key[occurrence.key].append(occurrence)
+        elif occurrence.aliases:
+            names[occurrence] = bare_name(occurrence.name, occurrence.type)
         else:
-            name = spelt_out.get(name, name)
-            variants = blocks[Name(name.type, name.core)]
-            variants.setdefault(_Variant(name, occurrence.gender), []).append(occurrence)
+            yield [occurrence]
 
-    for variants in blocks.values():
-        clusters: defaultdict[int, list[Occurrence]] = defaultdict(list)
-        labels = best_partition(_scores(variants)).tolist() if len(variants) > 1 else [0]
-        for label, members in zip(labels, variants.values(), strict=True):
-            clusters[label] += members
-        for cluster in clusters.values():
-            yield from _one_per_document(cluster)
-
-
-def _expansions(names: Mapping[Occurrence, Name | None]) -> dict[Name, Name]:
-    """What each acronym stands for, where the documents that spell it out all agree."""
-    meanings: defaultdict[Name, set[Name]] = defaultdict(set)
+    spelt_out, unidentified = _expansions(names), []
+    blocks: defaultdict[NameKey, dict[_Variant, _Cluster]] = defaultdict(dict)
     for occurrence, name in names.items():
-        if name is not None:
-            for acronym in acronyms(name, occurrence.aliases):
-                meanings[acronym].add(name)
+        name = spelt_out.get((name.acronym, occurrence.type), name)
+        if key := name_key(name, occurrence.type):
+            variant = _Variant(name._replace(acronym=""), occurrence.gender)
+            blocks[key].setdefault(variant, []).append(occurrence)
+        else:
+            unidentified.append(occurrence)
+    clusters = [
+        part
+        for variants in blocks.values()
+        for same_name in _by_name(variants)
+        for namesake in _by_profile(same_name)
+        for part in _one_per_document(namesake)
+    ]
+    yield from _with_short_names([*by_key.values(), *clusters], unidentified)
+
+
+def _expansions(names: Mapping[Occurrence, Name]) -> dict[tuple[str, str], Name]:
+    """By its letters and type, what each acronym stands for, where the documents that spell it out agree."""
+    meanings: defaultdict[tuple[str, str], set[Name]] = defaultdict(set)
+    for occurrence, name in names.items():
+        for alias in (bare_name(each, occurrence.type) for each in occurrence.aliases):
+            if not alias.country and is_acronym_of(alias, name):
+                meanings[alias.acronym, occurrence.type].add(name)
     return {
         acronym: min(full_names)
         for acronym, full_names in meanings.items()
-        if len({name.core for name in full_names}) == 1
+        if len({name.words for name in full_names}) == 1
     }
 
 
-def _scores(variants: Mapping[_Variant, Sequence[Occurrence]]) -> Floats:
+def _by_name(variants: Mapping[_Variant, _Cluster]) -> Iterator[_Cluster]:
+    clusters: defaultdict[int, _Cluster] = defaultdict(list)
+    labels = best_partition(_scores(variants)).tolist() if len(variants) > 1 else [0]
+    for label, members in zip(labels, variants.values(), strict=True):
+        clusters[label] += members
+    return iter(clusters.values())
+
+
+def _scores(variants: Mapping[_Variant, _Cluster]) -> Floats:
     """Variants that fit attract each other, the more so the more often they occur.
 
-    "Ada Voss" and "Ada M. Voss" neither attract nor repel, unless a document uses both for one person.
+    Middle names often tell namesakes apart. So "Ada Voss" and "Ada M. Voss" neither attract nor repel, unless
+    a document uses both for one person or their contexts agree.
     """
     names, genders = zip(*variants, strict=True)
-    fit = np.array([[one.fits(other) for other in names] for one in names])
+    fit = np.array([[match(one, other) >= Match.VARIANT for other in names] for one in names])
     same = np.array([[one == other for other in names] for one in names])
     # "Ada Voss" joins neither "Ada M. Voss" nor "Ada T. Voss" when both are about.
     clear = ~((fit @ ~fit) & fit).any(axis=1)
     agree = np.array([[None in (one, other) or one == other for other in genders] for one in genders])
     sizes = np.array([len(members) for members in variants.values()])
     shares = sizes / sizes.max()  # so that no sum of them outweighs APART
-    bare = np.array([not name.optional for name in names])
-    shortened = [
-        goes_by_core(variant.name, {alias for member in members for alias in member.aliases})
-        for variant, members in variants.items()
-    ]
-    attract = np.equal.outer(bare, bare) | np.outer(shortened, shortened)
+    bare = np.array([not has_optional_words(name) for name in names])
+    shortened = [_is_shortened(variant.name, members) for variant, members in variants.items()]
+    profiles = list(map(_profile, variants.values()))
+    confirmed = np.array([[one.agreement(other) >= AGREEING for other in profiles] for one in profiles])
+    attract = np.equal.outer(bare, bare) | np.outer(shortened, shortened) | confirmed
     attraction = attract * (1 + np.outer(shares, shares))
     return np.where(agree & (same | (fit & np.outer(clear, clear))), attraction, APART)
 
 
-def _one_per_document(cluster: Sequence[Occurrence]) -> Iterator[list[Occurrence]]:
+def _is_shortened(name: Name, members: _Cluster) -> bool:
+    """Whether its optional words are known to be left out. A legal form always may be."""
+    kind = members[0].type
+    aliases = (bare_name(alias, kind) for member in members for alias in member.aliases)
+    return not name.personal or any(
+        not has_optional_words(alias) and name_key(alias, kind) == name_key(name, kind) for alias in aliases
+    )
+
+
+def _by_profile(cluster: _Cluster) -> list[_Cluster]:
+    """Namesakes whose profiles contradict are split. The rest go where their context agrees, or together."""
+    bearers: list[_Cluster] = []
+    profiles: list[Profile] = []
+    for occurrence in (each for each in cluster if each.profile.is_distinctive):
+        ours = occurrence.profile
+        fitting = [number for number, profile in enumerate(profiles) if not profile.contradicts(ours)]
+        if not fitting:
+            bearers.append([])
+            profiles.append(Profile())
+        best = max(fitting, key=lambda number: profiles[number].agreement(ours), default=-1)
+        bearers[best].append(occurrence)
+        profiles[best] = profiles[best].union(ours._replace(neighbours=frozenset()))
+        if len(bearers[best]) <= _MOST_BEARERS:  # a union for every document would take quadratic time
+            profiles[best] = profiles[best].union(ours)
+    if len(bearers) < 2:
+        return [cluster]
+    undecided: _Cluster = []
+    for occurrence in (each for each in cluster if not each.profile.is_distinctive):
+        agreeing = [number for number, each in enumerate(profiles) if each.agreement(occurrence.profile)]
+        (bearers[agreeing[0]] if len(agreeing) == 1 else undecided).append(occurrence)
+    return [each for each in (*bearers, undecided) if each]
+
+
+def _one_per_document(cluster: _Cluster) -> Iterator[_Cluster]:
     """A document that tells two namesakes apart is believed. The one that it mentions most stays."""
     kept: dict[str, Occurrence] = {}
     for occurrence in sorted(cluster, key=lambda each: -each.mentions):
         if kept.setdefault(occurrence.document, occurrence) is not occurrence:
             yield [occurrence]
     yield list(kept.values())
+
+
+def _with_short_names(clusters: Sequence[_Cluster], short_names: Sequence[Occurrence]) -> Iterator[_Cluster]:
+    """ "Voss" and "A. Voss" join the only person of that surname whose context agrees with theirs."""
+    bearers: defaultdict[tuple[str, ...], list[_Bearer]] = defaultdict(list)
+    for cluster in clusters:
+        if (name := bare_name(cluster[0].name, cluster[0].type)).personal:
+            documents, genders = {each.document for each in cluster}, {each.gender for each in cluster}
+            bearers[surname(name)].append(_Bearer(cluster, name, _profile(cluster), documents, genders))
+    for occurrence in short_names:
+        name = bare_name(occurrence.name, occurrence.type)
+        candidates = bearers.get(surname(name), []) if name.personal else []
+        fitting = [each for each in candidates[: _MOST_BEARERS + 1] if each.fits(name, occurrence)]
+        if len(fitting) == 1 and len(candidates) <= _MOST_BEARERS:
+            fitting[0].cluster.append(occurrence)
+            fitting[0].documents.add(occurrence.document)
+            fitting[0].genders.add(occurrence.gender)
+        else:
+            yield [occurrence]
+    yield from clusters
+
+
+class _Bearer(NamedTuple):
+    cluster: _Cluster
+    name: Name
+    profile: Profile
+    documents: set[str]
+    genders: set[Gender | None]
+
+    def fits(self, name: Name, occurrence: Occurrence) -> bool:
+        return (
+            occurrence.type == self.cluster[0].type
+            and occurrence.document not in self.documents
+            and len((self.genders | {occurrence.gender}) - {None}) < 2
+            and match(self.name, name) >= Match.VARIANT
+            and self.profile.agreement(occurrence.profile) >= AGREEING
+        )
+
+
+def _profile(cluster: _Cluster) -> Profile:
+    return Profile().union(*(each.profile for each in cluster))

@@ -1,7 +1,8 @@
 """Users' text in a form that every graph format can hold."""
 
 import re
-import unicodedata
+
+from relatum._names.spelling import folded
 
 # What XML cannot hold even as a reference, what UTF-8 cannot encode, and whatever ends a line.
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -15,11 +16,6 @@ def escaped(text: str) -> str:
 
 def one_line(text: str) -> str:
     return escaped(" ".join(text.split()))
-
-
-def folded(text: str) -> str:
-    """Without case, and without the accents that only some writers put on Latin letters."""
-    return re.sub("(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFKD", text).casefold())
 
 
 def slug(text: str) -> str:

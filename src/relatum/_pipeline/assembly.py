@@ -7,7 +7,7 @@ from relatum._analysis.analysis import Analysis
 from relatum._core.document import Candidate, Document, Entity, Evidence, Explanation, Mention, Relation, Span
 from relatum._coref.hybrid import Resolution
 from relatum._facts.extractor import Edge, Statement
-from relatum._pipeline.naming import character_span, entity_name
+from relatum._pipeline.naming import character_span, entity_names
 from relatum._pipeline.rewrite import CONFIDENCE_DIGITS, find_replacements, resolved_text
 
 
@@ -21,13 +21,14 @@ def assemble(
     explain: bool,
 ) -> Document:
     """Pronouns with less confidence than `least_replaced` are listed with their entities but not replaced."""
-    names = [entity_name(analysis, entity) for entity in resolution.entities]
+    names = entity_names(analysis, resolution.entities)
     type_of, confidences = analysis.entity_types(resolution.entity_of()), resolution.confidences.tolist()
     entities = tuple(
         Entity(
             id=index,
             name=name.text,
             type=type_of[entity[0]],
+            aliases=name.aliases,
             mentions=tuple(_mention(analysis, mention, confidences[mention]) for mention in entity),
         )
         for index, (entity, name) in enumerate(zip(resolution.entities, names, strict=True))
@@ -61,6 +62,7 @@ def _mention(analysis: Analysis, index: int, confidence: float) -> Mention:
         start=start,
         end=end,
         head=character_span(analysis, Span(head, head + 1)),
+        name=character_span(analysis, wording.core) if wording.form == "name" else None,
         text=analysis.words.text[start:end],
         form=wording.form,
         confidence=round(confidence, CONFIDENCE_DIGITS),

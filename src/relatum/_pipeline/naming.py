@@ -2,20 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from relatum._analysis.analysis import Analysis
+from relatum._analysis.names import mention_kinds
 from relatum._analysis.speakers import NOBODY
 from relatum._core.document import Span
+from relatum._names.parsing import parse_name
+from relatum._names.places import country_of_adjective
 from relatum._text.words import SOFT_HYPHEN
 
 _ABBREVIATION = re.compile(r"[^.]+\.")
+_NICKNAME = re.compile(r""" ["“‘(] ?([^"”’)]+?) ?["”’)](?= )""")
 _DESCRIBING_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "FW", "CD", "JJ"})
 _SHORT_DESCRIPTION_WORDS = 8
 
 
-Kind = Literal["name", "speaker", "description", "other"]
+Kind = Literal["name", "speaker", "group", "description", "other"]
 """An "other" cannot stand in for a pronoun: it is a pronoun itself, a clause or a predicate."""
 
 
@@ -27,14 +31,34 @@ class EntityName(NamedTuple):
     plural: bool = False
     mid_sentence: str | None = None
     """How it reads inside a sentence, if its first letter takes the case of its position."""
+    aliases: tuple[str, ...] = ()
 
 
 def speaker_name(label: str) -> EntityName:
     return EntityName(" ".join(label.split()), "speaker")
 
 
+def entity_names(analysis: Analysis, entities: Sequence[Sequence[int]]) -> list[EntityName]:
+    """A name keeps its title where another person has the same surname: "Mrs. Dallow", "Mr. Dallow"."""
+    names = [entity_name(analysis, entity) for entity in entities]
+    kinds = mention_kinds(analysis)
+    people = [
+        index
+        for index, name in enumerate(names)
+        if name.kind == "name" and name.source is not None and kinds[name.source] == "person"
+    ]
+    surnames, texts = (Counter(key(names[index].text) for index in people) for key in (_last_word, str))
+    for index in people:
+        name = names[index]
+        if texts[name.text] > 1 or surnames[name.text] > 1:
+            titled = Counter(_titled_names(analysis, entities[index], name.text))
+            text = max(titled, key=titled.__getitem__, default=name.text)
+            names[index] = name._replace(text=text, aliases=tuple(dict.fromkeys((text, *name.aliases))))
+    return names
+
+
 def entity_name(analysis: Analysis, entity: Sequence[int], *, speakers: bool = True) -> EntityName:
-    """The fullest proper name, else a speaker's label, the first short description or the first mention."""
+    """The best proper name, else a speaker's label, the first short description or the first mention."""
     mentions, parse, heads = analysis.mentions, analysis.parse, analysis.mentions.phrases.heads
 
     def called(source: int, kind: Kind) -> EntityName:
@@ -43,21 +67,8 @@ def entity_name(analysis: Analysis, entity: Sequence[int], *, speakers: bool = T
         inside = _mid_sentence(analysis, core.start, text) if kind == "description" else None
         return EntityName(text, kind, source, mentions.is_plural.item(source), inside)
 
-    if names := {
-        index: _text(analysis, mentions.wordings[index].core) for index in entity if mentions.is_name[index]
-    }:
-        uses = Counter(names.values())
-
-        def fullness(index: int) -> tuple[int, bool, int, int]:
-            # A headline's capitals lose to the name as it is usually written.
-            return (
-                len(names[index].split()),
-                not names[index].isupper(),
-                uses[names[index]],
-                len(names[index]),
-            )
-
-        return called(max(names, key=fullness), "name")
+    if names := [index for index in entity if mentions.is_name[index]]:
+        return _best_name(analysis, names)
 
     for index in entity if speakers else ():
         if (speaker := analysis.speakers.known.item(index)) != NOBODY:
@@ -77,6 +88,54 @@ def entity_name(analysis: Analysis, entity: Sequence[int], *, speakers: bool = T
     if descriptions:
         return called(descriptions[0], "other")
     return EntityName(_text(analysis, mentions.phrases.span(entity[0])), "other", entity[0])
+
+
+def _best_name(analysis: Analysis, names: Sequence[int]) -> EntityName:
+    """A person's most used full name, or anything else's longest."""
+    mentions = analysis.mentions
+    personal = analysis.labels.entity_kinds[mentions.types[names].sum(axis=0).argmax()] == "person"
+    spellings = {index: _spellings(analysis, index, personal=personal) for index in names}
+    uses = Counter(texts[0] for texts in spellings.values())
+
+    def merit(index: int) -> tuple[int, bool, int, int]:
+        text = spellings[index][0]
+        words = len(parse_name(text, personal=True).words[:2] if personal else text.split())
+        # A headline's capitals lose to the name as it is usually written.
+        return words, text not in (text.upper(), text.lower()), uses[text], len(text)
+
+    best = max(names, key=merit)
+    aliases = tuple(dict.fromkeys(text for index in (best, *names) for text in spellings[index]))
+    return EntityName(aliases[0], "name", best, mentions.is_plural.item(best), aliases=aliases)
+
+
+def _spellings(analysis: Analysis, mention: int, *, personal: bool) -> tuple[str, ...]:
+    """The name that a mention gives, and then any other that it holds."""
+    core = analysis.mentions.wordings[mention].core
+    text = _text(analysis, core)
+    if personal and (nickname := _NICKNAME.search(text)):
+        return text.replace(nickname[0], "", 1), nickname[1]
+    if country := country_of_modifier(analysis, mention):
+        return country, text
+    return (text,)
+
+
+def country_of_modifier(analysis: Analysis, mention: int) -> str | None:
+    """Germany for the adjective in "a German firm", but not for the language or for "a German"."""
+    core = analysis.mentions.wordings[mention].core
+    is_adjective = analysis.parse.dependencies.item(core.end - 1) in ("amod", "compound") or (
+        analysis.parse.predicates[core.end - 1] and analysis.parse.tags.item(core.end - 1) == "JJ"
+    )
+    return country_of_adjective(" ".join(analysis.words.forms[slice(*core)])) if is_adjective else None
+
+
+def _titled_names(analysis: Analysis, entity: Sequence[int], name: str) -> Iterator[str]:
+    for wording in map(analysis.mentions.wordings.__getitem__, entity):
+        if wording.titles and _text(analysis, wording.core) == name:
+            yield _text(analysis, Span(wording.core.start - len(wording.titles), wording.core.end))
+
+
+def _last_word(text: str) -> str:
+    return text.rpartition(" ")[2]
 
 
 def character_span(analysis: Analysis, words: Span) -> Span:

@@ -9,8 +9,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from relatum._analysis.analysis import Analysis
+from relatum._analysis.names import proper_names
 from relatum._coref.hybrid import Resolution
 from relatum._facts.extractor import Edge, RelationModel, lift
+from relatum._names.parsing import Name, parse_name
+from relatum._pipeline.naming import country_of_modifier
 
 
 def relate_with_spare_names(
@@ -18,11 +21,8 @@ def relate_with_spare_names(
 ) -> tuple[Analysis, Resolution, list[Edge]]:
     """The edges, after the analysis and the resolution that have their new arguments."""
     analysis, placed = analysis.with_undetected_names(), resolution.entity_of()
-    mentions, keys = analysis.mentions, analysis.lexemes.keys
-    words = {
-        name: tuple(keys[slice(*mentions.wordings[name].core)].tolist())
-        for name in np.flatnonzero(mentions.is_name).tolist()
-    }
+    mentions = analysis.mentions
+    words = {mention: _identity(analysis, mention, name) for mention, name in proper_names(analysis).items()}
     called = {words[name]: entity for name, entity in placed.items() if name in words}
     spare = {
         name: called.setdefault(words[name], len(resolution.entities) + name)
@@ -38,6 +38,11 @@ def relate_with_spare_names(
             placed[name], confidences[name] = spare[name], statement.confidence
     resolution = resolution._replace(entities=_in_text_order(analysis, placed), confidences=confidences)
     return analysis, resolution, lift(statements, resolution.entity_of())
+
+
+def _identity(analysis: Analysis, mention: int, name: Name) -> tuple[str, ...]:
+    country = country_of_modifier(analysis, mention)
+    return (parse_name(country, personal=False) if country else name).words
 
 
 def _in_text_order(analysis: Analysis, entity_of: dict[int, int]) -> list[list[int]]:

@@ -20,6 +20,7 @@ from relatum._core.document import (
 )
 from relatum._core.errors import InputError
 from relatum._io.lines import numbered_lines
+from relatum._names.mentions import plain_aliases
 
 # Valid inside a JSON string, but some line readers split at the first three, and UTF-8 cannot hold the rest.
 _NEEDS_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
@@ -47,18 +48,12 @@ def parse_record(record: dict[str, Any]) -> Document:
     if record["schema"] != SCHEMA_VERSION:
         raise ValueError(f"the record has schema {record['schema']!r}, not {SCHEMA_VERSION}; upgrade relatum")
     text = _string(record, "text")
-    entities = tuple(
-        Entity(
-            id=entity["id"],
-            name=_string(entity, "name"),
-            type=_string(entity, "type"),
-            mentions=tuple(_mention(mention, text) for mention in entity["mentions"]),
-        )
-        for entity in record["entities"]
-    )
+    entities = tuple(_entity(entity, text) for entity in record["entities"])
     ids = {entity.id for entity in entities}
     if len(ids) != len(entities):
         raise ValueError("two entities have the same id")
+    if not all(ids.issuperset(entity.members) for entity in entities):
+        raise ValueError("a group has a member that the record does not have")
     relations = tuple(_relation(relation, ids, text) for relation in record["relations"])
     replacements = record.get("replacements")
     return Document(
@@ -94,14 +89,34 @@ def _string(record: dict[str, Any], key: str) -> str:
     return value
 
 
+def _entity(record: dict[str, Any], text: str) -> Entity:
+    name, mentions = _string(record, "name"), tuple(_mention(each, text) for each in record["mentions"])
+    aliases = record["aliases"] if "aliases" in record else plain_aliases(name, mentions)
+    if isinstance(aliases, str) or not all(isinstance(alias, str) for alias in aliases):
+        raise ValueError("'aliases' must be a list of strings")
+    return Entity(
+        id=record["id"],
+        name=name,
+        type=_string(record, "type"),
+        aliases=tuple(aliases),
+        members=tuple(record.get("members", ())),
+        key=None if record.get("key") is None else _string(record, "key"),
+        mentions=mentions,
+    )
+
+
 def _mention(record: dict[str, Any], text: str) -> Mention:
     start, end, head = record["start"], record["end"], Span(*record["head"])
     if not 0 <= start <= head.start < head.end <= end <= len(text) or text[start:end] != record["text"]:
         raise ValueError(f"the offsets of the mention {record['text']!r} do not fit the text")
+    name = record.get("name") and Span(*record["name"])
+    if name and not start <= name.start < name.end <= end:
+        raise ValueError(f"the name of the mention {record['text']!r} lies outside it")
     return Mention(
         start=start,
         end=end,
         head=head,
+        name=name,
         text=record["text"],
         form=record["form"],
         confidence=record["confidence"],

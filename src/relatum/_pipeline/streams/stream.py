@@ -10,8 +10,8 @@ from relatum._core.document import Entity, Evidence, Mention, Relation, Span
 from relatum._coref.hybrid import Resolution
 from relatum._pipeline.engine import Engine
 from relatum._pipeline.rewrite import find_replacements, resolved_text
-from relatum._pipeline.streams.cast import Cast
 from relatum._pipeline.streams.context import Context
+from relatum._pipeline.streams.tracker import EntityTracker
 from relatum._pipeline.streams.turn import Turn
 from relatum._text.input import check_speaker, check_text
 
@@ -25,7 +25,7 @@ class Stream:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._context, self._cast = Context(), Cast(engine.analyser.lexemes)
+        self._context, self._tracker = Context(), EntityTracker()
         self._stated: set[tuple[int, str, int]] = set()
 
     def feed(self, text: str, *, speaker: str | None = None) -> Turn:
@@ -39,17 +39,17 @@ class Stream:
             raise TypeError(f"expected the turn as a str, not {type(text).__name__}")
         check_text(text, self._engine.options.max_characters)
         context, start = self._context.followed_by(text, check_speaker(speaker)), len(self._context.text)
-        self._cast.hear(speaker)
+        self._tracker.add_speaker(speaker)
         words = context.words()
         first_word = words.covering(Span(start, len(context.text))).start
         if first_word == len(words):
             return Turn(speaker=speaker, text=text, entities=(), relations=(), _resolved=text)
 
         analysis = self._engine.analyse(words)
-        identities = self._cast.identify(analysis, context.reported_entities(analysis))
+        identities = self._tracker.identify(analysis, context.reported_entities(analysis))
         resolution = self._engine.resolve(analysis, identities=identities)
         first_mention = int(np.searchsorted(analysis.mentions.phrases.starts, first_word))
-        mentions_of = self._cast.take_in(analysis, identities, resolution.entities, first_mention)
+        mentions_of = self._tracker.record(analysis, identities, resolution.entities, first_mention)
         self._context = context.moved_on(analysis, mentions_of)
 
         # With only the new mentions, no time goes on the context's relations.
@@ -64,11 +64,12 @@ class Stream:
         )
 
     def _entity(self, analysis: Analysis, entity: int, local: Entity, start: int) -> Entity:
-        remembered = self._cast.memory.entities[entity]
+        remembered = self._tracker.memory.entities[entity]
         return Entity(
             id=entity,
             name=remembered.name.text,
             type=analysis.labels.entity_types[remembered.types.argmax()],
+            aliases=remembered.aliases,
             mentions=tuple(_mention_from(start, mention) for mention in local.mentions),
         )
 
@@ -84,7 +85,7 @@ class Stream:
 
     def _resolved(self, analysis: Analysis, fresh: Resolution, mentions_of: Mapping[int, list[int]]) -> str:
         names = {
-            entity: self._cast.memory.entities[entity].name._replace(source=_naming(analysis, group))
+            entity: self._tracker.memory.entities[entity].name._replace(source=_naming(analysis, group))
             for entity, group in mentions_of.items()
         }
         named = (
@@ -105,8 +106,8 @@ def _span_from(start: int, span: Span) -> Span:
 
 
 def _mention_from(start: int, mention: Mention) -> Mention:
-    head = _span_from(start, mention.head)
-    return replace(mention, start=mention.start - start, end=mention.end - start, head=head)
+    head, name = _span_from(start, mention.head), mention.name and _span_from(start, mention.name)
+    return replace(mention, start=mention.start - start, end=mention.end - start, head=head, name=name)
 
 
 def _evidence_from(start: int, evidence: Evidence) -> Evidence:

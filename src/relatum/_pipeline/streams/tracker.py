@@ -5,30 +5,26 @@ from collections.abc import Sequence
 import numpy as np
 
 from relatum._analysis.analysis import Analysis
+from relatum._analysis.names import proper_names
 from relatum._analysis.speakers import NOBODY, Identities, identify_speakers
 from relatum._core.arrays import Ints
-from relatum._coref.antecedent_features import stated_genders
-from relatum._coref.mixture import UNSTATED
+from relatum._names.parsing import parse_name
 from relatum._pipeline.naming import entity_name, speaker_name
-from relatum._pipeline.streams.memory import Memory, Name
-from relatum._text.agreement import TITLES
-from relatum._text.lexemes import LexemeTable
-from relatum._text.words import Words
+from relatum._pipeline.streams.memory import Memory
 
 _RECENT_SPEAKERS = 8
 
 
-class Cast:
-    """Gives entities their ids, and ties speakers to them."""
+class EntityTracker:
+    """Gives entities their ids, and knows which of them are the speakers."""
 
-    def __init__(self, lexemes: LexemeTable) -> None:
+    def __init__(self) -> None:
         self.memory = Memory()
-        self._lexemes = lexemes
         self._recent: list[str] = []
         self._entity_of: dict[str, int] = {}
         self._speaking: set[int] = set()
 
-    def hear(self, speaker: str | None) -> None:
+    def add_speaker(self, speaker: str | None) -> None:
         if speaker is not None:
             others = (other for other in self._recent if other != speaker)
             self._recent = [speaker, *others][:_RECENT_SPEAKERS]
@@ -38,68 +34,47 @@ class Cast:
         spoken, count = identify_speakers(analysis, self._recent), len(self.memory.entities)
         for number, speaker in enumerate(self._recent):
             if speaker not in self._entity_of:
-                self._recognise(speaker, reported[spoken.known == number].tolist())
+                self._match_speaker(speaker, reported[spoken.known == number].tolist())
         speaker_ids = [self._entity_of.get(each, count + number) for number, each in enumerate(self._recent)]
         ids = np.array([*speaker_ids, NOBODY])  # the last is the one that the index NOBODY picks
         known = np.where(reported == NOBODY, ids[spoken.known], reported)
 
         # If a one-word name is part of one in view, the model can judge it better than the memory can.
-        in_view: set[int] = set()
-        for mention, name in _names(analysis).items():
-            if known[mention] == NOBODY and (len(name.words) > 1 or not name.words <= in_view):
+        in_view: set[str] = set()
+        for mention, name in proper_names(analysis).items():
+            if known[mention] == NOBODY and (len(name.words) > 1 or not in_view.issuperset(name.words)):
                 known[mention] = self.memory.recall(name)
-            in_view |= name.words
+            in_view.update(name.words)
         remembered = set(known[(known != NOBODY) & (known < count)].tolist())
         named = (entity for entity in remembered if self.memory.entities[entity].name.kind == "name")
         return Identities(known, ids[spoken.excluded], tuple(named))
 
-    def take_in(
+    def record(
         self, analysis: Analysis, identities: Identities, groups: Sequence[list[int]], first_mention: int
     ) -> dict[int, list[int]]:
         """Remember the mentions from `first_mention` on, and return them by the ids of their entities."""
-        names, count, mentions_of = _names(analysis), len(self.memory.entities), {}
+        names, count, mentions_of = proper_names(analysis), len(self.memory.entities), {}
         for group in groups:
             if fresh := [mention for mention in group if mention >= first_mention]:
                 identity = int(identities.known[group].max())
                 entity = identity if 0 <= identity < count else len(self.memory.entities)
                 called = entity_name(analysis, group, speakers=False)
-                self.memory.note(entity, called, [names[mention] for mention in group if mention in names])
+                self.memory.update(entity, called, [names[mention] for mention in group if mention in names])
                 remembered = self.memory.entities[entity]
                 remembered.types = remembered.types + analysis.mentions.types[fresh].sum(axis=0)
                 if identity >= count:
-                    self._tie(self._recent[identity - count], entity)
+                    self._assign_speaker(self._recent[identity - count], entity)
                 mentions_of[entity] = fresh
         return dict(sorted(mentions_of.items()))
 
-    def _recognise(self, speaker: str, earlier: Sequence[int]) -> None:
+    def _match_speaker(self, speaker: str, earlier: Sequence[int]) -> None:
         """Someone may have been named, or called "you", before speaking."""
-        for entity in (self.memory.recall(self._as_name(speaker)), *reversed(earlier)):
+        for entity in (self.memory.recall(parse_name(speaker, personal=True)), *reversed(earlier)):
             if entity != NOBODY and entity not in self._speaking:
-                self._tie(speaker, entity)
+                self._assign_speaker(speaker, entity)
                 return
 
-    def _tie(self, speaker: str, entity: int) -> None:
+    def _assign_speaker(self, speaker: str, entity: int) -> None:
         self._entity_of[speaker] = entity
         self._speaking.add(entity)
-        self.memory.note(entity, speaker_name(speaker), [self._as_name(speaker)])
-
-    def _as_name(self, speaker: str) -> Name:
-        words = Words.from_text(speaker.replace("_", " ")).forms
-        title = words[0].lower().rstrip(".") if len(words) > 1 else ""
-        keys = self._lexemes.look_up(words[1:] if title in TITLES else words).keys
-        gender = TITLES.get(title)
-        return Name(frozenset(keys.tolist()) - {0}, UNSTATED if gender is None else gender, person=True)
-
-
-def _names(analysis: Analysis) -> dict[int, Name]:
-    mentions, keys = analysis.mentions, analysis.lexemes.keys
-    genders, kinds = stated_genders(mentions), analysis.labels.entity_kinds
-    return {
-        mention: Name(
-            frozenset(keys[slice(*wording.core)].tolist()) - {0},
-            int(genders[mention]),
-            kinds[mentions.types[mention].argmax()] == "person" and not wording.coordinated,
-        )
-        for mention, wording in enumerate(mentions.wordings)
-        if wording.form == "name"
-    }
+        self.memory.update(entity, speaker_name(speaker), [parse_name(speaker, personal=True)])

@@ -1,0 +1,143 @@
+"""Limits on the learned scores of the name partition.
+
+The encoder links two names that merely stand in like sentences, and a sum over pairs lets "Bennet" pull Jane
+Bennet and Lydia Bennet together. So two different names attract each other only on evidence: one is a variant
+of the other, or the text says that they have one bearer.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from relatum._analysis.names import mention_kinds
+from relatum._core.arrays import Floats, Ints
+from relatum._coref.aliases import Alias
+from relatum._coref.name_features import COMMON_WORD, NameGraph
+from relatum._coref.partition import APART
+from relatum._names.known import KnownEntities
+from relatum._names.matching import Match, content_words, is_acronym_of, match
+
+_KNOWN = 1e6
+"""The score of two names in one row of the user's table."""
+_STATED = 30.0
+"""The score of an alias that the text states. It outweighs the doubts about a few variants of each."""
+_UNAMBIGUOUS = 3.0
+"""The score of a name and the only longer one that it can be short for."""
+
+_Pair = tuple[int, int]
+"""An earlier node and a later one."""
+
+
+class NameConstraints:
+    def __init__(self, graph: NameGraph, aliases: list[Alias], known: KnownEntities | None = None) -> None:
+        self._graph, self._names = graph, graph.names
+        self._kinds: list[str] = mention_kinds(graph.analysis)[graph.first_mentions].tolist()
+        self._words = [frozenset(content_words(name)) for name in self._names]
+        types = np.array(graph.analysis.labels.entity_types)[graph.types.argmax(axis=1)].tolist()
+        self._keys = [known and known.key_of(*each) for each in zip(self._names, types, strict=True)]
+        self._least_scores = dict(self._stated(aliases))
+        self._aliased = {node for pair, least in self._least_scores.items() if least > 0 for node in pair}
+
+    def plausible_pairs(self) -> tuple[Ints, Ints]:
+        """The graph's, and the pairs that only a constraint makes attractive."""
+        blocks: defaultdict[object, list[int]] = defaultdict(list)
+        for node, name in enumerate(self._names):
+            blocks[name.words].append(node)
+        pairs = [pair for nodes in blocks.values() for pair in combinations(nodes, 2)]
+        first_with_key: dict[str, int] = {}
+        pairs += [(first_with_key.setdefault(key, node), node) for node, key in enumerate(self._keys) if key]
+        pairs += [*self._least_scores, *self._unambiguous]
+        earlier, later = np.hstack([np.array(pairs, int).reshape(-1, 2).T, self._graph.plausible_pairs()])
+        codes = np.unique((earlier * self._graph.size + later)[earlier != later])
+        return np.divmod(codes, max(self._graph.size, 1))
+
+    def apply(self, earlier: Ints, later: Ints, scores: Floats) -> Floats:
+        scores = np.where(self._graph.incompatible(earlier, later), APART, scores)
+        rows = (each.tolist() for each in (earlier, later, scores, self._graph.are_close(earlier, later)))
+        return np.array(list(map(self._score, *rows)), dtype=float)
+
+    def _score(self, earlier: int, later: int, score: float, close: bool) -> float:
+        if self._keys[earlier] and self._keys[later]:
+            return _KNOWN if self._keys[earlier] == self._keys[later] else APART
+        if score == APART or self._are_namesakes(earlier, later):
+            return APART
+        if (least := self._least_scores.get((earlier, later))) is not None:
+            return max(score, least)
+        one, other = self._names[earlier], self._names[later]
+        found = match(one, other)
+        if found >= Match.VARIANT:
+            if one.country and other.country:
+                return max(score, _UNAMBIGUOUS)
+            # Far apart, the encoder has no opinion. Close by, it may know of another bearer.
+            if (earlier, later) in self._unambiguous and not (close and one.personal):
+                return max(score, _UNAMBIGUOUS)
+            return score
+        if one.suffix == other.suffix and self._are_parts_of_one_name(earlier, later):
+            return 0.0 if one.personal and other.personal else min(score, 0.0)
+        full_names = one.personal and other.personal and len(one.words) > 1 and len(other.words) > 1
+        if found == Match.CONFLICT or (full_names and self._aliased.isdisjoint((earlier, later))):
+            return APART
+        return min(score, 0.0)
+
+    def _are_namesakes(self, earlier: int, later: int) -> bool:
+        bearers, kinds = self._graph.bearers, {self._kinds[earlier], self._kinds[later]}
+        return self._names[earlier].words == self._names[later].words and (
+            len({bearers[earlier], bearers[later]} - {None}) > 1
+            or (kinds == {"person", "place"} and self._graph.have_sure_types(earlier, later))
+        )
+
+    def _are_parts_of_one_name(self, earlier: int, later: int) -> bool:
+        """As "Jane" and "Bennet" are, where the text has "Jane Bennet"."""
+        both = self._words[earlier] | self._words[later]
+        return any(both <= self._words[node] for node in self._with_word.get(min(both, default=""), ()))
+
+    def _stated(self, aliases: list[Alias]) -> Iterator[tuple[_Pair, float]]:
+        """The least score of each pair that the text relates, in rising order."""
+        graph = self._graph
+        for bearer, name, explicit in sorted(aliases, key=lambda alias: alias.explicit):
+            # "He was known as Mark Twain" is only as sure as "he".
+            antecedent = graph.latest_name_in_chain(bearer)
+            if antecedent is not None:
+                one, other = sorted(graph.node_of[[antecedent, name]].tolist())
+                if explicit and not (graph.frequent[one] and graph.frequent[other]):
+                    yield (one, other), _STATED if antecedent == bearer else _UNAMBIGUOUS
+                elif explicit or antecedent == bearer:
+                    yield (one, other), -np.inf
+
+    @cached_property
+    def _with_word(self) -> dict[str, list[int]]:
+        nodes: defaultdict[str, list[int]] = defaultdict(list)
+        for node in np.flatnonzero(~self._graph.coordinated).tolist():
+            for word in self._words[node] if len(self._words[node]) > 1 else ():
+                nodes[word].append(node)
+        return {word: each for word, each in nodes.items() if len(each) <= COMMON_WORD}
+
+    @cached_property
+    def _unambiguous(self) -> set[_Pair]:
+        """The pairs of a person's single name, or an acronym, with the only name that it can stand for."""
+        pairs = set()
+        for node, name in enumerate(self._names):
+            longer = self._expansions(node)
+            if len({self._words[each] for each in longer}) == 1:
+                pairs |= {(each, node) for each in longer if each < node}
+                pairs |= {(node, each) for each in longer if each > node and name.acronym}
+        return pairs
+
+    def _expansions(self, node: int) -> list[int]:
+        names, name = self._names, self._names[node]
+        if name.acronym and not name.country:
+            return [each for each in self._with_initial[name.acronym[0]] if is_acronym_of(name, names[each])]
+        if name.personal and len(name.words) == 1 and not self._graph.titled[node]:
+            return [each for each in self._with_word.get(name.words[0], ()) if names[each].personal]
+        return []
+
+    @cached_property
+    def _with_initial(self) -> defaultdict[str, list[int]]:
+        nodes: defaultdict[str, list[int]] = defaultdict(list)
+        for node, name in enumerate(self._names):
+            if len(name.words) > 1 and not name.personal and not self._graph.coordinated[node]:
+                nodes[name.words[0][0]].append(node)
+        return nodes

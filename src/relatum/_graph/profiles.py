@@ -1,0 +1,147 @@
+"""What one document says about an entity that can confirm or rule out a namesake in another."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from relatum._core.document import Document, Entity, Mention, Relation
+from relatum._graph.names import PERSONAL_TYPES, NameKey, bare_name, name_key
+from relatum._names.places import are_disjoint, is_listed
+from relatum._text.agreement import PRONOUNS, TITLES, Gender, Pronoun
+
+AGREEING = 2
+"""The `Profile.agreement` from which two contexts count as the same."""
+
+_NEAR = 200
+"""In characters."""
+_NEIGHBOURS = 3
+"""The most names that count on each side of a mention."""
+_SURE_RELATION = 0.7
+_PRONOUN_GENDERS = {Pronoun.HE: Gender.MASCULINE, Pronoun.SHE: Gender.FEMININE}
+_FIELDS = {
+    occupation: field
+    for field, occupations in {
+        "medicine": "surgeon physician nurse dentist midwife cardiologist paediatrician pediatrician vet",
+        "crime": "gang gangster mobster burglar robber thief smuggler trafficker hitman pirate",
+        "sport": "footballer striker goalkeeper midfielder quarterback pitcher cricketer boxer golfer "
+        "athlete sprinter swimmer cyclist jockey wrestler",
+        "law": "lawyer barrister solicitor judge prosecutor attorney magistrate",
+        "arts": "actor actress singer musician guitarist drummer pianist violinist composer painter sculptor "
+        "poet novelist playwright dancer comedian rapper",
+        "forces": "soldier sergeant corporal colonel admiral constable detective firefighter",
+        "church": "priest bishop vicar pastor rabbi imam monk nun",
+        "science": "physicist chemist biologist botanist mathematician astronomer geologist scientist",
+        "teaching": "teacher schoolteacher headteacher",
+        "transport": "pilot sailor astronaut explorer",
+        "trades": "plumber electrician carpenter baker butcher farmer mechanic chef miner builder",
+        "money": "banker accountant economist stockbroker",
+    }.items()
+    for occupation in occupations.split()
+}
+"""Occupations that one person seldom combines across fields. "Director" and "author" go with any."""
+
+
+class Profile(NamedTuple):
+    neighbours: frozenset[NameKey] = frozenset()
+    """The entities that are named near it."""
+    fields: frozenset[str] = frozenset()
+    """Of a person's occupations."""
+    birthplaces: frozenset[str] = frozenset()
+    areas: frozenset[str] = frozenset()
+    """The countries and regions that a place lies in."""
+
+    def union(self, *others: "Profile") -> "Profile":
+        return Profile(*(frozenset().union(*sets) for sets in zip(self, *others, strict=True)))
+
+    def agreement(self, other: "Profile") -> int:
+        """A shared employer or relative says more than a shared place or occupation."""
+        shared = self.neighbours & other.neighbours
+        return sum(1 if key.type == "place" else 2 for key in shared) + len(self.fields & other.fields)
+
+    def contradicts(self, other: "Profile") -> bool:
+        if _all_disjoint(self.areas, other.areas):
+            return True
+        other_field = bool(self.fields and other.fields) and self.fields.isdisjoint(other.fields)
+        unlike = other_field or _all_disjoint(self.birthplaces, other.birthplaces)
+        return unlike and self.agreement(other) < AGREEING
+
+    @property
+    def is_distinctive(self) -> bool:
+        return bool(self.fields or self.birthplaces or self.areas)
+
+
+class ProfileReader:
+    def __init__(self, document: Document) -> None:
+        self._text, self._entities = document.text, {entity.id: entity for entity in document.entities}
+        self._keys = {
+            entity.id: name_key(bare_name(entity.name, entity.type), entity.type)
+            for entity in document.entities
+            if entity.aliases
+        }
+        self._names = sorted(
+            ((mention.name or mention.head).start, entity.id)
+            for entity in document.entities
+            for mention in entity.mentions
+            if mention.form == "name" and self._keys.get(entity.id)
+        )
+        self._relations: defaultdict[int, list[Relation]] = defaultdict(list)
+        for relation in document.relations:
+            if relation.confidence >= _SURE_RELATION and self._entities[relation.tail].aliases:
+                self._relations[relation.head].append(relation)
+
+    def profile(self, entity: Entity) -> Profile:
+        near = {other for mention in entity.mentions for other in self._near(mention)} - {entity.id}
+        neighbours = frozenset(filter(None, map(self._keys.get, near)))
+        if entity.type in PERSONAL_TYPES:
+            fields = (_FIELDS.get(word) for mention in entity.mentions for word in _describing(mention))
+            births = (each for each in self._relations[entity.id] if each.detail == "birthplace")
+            return Profile(neighbours, frozenset(filter(None, fields)), frozenset(self._tails(births)))
+        # A region that another follows is in a list: "Georgia, Texas and Ohio".
+        if entity.type != "place" or is_listed(entity.name):
+            return Profile(neighbours)
+        wholes = self._tails(each for each in self._relations[entity.id] if each.subtype == "geographical")
+        return Profile(neighbours, areas=frozenset(filter(is_listed, (*self._after_commas(entity), *wholes))))
+
+    def _near(self, mention: Mention) -> Iterator[int]:
+        at = mention.head.start
+        index = bisect_left(self._names, (at,))
+        around = self._names[max(index - _NEIGHBOURS, 0) : index + 1 + _NEIGHBOURS]
+        return (entity for start, entity in around if abs(start - at) <= _NEAR)
+
+    def _tails(self, relations: Iterable[Relation]) -> Iterator[str]:
+        return (self._entities[relation.tail].name for relation in relations)
+
+    def _after_commas(self, entity: Entity) -> Iterator[str]:
+        for end in (mention.name.end for mention in entity.mentions if mention.name):
+            for start, following in self._names[(index := bisect_left(self._names, (end,))) : index + 1]:
+                if self._text[end:start].strip() == ",":
+                    yield self._entities[following].name
+
+
+def stated_gender(entity: Entity) -> Gender | None:
+    """The gender that a person's pronouns and titles state, if they agree."""
+    if entity.type not in PERSONAL_TYPES:
+        return None
+    stated = {gender for mention in entity.mentions for gender in _genders(mention)} - {None}
+    return stated.pop() if len(stated) == 1 else None
+
+
+def _genders(mention: Mention) -> list[Gender | None]:
+    if mention.form != "name":
+        return [_PRONOUN_GENDERS.get(PRONOUNS.get(mention.text.lower(), Pronoun.NONE))]
+    # Only the titles in the name itself: the "Mr." of "Mr. Pryce's sister Moira" is not hers.
+    before_head = mention.text[: mention.head.start - mention.start].replace(".", " ").split()
+    return [TITLES.get(word.lower()) for word in takewhile(lambda word: word[0].isupper(), before_head[::-1])]
+
+
+def _describing(mention: Mention) -> Sequence[str]:
+    """The last two words up to the head, or before the name, unless a possessor is among them."""
+    end = mention.name.start if mention.name else mention.head.end
+    return re.split(r"['’]s\b", mention.text[: end - mention.start].lower())[-1].split()[-2:]
+
+
+def _all_disjoint(ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    return bool(ours and theirs) and all(are_disjoint(one, other) for one in ours for other in theirs)
