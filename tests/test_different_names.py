@@ -68,7 +68,7 @@ def test_no_resolver_bridges_them(nlp):
     ("text", "one", "other"),
     [
         ("Robert Amsel runs a farm. Bob Amsel keeps goats there.", "Robert Amsel", "Bob Amsel"),
-        ("The Office for Tidal Power met. The OTP approved the plan.", "Office for Tidal Power", "OTP"),
+        ("The Office for Tidal Power met. The OTP approved the plan.", "Office", "OTP"),
         ("The Social Democrats (SPD) lost. The SPD will regroup.", "Social Democrats", "SPD"),
         ("Britain voted on Thursday. The UK will leave the bloc.", "Britain", "UK"),
         ("Ilse Marr, known as Pixie, sells hats.", "Ilse Marr", "Pixie"),

@@ -42,25 +42,28 @@ def test_record_has_the_documented_shape(nlp):
     assert json.loads(json.dumps(record)) == record
     for item in (
         *record["relations"],
+        *record["replacements"],
         *(mention for entity in record["entities"] for mention in entity["mentions"]),
     ):
         assert 0.5 < item.pop("confidence") <= 1
-    liz = {"start": 0, "end": 3, "head": [0, 3], "text": "Liz", "form": "name"}
-    she = {"start": 13, "end": 16, "head": [13, 16], "text": "She", "form": "pronoun"}
-    xyz = {"start": 26, "end": 29, "head": [26, 29], "text": "Xyz", "form": "name"}
+    liz = {"start": 0, "end": 3, "head": [0, 3], "name": [0, 3], "text": "Liz", "form": "name"}
+    she = {"start": 13, "end": 16, "head": [13, 16], "name": None, "text": "She", "form": "pronoun"}
+    xyz = {"start": 26, "end": 29, "head": [26, 29], "name": [26, 29], "text": "Xyz", "form": "name"}
+    alone = {"members": [], "key": None}
     evidence = {"head": [13, 16], "tail": [26, 29], "sentence": [13, 30]}
     assert record == {
         "schema": 1,
         "id": "a.txt",
         "text": "Liz is here. She works at Xyz.",
         "entities": [
-            {"id": 0, "name": "Liz", "type": "person", "mentions": [liz, she]},
-            {"id": 1, "name": "Xyz", "type": "organization", "mentions": [xyz]},
+            {"id": 0, "name": "Liz", "type": "person", "aliases": ["Liz"], **alone, "mentions": [liz, she]},
+            {"id": 1, "name": "Xyz", "type": "organization", "aliases": ["Xyz"], **alone, "mentions": [xyz]},
         ],
         "relations": [
             {"head": 0, "tail": 1, "type": "ORG-AFF", "subtype": "employment", "evidence": [evidence]}
         ],
         "resolved": "Liz is here. Liz works at Xyz.",
+        "replacements": [{"start": 13, "end": 16, "text": "Liz", "applied": True}],
     }
 
 
@@ -141,7 +144,8 @@ def test_options_give_well_formed_documents(options):
 def test_relations_can_be_skipped_or_filtered(nlp):
     assert relatum.load(relations="none")(TEXT) == dataclasses.replace(nlp(TEXT), relations=())
     certain = relatum.load(min_confidence=1)(TEXT)
-    assert (certain.entities, certain.relations, certain.resolved_text()) == (nlp(TEXT).entities, (), TEXT)
+    assert (certain.entities, certain.relations) == (nlp(TEXT).entities, ())
+    assert all(each.applied == (each.confidence == 1) for each in certain.replacements)
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,8 @@ def namesakes(analysis: Analysis, names: Mapping[int, Name], chains: Ints) -> di
     by_name: defaultdict[tuple[object, ...], list[int]] = defaultdict(list)
     for mention, name in names.items():
         by_name[name.words, name.personal, name.suffix].append(mention)
-    reader, bearers = _QualifierReader(analysis, names), {}
+    reader = _QualifierReader(analysis, names)
+    bearers: dict[int, int] = {}
     for mentions in (each for each in by_name.values() if len(each) > 1):
         numbers = _bearers(list(map(reader.qualifier, mentions)), chains[mentions].tolist())
         if any(numbers):

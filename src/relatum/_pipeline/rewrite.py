@@ -42,7 +42,8 @@ def find_replacements(
 
 
 def resolved_text(text: str, replacements: Iterable[Replacement]) -> str:
-    parts, copied = [], 0
+    parts: list[str] = []
+    copied = 0
     for replacement in replacements:
         if replacement.applied:
             parts += text[copied : replacement.start], replacement.text
