@@ -83,7 +83,10 @@ def _relation(analysis: Analysis, edge: Edge) -> Relation:
 
 
 def _evidence(analysis: Analysis, statement: Statement) -> Evidence:
-    sentence = analysis.parse.sentence_around(analysis.mentions.phrases.heads[statement.head])
+    # Each cell of a table's row is a sentence of its own.
+    heads = sorted(analysis.mentions.phrases.heads[[statement.head, statement.tail]].tolist())
+    first, last = map(analysis.parse.sentence_around, heads)
+    sentence = Span(first.start, last.end)
     return Evidence(
         head=_extent(analysis, statement.head),
         tail=_extent(analysis, statement.tail),

@@ -9,6 +9,7 @@ from relatum._core.document import Document, Span
 from relatum._core.options import Options
 from relatum._coref.hybrid import Resolution
 from relatum._facts.extractor import Edge
+from relatum._facts.tables import with_table_edges
 from relatum._pipeline.assembly import assemble
 from relatum._pipeline.blas import one_blas_thread
 from relatum._pipeline.model import Model
@@ -88,6 +89,7 @@ class Engine:
                     analysis, resolution, edges = relate_with_spare_names(analysis, resolution, model, least)
                 else:
                     edges = model.edges(analysis, resolution.entity_of(), least)
+            edges = with_table_edges(edges, analysis, resolution.entity_of(), least)
         return assemble(
             document_id, analysis, resolution, edges, self.least_replaced, explain=self.options.explain
         )

@@ -151,9 +151,7 @@ def character_span(analysis: Analysis, words: Span) -> Span:
 
 
 def _text(analysis: Analysis, words: Span) -> str:
-    start, end = character_span(analysis, words)
-    written = analysis.words.text[start:end]
-    return " ".join(SOFT_HYPHEN.sub("", written).split() or written.split())
+    return analysis.words.shown(character_span(analysis, words))
 
 
 def _mid_sentence(analysis: Analysis, first: int, description: str) -> str | None:

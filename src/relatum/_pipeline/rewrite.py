@@ -35,6 +35,7 @@ def find_replacements(
             # "Ana's left" and "the twins'd" are unclear or unsayable, so contractions are spelt out.
             while _is_contraction(analysis, last + 1):
                 last += 1
+                text += words.text[words.ends[last - 1] : words.starts[last]].strip()  # as in "**she**'s"
                 text += " " + _spelt_out(analysis, last, plural=name.plural or last > word + 1)
         start, end = int(words.starts[word]), int(words.ends[last])
         applied = confidence >= min_confidence

@@ -9,6 +9,7 @@ import numpy as np
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.speakers import NOBODY
 from relatum._core.arrays import Ints
+from relatum._text.layout import lay_out
 from relatum._text.words import Words
 
 CONTEXT_WORDS = 150
@@ -36,7 +37,7 @@ class Context:
         return replace(self, text=self.text + text, speakers=speakers)
 
     def words(self) -> Words:
-        return Words.from_text(self.text).spoken_by(self.speakers)
+        return Words.from_layout(lay_out(self.text, find_turns=False)).spoken_by(self.speakers)
 
     def reported_entities(self, analysis: Analysis) -> Ints:
         """For each mention of this text, the id that it already has, or NOBODY."""
