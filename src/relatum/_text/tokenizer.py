@@ -104,7 +104,3 @@ def word_lengths(run: str) -> tuple[int, ...]:
     """The lengths of the words, which add up to the run's. Its quotes and hyphens must be ASCII."""
     words = [run] if run.isalpha() else [word for word, _ in _SPLITTER.pre_tokenize_str(run)]
     return tuple(length for word in words for length in _FUSED_LENGTHS.get(word, (len(word),)))
-
-
-def spare_spacy_from_torch() -> None:
-    """Does nothing, since words are split without spaCy."""
