@@ -12,12 +12,12 @@ from typing import NamedTuple
 from relatum._baselines.constraints import latest, may_refer
 from relatum._coref.discourse import Choice, Discourse, Reference
 
-_MOST_READINGS = 24
+_MOST_ANCHORS = 24
 _MOST_CANDIDATES = 6
 
 
-class Context(NamedTuple):
-    """The last sentence."""
+class PreviousSentence(NamedTuple):
+    """The centers of the previous sentence."""
 
     centers: dict[int, int]
     """Cf: each entity's rank."""
@@ -27,8 +27,8 @@ class Context(NamedTuple):
     """Cb."""
 
 
-class Reading(NamedTuple):
-    """An interpretation of a sentence's mentions so far."""
+class Anchor(NamedTuple):
+    """BFP's term for one reading of a sentence: here, of its mentions so far."""
 
     entities: tuple[int, ...] = ()
     antecedents: tuple[int | None, ...] = ()
@@ -36,33 +36,34 @@ class Reading(NamedTuple):
     pronominalised: frozenset[int] = frozenset()
     subjects: frozenset[int] = frozenset()
     preferred: tuple[int, int | None] = (99, None)
-    """Cp, after its obliqueness."""
+    """The obliqueness of Cp, and Cp."""
     unfamiliar: int = 0
-    dispreference: int = 0
-    """Breaks ties in favour of each pronoun's earlier candidates."""
+    """How many pronouns have no antecedent."""
+    tie_break: int = 0
+    """The sum of the chosen candidates' ranks."""
 
 
-Ranking = Callable[[Reading, Context], tuple[int, ...]]
+Ranking = Callable[[Anchor, PreviousSentence], tuple[int, ...]]
 """Less is better."""
 
 
-def transitions(reading: Reading, context: Context) -> tuple[int, ...]:
+def transitions(anchor: Anchor, previous: PreviousSentence) -> tuple[int, ...]:
     """BFP: rule 1, and then continue > retain > smooth shift > rough shift."""
-    breaks_rule_1 = reading.topic not in reading.pronominalised and not reading.pronominalised.isdisjoint(
-        context.centers
+    breaks_rule_1 = anchor.topic not in anchor.pronominalised and not anchor.pronominalised.isdisjoint(
+        previous.centers
     )
-    shifts = reading.topic is None or context.topic not in (None, reading.topic)
-    return reading.unfamiliar, breaks_rule_1, shifts, reading.topic != reading.preferred[1]
+    shifts = anchor.topic is None or previous.topic not in (None, anchor.topic)
+    return anchor.unfamiliar, breaks_rule_1, shifts, anchor.topic != anchor.preferred[1]
 
 
-def violations(reading: Reading, context: Context) -> tuple[int, ...]:
+def violations(anchor: Anchor, previous: PreviousSentence) -> tuple[int, ...]:
     """COT: PRO-TOP, FAM-DEF, COHERE, ALIGN. AGREE and DISJOINT outrank them and can always be met."""
-    incoherent = reading.topic is None or reading.topic != context.topic
+    incoherent = anchor.topic is None or anchor.topic != previous.topic
     return (
-        reading.topic not in reading.pronominalised,
-        reading.unfamiliar,
+        anchor.topic not in anchor.pronominalised,
+        anchor.unfamiliar,
         incoherent,
-        reading.topic not in reading.subjects,
+        anchor.topic not in anchor.subjects,
     )
 
 
@@ -73,42 +74,44 @@ class Centering:
     def resolve(self, discourse: Discourse) -> dict[int, Choice]:
         choices: dict[int, Choice] = {}
         entities: list[int] = []
-        context = Context({}, (), None)
+        previous = PreviousSentence({}, (), None)
         for _, group in groupby(discourse.references, key=lambda reference: reference.sentence):
             sentence = list(group)
-            reading = self._best_reading(discourse, sentence, context, entities)
-            entities += reading.entities
-            for reference, antecedent in zip(sentence, reading.antecedents, strict=True):
+            anchor = self._best_anchor(discourse, sentence, previous, entities)
+            entities += anchor.entities
+            for reference, antecedent in zip(sentence, anchor.antecedents, strict=True):
                 if reference.pronoun:
                     choices[reference.mention] = Choice(antecedent)
             ranked = sorted(sentence, key=lambda reference: reference.obliqueness)
             centers = dict.fromkeys(entities[reference.mention] for reference in ranked)
-            context = Context({entity: rank for rank, entity in enumerate(centers)}, ranked, reading.topic)
+            previous = PreviousSentence(
+                {entity: rank for rank, entity in enumerate(centers)}, ranked, anchor.topic
+            )
         return choices
 
-    def _best_reading(
-        self, discourse: Discourse, sentence: list[Reference], context: Context, entities: list[int]
-    ) -> Reading:
-        readings = [Reading()]
+    def _best_anchor(
+        self, discourse: Discourse, sentence: list[Reference], previous: PreviousSentence, entities: list[int]
+    ) -> Anchor:
+        anchors = [Anchor()]
         for position, reference in enumerate(sentence):
             if not reference.pronoun:
-                readings = [
-                    _extended(reading, reference, reference.entity, None, 0, context) for reading in readings
+                anchors = [
+                    _extended(anchor, reference, reference.entity, None, 0, previous) for anchor in anchors
                 ]
                 continue
             before = sentence[:position]
-            candidates = _candidates(discourse, reference, before, context)
+            candidates = _candidates(discourse, reference, before, previous)
             barred = [i for i, other in enumerate(before) if _is_disjoint(discourse, reference, other)]
-            readings = [
+            anchors = [
                 extension
-                for reading in readings
-                for extension in _extensions(reading, reference, candidates, barred, entities, context)
+                for anchor in anchors
+                for extension in _extensions(anchor, reference, candidates, barred, entities, previous)
             ]
-            readings = sorted(readings, key=lambda reading: self._key(reading, context))[:_MOST_READINGS]
-        return min(readings, key=lambda reading: self._key(reading, context))
+            anchors = sorted(anchors, key=lambda anchor: self._key(anchor, previous))[:_MOST_ANCHORS]
+        return min(anchors, key=lambda anchor: self._key(anchor, previous))
 
-    def _key(self, reading: Reading, context: Context) -> tuple[int, ...]:
-        return *self.ranking(reading, context), reading.dispreference
+    def _key(self, anchor: Anchor, previous: PreviousSentence) -> tuple[int, ...]:
+        return *self.ranking(anchor, previous), anchor.tie_break
 
 
 def _is_disjoint(discourse: Discourse, pronoun: Reference, other: Reference) -> bool:
@@ -116,10 +119,10 @@ def _is_disjoint(discourse: Discourse, pronoun: Reference, other: Reference) -> 
 
 
 def _candidates(
-    discourse: Discourse, pronoun: Reference, before: list[Reference], context: Context
+    discourse: Discourse, pronoun: Reference, before: list[Reference], previous: PreviousSentence
 ) -> list[int]:
     """This sentence's mentions (Kameyama's extension), then the last one's, each least oblique first."""
-    ranked = (*sorted(before, key=lambda other: (other.obliqueness, -other.mention)), *context.references)
+    ranked = (*sorted(before, key=lambda other: (other.obliqueness, -other.mention)), *previous.references)
     found = [other.mention for other in ranked if may_refer(discourse, pronoun, other)]
     if not found and (further := latest(discourse, pronoun)) is not None:
         return [further]
@@ -127,38 +130,43 @@ def _candidates(
 
 
 def _extensions(
-    reading: Reading,
+    anchor: Anchor,
     pronoun: Reference,
     candidates: list[int],
     barred: list[int],
     entities: list[int],
-    context: Context,
-) -> Iterator[Reading]:
+    previous: PreviousSentence,
+) -> Iterator[Anchor]:
     options: dict[int, int] = {}
-    disjoint = {reading.entities[position] for position in barred}
+    disjoint = {anchor.entities[position] for position in barred}
     for mention in candidates:
-        entity = entities[mention] if mention < len(entities) else reading.entities[mention - len(entities)]
+        entity = entities[mention] if mention < len(entities) else anchor.entities[mention - len(entities)]
         if entity not in disjoint and len(options) < _MOST_CANDIDATES:
             options.setdefault(entity, mention)
     for order, (entity, antecedent) in enumerate(options.items()):
-        yield _extended(reading, pronoun, entity, antecedent, order, context)
+        yield _extended(anchor, pronoun, entity, antecedent, order, previous)
     if not options:
-        yield _extended(reading, pronoun, pronoun.mention, None, 0, context)
+        yield _extended(anchor, pronoun, pronoun.mention, None, 0, previous)
 
 
 def _extended(
-    reading: Reading, reference: Reference, entity: int, antecedent: int | None, order: int, context: Context
-) -> Reading:
+    anchor: Anchor,
+    reference: Reference,
+    entity: int,
+    antecedent: int | None,
+    order: int,
+    previous: PreviousSentence,
+) -> Anchor:
     realised = [
-        center for center in (reading.topic, entity) if center is not None and center in context.centers
+        center for center in (anchor.topic, entity) if center is not None and center in previous.centers
     ]
-    return Reading(
-        entities=(*reading.entities, entity),
-        antecedents=(*reading.antecedents, antecedent),
-        topic=min(realised, key=context.centers.__getitem__) if realised else None,
-        pronominalised=reading.pronominalised | {entity} if reference.pronoun else reading.pronominalised,
-        subjects=reading.subjects | {entity} if reference.role == "subject" else reading.subjects,
-        preferred=min(reading.preferred, (reference.obliqueness, entity), key=lambda pair: pair[0]),
-        unfamiliar=reading.unfamiliar + (bool(reference.pronoun) and antecedent is None),
-        dispreference=reading.dispreference + order,
+    return Anchor(
+        entities=(*anchor.entities, entity),
+        antecedents=(*anchor.antecedents, antecedent),
+        topic=min(realised, key=previous.centers.__getitem__) if realised else None,
+        pronominalised=anchor.pronominalised | {entity} if reference.pronoun else anchor.pronominalised,
+        subjects=anchor.subjects | {entity} if reference.role == "subject" else anchor.subjects,
+        preferred=min(anchor.preferred, (reference.obliqueness, entity), key=lambda pair: pair[0]),
+        unfamiliar=anchor.unfamiliar + (bool(reference.pronoun) and antecedent is None),
+        tie_break=anchor.tie_break + order,
     )

@@ -3,7 +3,7 @@
 from relatum._coref.discourse import THIRD_PERSON, UNKNOWN, Discourse, Reference
 
 _GENDERS = {"he": ("he", "masculine", UNKNOWN), "she": ("she", "feminine", UNKNOWN)}
-_REACH = 200
+_MOST_MENTIONS_BACK = 200
 
 
 def agrees(pronoun: Reference, other: Reference) -> bool:
@@ -17,9 +17,15 @@ def agrees(pronoun: Reference, other: Reference) -> bool:
 
 
 def may_refer(discourse: Discourse, pronoun: Reference, other: Reference) -> bool:
-    """Agreement, and binding's principles A and B."""
-    if other.mention >= pronoun.mention or not agrees(pronoun, other):
-        return False
+    return (
+        other.mention < pronoun.mention
+        and agrees(pronoun, other)
+        and obeys_binding(discourse, pronoun, other)
+    )
+
+
+def obeys_binding(discourse: Discourse, pronoun: Reference, other: Reference) -> bool:
+    """Principles A and B, for an earlier mention."""
     binding = discourse.binding(pronoun, other)
     if pronoun.form == "reflexive":
         return binding not in ("earlier", "contains")
@@ -32,6 +38,6 @@ def latest(discourse: Discourse, pronoun: Reference) -> int | None:
     """The nearest mention that the pronoun may refer to, for when a theory's own window has none."""
     earlier = (
         discourse.references[index]
-        for index in range(pronoun.mention - 1, max(pronoun.mention - _REACH, -1), -1)
+        for index in range(pronoun.mention - 1, max(pronoun.mention - _MOST_MENTIONS_BACK, -1), -1)
     )
     return next((other.mention for other in earlier if may_refer(discourse, pronoun, other)), None)

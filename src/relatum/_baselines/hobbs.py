@@ -16,28 +16,33 @@ _CLAUSES = frozenset({"S", "SINV", "SQ", "SBARQ"})
 
 class Hobbs:
     def resolve(self, discourse: Discourse) -> dict[int, Choice]:
-        trees = discourse.trees or project_trees(discourse.analysis.parse)
-        tree_starts = [tree.start for tree in trees]
-        # A mention belongs to the lowest node that covers it.
-        mentions_at: defaultdict[int, list[Reference]] = defaultdict(list)
-        paths = {}
-        for reference, (start, end) in zip(
-            discourse.references, discourse.analysis.mentions.phrases.spans(), strict=True
-        ):
-            sentence = bisect_right(tree_starts, start) - 1
-            path = _path_down(trees[sentence], start, end)
-            mentions_at[id(path[-1])].append(reference)
-            if reference.pronoun:
-                paths[reference.mention] = path, trees[max(0, sentence - _SENTENCES_BACK) : sentence]
-
-        choices = {}
-        for pronoun in discourse.pronouns:
-            nodes = search_order(*paths[pronoun.mention], reflexive=pronoun.form == "reflexive")
-            proposed = (other for node in nodes for other in mentions_at.get(id(node), ()))
-            choices[pronoun.mention] = Choice(
+        return {
+            pronoun.mention: Choice(
                 next((o.mention for o in proposed if _suits(discourse, pronoun, o)), None)
             )
-        return choices
+            for pronoun, proposed in proposals(discourse)
+        }
+
+
+def proposals(discourse: Discourse) -> Iterator[tuple[Reference, Iterator[Reference]]]:
+    """Each pronoun, and the mentions in the order in which the search meets them."""
+    trees = discourse.trees or project_trees(discourse.analysis.parse)
+    tree_starts = [tree.start for tree in trees]
+    # A mention belongs to the lowest node that covers it.
+    mentions_at: defaultdict[int, list[Reference]] = defaultdict(list)
+    paths = {}
+    for reference, (start, end) in zip(
+        discourse.references, discourse.analysis.mentions.phrases.spans(), strict=True
+    ):
+        sentence = bisect_right(tree_starts, start) - 1
+        path = _path_down(trees[sentence], start, end)
+        mentions_at[id(path[-1])].append(reference)
+        if reference.pronoun:
+            paths[reference.mention] = path, trees[max(0, sentence - _SENTENCES_BACK) : sentence]
+
+    for pronoun in discourse.pronouns:
+        nodes = search_order(*paths[pronoun.mention], reflexive=pronoun.form == "reflexive")
+        yield pronoun, (other for node in nodes for other in mentions_at.get(id(node), ()))
 
 
 def _suits(discourse: Discourse, pronoun: Reference, other: Reference) -> bool:

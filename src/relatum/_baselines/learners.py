@@ -52,8 +52,8 @@ def contests(discourse: Discourse) -> Iterator[Contest]:
 
 
 Weights = Mapping[Cell, float]
-Judge = Callable[[Weights, list[list[Cell]]], Floats]
-"""Gives each candidate a merit from 0 to 1."""
+Scorer = Callable[[Weights, list[list[Cell]]], Floats]
+"""Gives each candidate a score from 0 to 1."""
 
 
 def _scores(weights: Weights, candidates: list[list[Cell]], *prefix: str) -> Floats:
@@ -79,16 +79,16 @@ def ranker(weights: Weights, candidates: list[list[Cell]]) -> Floats:
     return np.asarray(softmax(_scores(weights, candidates)))
 
 
-JUDGES: Mapping[str, Judge] = {"single": single_candidate, "twin": twin_candidate, "ranker": ranker}
+SCORERS: Mapping[str, Scorer] = {"single": single_candidate, "twin": twin_candidate, "ranker": ranker}
 
 
 @dataclass(frozen=True)
 class Learner:
-    judge: Judge
+    scorer: Scorer
     weights: Weights
 
     def resolve(self, discourse: Discourse) -> dict[int, Choice]:
         return {
-            pronoun.mention: Choice(antecedents[int(self.judge(self.weights, cells).argmax())])
+            pronoun.mention: Choice(antecedents[int(self.scorer(self.weights, cells).argmax())])
             for pronoun, antecedents, cells in contests(discourse)
         }

@@ -1,0 +1,1 @@
+"""Fitting the tables of the papers' systems that ship outside the model folders."""
