@@ -121,7 +121,8 @@ def _without_enclosed(
     text: str, edges: re.Pattern[str], closer_of: Callable[[re.Match[str]], str | None]
 ) -> str:
     """Hide from each opening edge to its closer. One that is never closed hides nothing."""
-    pieces, copied, start, closer = [], 0, 0, None
+    pieces: list[str] = []
+    copied, start, closer = 0, 0, None
     for edge in edges.finditer(text):
         if closer is None:
             start, closer = edge.start(), closer_of(edge)
