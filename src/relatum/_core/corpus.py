@@ -55,6 +55,14 @@ class FactMention(NamedTuple):
     tail: Span
 
 
+class SourceLines(NamedTuple):
+    """A document as a CoNLL file has it, so that the same format can be written with all its columns."""
+
+    format: str
+    sentences: tuple[tuple[str, ...], ...]
+    header: str = ""
+
+
 @dataclass(frozen=True, kw_only=True)
 class AnnotatedText:
     """One document of a corpus. A layer that the corpus does not label is None or empty."""
@@ -81,6 +89,7 @@ class AnnotatedText:
     """What precedes the first word in the original text."""
     sentences_guessed: bool = False
     """Whether the corpus has only characters, so that its words and sentences were found by rule."""
+    source: SourceLines | None = field(default=None, compare=False, repr=False)
 
     def spaced(self) -> tuple[str, tuple[Span, ...]]:
         """The text, and each word's characters in it. Without `spaces`, a sentence is a line."""
@@ -106,6 +115,14 @@ class AnnotatedText:
             return steps
 
         return min(range(*mention), key=depth)
+
+
+class CorpusSentences(list[list[str]]):
+    """A corpus's document as sentences of words. Its result can be written into the corpus's own lines."""
+
+    def __init__(self, source: AnnotatedText) -> None:
+        super().__init__(list(source.words[start:end]) for start, end in source.sentences)
+        self.source = source
 
 
 def consecutive_spans(lengths: Iterable[int]) -> tuple[Span, ...]:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from operator import index
 
-from relatum._core.corpus import consecutive_spans
+from relatum._core.corpus import CorpusSentences, consecutive_spans
 from relatum._core.document import Span
 from relatum._core.errors import InputError, too_long
 from relatum._text.blocks import BlockText
@@ -122,7 +123,8 @@ def _sentence_words(sentences: Sequence[Sequence[str]], text: str) -> Words:
     for word in words:
         starts.append(text.index(word, end))
         end = starts[-1] + len(word)
-    return Words.placed(text, words, starts, consecutive_spans(map(len, sentences)))
+    placed = Words.placed(text, words, starts, consecutive_spans(map(len, sentences)))
+    return replace(placed, source=sentences.source) if isinstance(sentences, CorpusSentences) else placed
 
 
 def _is_list(value: object) -> bool:

@@ -27,7 +27,9 @@ def find_tables(cleaned: str, lines: Sequence[Span]) -> dict[Span, PlacedBlock |
             if line not in rules
         ]
         # A ruled table may have ragged rows.
-        for shape, run in groupby(cut, key=lambda row: _shape(row[0], row[1], separator, is_ruled=bool(rules))):
+        for shape, run in groupby(
+            cut, key=lambda row: _shape(row[0], row[1], separator, is_ruled=bool(rules))
+        ):
             table = list(run)
             if shape and len(table) > 1:
                 rows.update(_rows(cleaned, table))

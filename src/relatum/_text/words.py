@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from relatum._core.arrays import Bools, Ints
+from relatum._core.corpus import AnnotatedText
 from relatum._core.document import Span
 from relatum._text.blocks import PlacedBlock
 from relatum._text.columns import Table, read_tables
@@ -60,6 +61,8 @@ class Words:
     """If there are speakers, all the words in order."""
     blocks: tuple[PlacedBlock, ...] = ()
     """Of running text. They count characters."""
+    source: AnnotatedText | None = None
+    """The corpus's document that these are the words of."""
 
     def __len__(self) -> int:
         return len(self.forms)
