@@ -11,7 +11,6 @@ from relatum._analysis.speakers import NOBODY
 from relatum._core.document import Span
 from relatum._names.parsing import parse_name
 from relatum._names.places import country_of_adjective
-from relatum._text.words import SOFT_HYPHEN
 
 _ABBREVIATION = re.compile(r"[^.]+\.")
 _NICKNAME = re.compile(r""" ["“‘(] ?([^"”’)]+?) ?["”’)](?= )""")
