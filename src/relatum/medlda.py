@@ -2,6 +2,10 @@
 
 from typing import Any, Self
 
+from relatum._core.extras import require
+
+require("adapt", "relatum.medlda", "sklearn")
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array

@@ -5,9 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import digamma, polygamma
-from sklearn.cluster import kmeans_plusplus
-from sklearn.metrics import pairwise_distances_argmin
-from sklearn.preprocessing import normalize
 
 from relatum._core.arrays import Floats, Ints
 from relatum._facts.bags import Bags
@@ -36,6 +33,10 @@ class TopicSettings:
 
     def clustered_start(self, data: Dataset) -> MedLda:
         """Topics from the counts of clusters within each class. A random start ends several points lower."""
+        from sklearn.cluster import kmeans_plusplus  # an extra, which only relations need
+        from sklearn.metrics import pairwise_distances_argmin
+        from sklearn.preprocessing import normalize
+
         class_of = self.class_of_topics(data)
         points = data.bags.vectors if data.bags.vectors.shape[1] else normalize(data.bags.counts)
         topic_of = np.zeros(len(data.labels), dtype=int)
