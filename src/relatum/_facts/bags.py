@@ -15,9 +15,11 @@ class Bags(NamedTuple):
 
     counts: csr_array
     vectors: Floats
+    words: tuple[csr_array, ...] = ()
+    """For a model that reads order: the (D, V) features of the first words, the second, and so on."""
 
     def select(self, rows: Ints | Bools) -> "Bags":
-        return Bags(self.counts[rows], self.vectors[rows])
+        return Bags(self.counts[rows], self.vectors[rows], tuple(each[rows] for each in self.words))
 
 
 class Classifier(Protocol):

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import softmax
 
 from relatum._analysis.analysis import Analysis
+from relatum._core.arrays import Bools, Floats
 from relatum._core.corpus import is_symmetric, relation_type
 from relatum._facts.bags import Bags, Classifier
 from relatum._facts.candidates import ARGUMENT_TYPES, Pair, arguments, pairs
@@ -19,8 +20,7 @@ from relatum._facts.subtypes import refined
 from relatum._network.labels import CHILD, PARENT, Directed
 
 _BLOCK = 1024
-_MOST_GAIN = 20
-"""A classifier is not asked about a pair whose chance it would have to raise more than this many times."""
+_LEAST_SHARE_OF_THRESHOLD = 0.05
 _INVERSE = {PARENT: CHILD, CHILD: PARENT}
 
 
@@ -34,7 +34,7 @@ class Statement(NamedTuple):
 
 
 class Edge(NamedTuple):
-    """A relation between two entities, with the label and confidence of its surest statement."""
+    """A relation between two entities, with the label and confidence of its most confident statement."""
 
     head: int
     label: str
@@ -95,18 +95,24 @@ class RelationModel:
     ) -> Iterator[Statement]:
         firsts, seconds, _ = np.array(block).T
         evidence = analysis.relation_evidence(firsts, seconds)
-        is_open = -np.expm1(evidence[:, 0]) >= min_confidence / _MOST_GAIN
-        block, evidence = list(compress(block, is_open)), evidence[is_open]
+        kept = self._worth_scoring(evidence, min_confidence)
+        block, evidence = list(compress(block, kept)), evidence[kept]
         if not block:
             return
-        counts = count_features(describe_pairs(analysis, block), self._vocabulary)
-        probabilities = softmax(self.classifier.scores(Bags(counts, pair_vectors(evidence))), axis=1)
+        probabilities = softmax(self.classifier.scores(self._bags(analysis, block, evidence)), axis=1)
         for (first, second, _), row, encoder in zip(block, probabilities.tolist(), evidence, strict=True):
             likeliest = max(self._allowed[kind_of[first], kind_of[second]], key=row.__getitem__)
             if row[likeliest] >= min_confidence:
                 chosen = refined(self.classes[likeliest], analysis.labels.relation_classes, encoder)
                 head, tail = (second, first) if chosen.reversed else (first, second)
                 yield Statement(head, chosen.label, tail, row[likeliest])
+
+    def _worth_scoring(self, evidence: Floats, min_confidence: float) -> Bools:
+        """Most pairs are unrelated, and the encoder's head says so more cheaply than the classifier."""
+        return np.asarray(-np.expm1(evidence[:, 0]) >= min_confidence * _LEAST_SHARE_OF_THRESHOLD)
+
+    def _bags(self, analysis: Analysis, block: Sequence[Pair], evidence: Floats) -> Bags:
+        return Bags(count_features(describe_pairs(analysis, block), self._vocabulary), pair_vectors(evidence))
 
 
 def entity_types_in(argument_types: ArgumentTypes | None) -> frozenset[str]:
@@ -126,6 +132,6 @@ def lift(statements: Sequence[Statement], entity_of: Mapping[int, int]) -> list[
         )
     edges = []
     for (head, tail, _), group in sorted(grouped.items()):
-        surest = max(group, key=lambda statement: statement.confidence)
-        edges.append(Edge(head, surest.label, tail, surest.confidence, tuple(group)))
+        best = max(group, key=lambda statement: statement.confidence)
+        edges.append(Edge(head, best.label, tail, best.confidence, tuple(group)))
     return edges

@@ -1,7 +1,7 @@
 """A pair of mentions as a small document of features (Li 2012, section 7.4)."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,6 +18,8 @@ FEATURE_SETS: Mapping[str, frozenset[str]] = {
 }
 """The families of each. Those that the thesis lacks are stems and bigrams of the words, the words around the
 pair, those on the dependency path, the heads' affixes, and the second mention's type."""
+WORD_FAMILIES = frozenset({"PLACE", "TAG", "LINK", "WORD"})
+"""Those of `describe_words`."""
 
 _LONGEST_PATH = 4
 _MOST_WORDS = 12
@@ -37,6 +39,26 @@ def describe_pairs(analysis: Analysis, pairs: Iterable[Pair]) -> Iterator[list[s
         yield [*_words(analysis, pair, gap), *_path(analysis, pair), *_mentions(analysis, pair, gap)]
 
 
+def describe_words(analysis: Analysis, pair: Pair) -> list[list[str]]:
+    """The features of the two heads and of the words between them, in order."""
+    parse, (first, second) = analysis.parse, map(analysis.mentions.phrases.heads.item, pair[:2])
+    up, down = set(parse.ancestry(first)), set(parse.ancestry(second))
+    places = {first: "first", second: "second"}
+    return [
+        [
+            f"PLACE={places.get(word, 'between')}",
+            f"TAG={parse.tags.item(word)}",
+            f"LINK={'↑' * (word in up)}{'↓' * (word in down)}{parse.dependencies.item(word)}",
+            f"WORD={analysis.words.forms[word].lower()}",
+        ]
+        for word in (first, *_nearest_words(_gap(analysis, pair)), second)
+    ]
+
+
+def _nearest_words(gap: range) -> Sequence[int]:
+    return gap if len(gap) <= _MOST_WORDS else [*gap[: _MOST_WORDS // 2], *gap[-_MOST_WORDS // 2 :]]
+
+
 def _gap(analysis: Analysis, pair: Pair) -> range:
     """The words between. A description's core can hold the other mention, as in "the mayor of Leeds"."""
     first, second = map(analysis.mentions.phrases.heads.item, pair[:2])
@@ -46,7 +68,7 @@ def _gap(analysis: Analysis, pair: Pair) -> range:
 
 def _words(analysis: Analysis, pair: Pair, gap: range) -> Iterator[str]:
     forms, wordings = analysis.words.forms, analysis.mentions.wordings
-    kept = gap if len(gap) <= _MOST_WORDS else [*gap[: _MOST_WORDS // 2], *gap[-_MOST_WORDS // 2 :]]
+    kept = _nearest_words(gap)
     words = [forms[word].lower() for word in kept]
     yield from (f"BOW={word}" for word in words)
     yield from (f"STEM={word[:_STEM]}" for word in words if len(word) >= _STEM)
@@ -114,3 +136,10 @@ def count_features(documents: Iterable[Sequence[str]], vocabulary: Mapping[str, 
     counts = csr_array((np.ones(len(columns)), columns, bounds), shape=(len(bounds) - 1, len(vocabulary)))
     counts.sum_duplicates()
     return counts
+
+
+def count_words(
+    documents: Iterable[Sequence[Sequence[str]]], vocabulary: Mapping[str, int]
+) -> tuple[csr_array, ...]:
+    """`count_features` of each position. A shorter document has empty rows."""
+    return tuple(count_features(each, vocabulary) for each in zip_longest(*documents, fillvalue=()))

@@ -15,9 +15,9 @@ _PER_PLACE = 100
 
 class TopicSummary(NamedTuple):
     features: list[list[str]]
-    """Each topic's most telling, best first."""
+    """Each topic's most distinctive, best first."""
     favoured: list[str]
-    """The relation that each topic speaks for most."""
+    """The relation that each topic favours most."""
     distributions: dict[str, Floats]
     """Each relation's mean share of each topic. A model of format 1 has none."""
 
@@ -30,7 +30,7 @@ def summarise(model: RelationModel, top: int) -> TopicSummary:
     """
     topics = model.classifier
     if not isinstance(topics, MedLda):
-        raise ModelError("this relation model has no topics; choose medlda or llda")
+        raise ModelError("only the topics of medlda and llda can be listed; choose one of them")
     relevance = topics.beta * np.log(topics.beta / topics.beta.mean(axis=1, keepdims=True))
     families = np.array([family_of(feature) for feature in model.features])
     for family in np.unique(families):

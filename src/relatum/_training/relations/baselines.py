@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import csr_array, hstack
 from scipy.special import expit
-from sklearn.svm import LinearSVC
 
 from relatum._facts.medlda import MedLda
 from relatum._facts.svm import LinearSvm
@@ -64,7 +63,9 @@ class SvmTrainer:
     seed: int = 0
 
     def fit(self, training: Dataset, validation: Dataset) -> LinearSvm:
-        counts, vectors = training.bags
+        from sklearn.svm import LinearSVC  # an extra, which only relations need
+
+        counts, vectors, _ = training.bags
         inputs = hstack([counts.sign(), csr_array(self.vector_scale * vectors)], format="csr")
         inputs.indices, inputs.indptr = inputs.indices.astype(np.int32), inputs.indptr.astype(np.int32)
         weights, biases = np.zeros((inputs.shape[1], training.classes)), np.full(training.classes, _ABSENT)
