@@ -7,8 +7,10 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.corpora import Data, dev_sets, print_row
+from benchmarks.corpora import Data, print_row
+from recipes.dev_scores import dev_sets
 from relatum._analysis.analysis import Analyser
+from relatum._analysis.remembering import remembering
 from relatum._core.options import DEFAULT_MODEL, Options
 from relatum._evaluation.evaluation import Evaluation
 from relatum._evaluation.metrics.counts import Score
@@ -16,21 +18,17 @@ from relatum._evaluation.metrics.report import Report
 from relatum._io.corpora.finding import Labelled, as_annotated, read_labelled
 from relatum._model.folder import read_model
 from relatum._pipeline.engine import Engine
-from relatum._pipeline.model import EncoderParts, Model
+from relatum._pipeline.model import Model
 
 
 def main(
     data: Data,
     model: str = DEFAULT_MODEL,
     test: Annotated[bool, typer.Option(help="Score the test sets, which are only for reporting.")] = False,
-    fp32: Annotated[
-        Path | None, typer.Option(help="Score this training checkpoint in place of the int8 encoder.")
-    ] = None,
+    device: str = "cpu",
 ) -> None:
     loaded = read_model(model)
-    analyser = (
-        _full_precision(loaded.encoder, fp32) if fp32 else loaded.encoder.analyser(Options().thread_count)
-    )
+    analyser = remembering(loaded.encoder.analyser(Options().thread_count, device))
     print_row("Measure", "Precision", "Recall", "F1")
     for name, score in measures(data, loaded, analyser, "test" if test else "dev"):
         print_row(name, score.precision, score.recall, score.f1)
@@ -57,18 +55,6 @@ def measures(data: Path, model: Model, analyser: Analyser, split: str) -> Iterat
     if split == "dev":
         for name, score in run(read_labelled([data / "coref/gap/validation"]), Report())["gap"].items():
             yield f"GAP, {name}", score
-
-
-def _full_precision(encoder: EncoderParts, checkpoint: Path) -> Analyser:
-    """Everything else stays as shipped, so the difference is the cost of int8."""
-    import torch
-
-    from relatum._training.export import import_network
-
-    network = import_network(encoder.graph, encoder.heads, encoder.labels)
-    network.load_state_dict(torch.load(checkpoint, map_location="cpu", weights_only=True)["network"])
-    analyser = encoder.analyser(threads=1)
-    return replace(analyser, reader=replace(analyser.reader, encoder=network.encode))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from relatum._model.folder import read_model
 from relatum._training.adapt.corpus import Layers, hold_out, read_items
 from relatum._training.adapt.heads import CrossFittedHeads
 from relatum._training.adapt.relations import pair_instances
-from relatum._training.adapt.start import carried_over, corpus_labels, remembering_analyser
+from relatum._training.adapt.start import carried_over, corpus_labels
 
 MAX_MENTIONS_BETWEEN = 2
 
@@ -29,7 +29,7 @@ def main(
     start, random = read_model(model), np.random.default_rng(0)
     training, test = hold_out(read_items(folders), 5, random)
     layers = Layers.of(training)._replace(mentions=False, links=False)
-    running = remembering_analyser(start.encoder, Options().thread_count)
+    running = remembering(start.encoder.analyser(Options().thread_count))
     labels = corpus_labels(running, training, layers, own_scheme=False)
     heads = CrossFittedHeads(
         carried_over(start, labels, start.scheme(None)).encoder, running, training, random

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import typer
 
-from benchmarks.corpora import Data, dev_sets, print_heading, print_row
+from benchmarks.corpora import Data, print_heading, print_row
 from benchmarks.measuring import calibration_error
+from recipes.dev_scores import dev_sets
 from relatum._core.corpus import AnnotatedText
 from relatum._core.options import DEFAULT_MODEL, Options
 from relatum._coref.confidence import anchor_of

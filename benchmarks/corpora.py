@@ -1,28 +1,11 @@
-"""The coreference corpora."""
+"""The corpora's folder, and printing tables."""
 
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import typer
 
-from recipes.coreference_corpora import litbank_files
-
 Data = Annotated[Path, typer.Argument(help="The corpora, laid out as docs/training.md says.")]
-
-
-class DevSet(NamedTuple):
-    name: str
-    paths: list[Path]
-    scheme: str
-    singletons: bool
-
-
-def dev_sets(data: Path, split: str = "dev") -> list[DevSet]:
-    return [
-        DevSet("GUM", [data / f"coref/gum/{split}"], "gum", singletons=True),
-        DevSet("OntoGUM", [data / f"coref/ontogum/{split}/conllu"], "ontonotes", singletons=False),
-        DevSet("LitBank", litbank_files(data, split), "litbank", singletons=True),
-    ]
 
 
 def print_row(*cells: str | float) -> None:

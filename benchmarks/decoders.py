@@ -10,7 +10,8 @@ from functools import partial
 import numpy as np
 import typer
 
-from benchmarks.corpora import Data, dev_sets, print_row
+from benchmarks.corpora import Data, print_row
+from recipes.dev_scores import dev_sets
 from recipes.mix import Mix
 from recipes.stack import held_out_documents
 from relatum._analysis.analysis import Analysis
@@ -46,7 +47,7 @@ def main(data: Data, model: str = DEFAULT_MODEL) -> None:
     print_row("Decoder", *(dev_set.name for dev_set in dev_sets(data)))
     for name, variants in systems(
         loaded.coreference,
-        list(held_out_documents(analyser, Mix.read(data, only=("gum", "litbank", "written")))),
+        list(held_out_documents(analyser, Mix.plain(data, only=("gum", "litbank", "written")), thresholds)),
     ):
         print_row(name, *(max(map(corpus, variants)) for corpus in corpora))
 

@@ -27,7 +27,7 @@ def main(
 ) -> None:
     training, test_sets = read_items([train]), {path: read_items([path]) for path in tests}
     held_out = [item for items in test_sets.values() for item in items]
-    adapted, analyser, *_ = train_model(read_model(model), training, held_out, seed, Options().thread_count)
+    adapted, analyser, *_ = train_model(read_model(model), training, held_out, seed, Options())
     gold = gold_discourses([(item, analyser) for item in training])
     counts = count_words([each.discourse for each in gold], adapted.encoder.labels)
     adapted = replace(adapted, pronouns=replace(adapted.pronouns, word_counts=counts))

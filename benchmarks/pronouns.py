@@ -8,11 +8,11 @@ from pathlib import Path
 
 import typer
 
-from benchmarks.corpora import Data, dev_sets, print_heading, print_row
+from benchmarks.corpora import Data, print_heading, print_row
 from benchmarks.stages import Bench, Corpus, print_stages, print_success_rates
+from recipes.dev_scores import dev_sets
 from recipes.mix import Mix
-from recipes.settings import PRONOUN_SOURCES
-from recipes.stack import gold_discourses
+from recipes.stack import PRONOUN_SOURCES, gold_discourses
 from relatum._core.options import DEFAULT_MODEL, PRONOUN_RESOLVERS, Options
 from relatum._evaluation.metrics.pronouns import paired_bootstrap
 from relatum._io.corpora.finding import as_annotated, read_labelled
@@ -42,7 +42,7 @@ def main(data: Data, model: str = DEFAULT_MODEL) -> None:
         ratio = sum(result.seconds for result in results) / sum(result.seconds for result in by_size[6])
         print_row(str(size), *(result.rates()[0] for result in results), f"{ratio:.1f}")
 
-    print_stages(bench, gold_discourses(bench.analyser, Mix.read(data, only=PRONOUN_SOURCES)))
+    print_stages(bench, gold_discourses(bench.analyser, Mix.plain(data, only=PRONOUN_SOURCES)))
 
 
 def _bench(data: Path, model: Model) -> Bench:

@@ -28,7 +28,7 @@ _WITH_VECTOR = ("vector_weight", "variance", "vector_scale")
 
 def main(data: Data, model: str = DEFAULT_MODEL) -> None:
     analyser = read_model(model).encoder.analyser(Options().thread_count)
-    pairs = held_out_pairs(analyser, Mix.read(data))
+    pairs = held_out_pairs(analyser, Mix.plain(data))
     print_row("Features", "System", "Loss", "Settings")
     search(pairs, "+COMP", DISCRETE, _ALWAYS)
     search(pairs, WITH_ENCODER, STACKED, (*_WITH_VECTOR, *_ALWAYS))

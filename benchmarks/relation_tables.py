@@ -81,7 +81,7 @@ def main(
     ] = False,
 ) -> None:
     analyser = read_model(model).encoder.analyser(Options().thread_count)
-    training = held_out_pairs(analyser, Mix.read(data))
+    training = held_out_pairs(analyser, Mix.plain(data))
     if dev:
         # The classifiers never saw these documents. The encoder did, so its evidence is left out.
         pairs = list(instances(analyser, re_docred(data).examples, defaults.MAX_MENTIONS_BETWEEN))

@@ -24,13 +24,11 @@ from relatum._facts.features import describe_pairs
 from relatum._io.corpora.semeval import read_semeval
 from relatum._model.folder import read_model
 from relatum._network.labels import NO_RELATION, Directed
-from relatum._network.subwords import WordPieces
 from relatum._pipeline.model import EncoderParts
-from relatum._text.lexemes import LexemeTable
 from relatum._text.words import Words
-from relatum._training.encoder import Schedule, train_encoder
 from relatum._training.examples import Example, labelled_pairs
-from relatum._training.export import export_encoder, import_network
+from relatum._training.loop import Checkpoint, Schedule, train_network
+from relatum._training.network import Network
 from relatum._training.relabel import relabelled
 from relatum._training.relations.baselines import LdaTrainer, LldaTrainer, SvmTrainer
 from relatum._training.relations.instances import WITH_ENCODER, Instance, Vocabulary
@@ -108,16 +106,17 @@ def _print_scores(
 def fine_tuned(encoder: EncoderParts, examples: Sequence[Example], checkpoint: Path) -> EncoderParts:
     relations = sorted({label for example in examples for label, _ in example.pairs[0].labels})
     labels = replace(encoder.labels, relations=tuple(relations))
-    network = import_network(encoder.graph, relabelled(encoder.heads, encoder.labels, labels), labels)
+    network = Network.of(
+        replace(encoder, heads=relabelled(encoder.heads, encoder.labels, labels), labels=labels)
+    )
 
     def sample(random: np.random.Generator) -> list[Example]:
         return [examples[index] for index in random.integers(len(examples), size=SENTENCES_PER_STEP)]
 
-    pieces, lexemes = WordPieces(encoder.tokenizer), LexemeTable(encoder.genders)
     steps = EPOCHS * len(examples) // SENTENCES_PER_STEP
     schedule = Schedule(steps, encoder_rate=1.5e-4, warm_up_steps=50, frozen_layers=3)
-    train_encoder(network, sample, pieces, lexemes, schedule, checkpoint)
-    return replace(encoder, graph=export_encoder(network), heads=network.head_arrays(), labels=labels)
+    train_network(network, sample, schedule, Checkpoint(checkpoint))
+    return network.stored()
 
 
 def read_split(data: Path, name: str) -> list[Example]:

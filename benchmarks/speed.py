@@ -5,10 +5,6 @@ It reads each text just after the pipeline does, so that a change in the machine
 """
 
 import gc
-import os
-import statistics
-import subprocess
-import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -21,14 +17,15 @@ import typer
 from threadpoolctl import threadpool_limits
 
 import relatum
-from benchmarks.corpora import Data, dev_sets, print_row
+from benchmarks.corpora import Data, print_row
 from benchmarks.measuring import in_new_process, peak_mebibytes
-from relatum._core.arrays import Floats
+from recipes.dev_scores import dev_sets
 from relatum._core.corpus import AnnotatedText
 from relatum._core.options import DEFAULT_MODEL, FHMMS, Options
 from relatum._coref.discourse import Discourse
 from relatum._io.corpora.finding import read_labelled
 from relatum._model.folder import read_model
+from relatum._network.encoder import Encoding
 from relatum._network.subwords import Window
 from relatum._pipeline.engine import Engine
 from relatum._pipeline.model import Model
@@ -57,7 +54,6 @@ def main(
     data: Data,
     model: str = DEFAULT_MODEL,
     documents: Annotated[int, typer.Option(min=1, help="How many documents to read.")] = 30,
-    starts: Annotated[int, typer.Option(min=0, help="How often to time the command's start.")] = 5,
     baseline: Annotated[bool, typer.Option(help="Needs the train extra, and downloads DistilBERT.")] = True,
 ) -> None:
     corpus = (text for text in read_labelled(dev_sets(data)[0].paths) if isinstance(text, AnnotatedText))
@@ -75,9 +71,6 @@ def main(
     if baseline:
         print_row("Times as fast as the baseline", f"{seconds[BASELINE] / seconds[_WHOLE]:.2f}")
     print_row("Percent of the time outside the encoder", 1 - seconds[_ENCODER] / seconds[_WHOLE])
-    if starts:
-        elapsed, spent = map(statistics.median, zip(*(_start(model) for _ in range(starts)), strict=True))
-        print_row("Command start to first result", f"{elapsed:.1f} s, {spent:.1f} CPU-seconds")
     print_row("Peak memory", f"{in_new_process(_peak_memory, model, max(texts, key=len)):.0f} MiB")
 
 
@@ -86,9 +79,9 @@ def _time_stages(
 ) -> tuple[int, dict[str, float]]:
     analyser, clock = model.encoder.analyser(threads=1), Clock()
 
-    def encode(window: Window) -> Floats:
+    def encode(windows: Sequence[Window]) -> Sequence[Encoding]:
         with clock.timing(_ENCODER):
-            return analyser.reader.encoder(window)
+            return analyser.reader.encoder(windows)
 
     engine = Engine(
         model, Options(threads=1), replace(analyser, reader=replace(analyser.reader, encoder=encode))
@@ -140,16 +133,6 @@ def _distilbert() -> Callable[[str, Clock], None]:
 
     read("The first call allocates memory.", Clock())
     return read
-
-
-def _start(model: str) -> tuple[float, float]:
-    """The seconds that the command takes for one sentence, on the clock and of the processor."""
-    command = [sys.executable, "-m", "relatum", "extract", "-", "--model", model, "--threads", "1"]
-    before = os.times()
-    subprocess.run(command, input=b"Ana works at Xyz.", check=True, capture_output=True)
-    after = os.times()
-    spent = after.children_user + after.children_system - before.children_user - before.children_system
-    return after.elapsed - before.elapsed, spent
 
 
 def _peak_memory(model: str, text: str) -> float:

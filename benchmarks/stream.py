@@ -13,7 +13,8 @@ from typing import Annotated
 import typer
 
 import relatum
-from benchmarks.corpora import Data, dev_sets, print_row
+from benchmarks.corpora import Data, print_row
+from recipes.dev_scores import dev_sets
 from relatum._core.corpus import AnnotatedText
 from relatum._core.options import DEFAULT_MODEL
 from relatum._io.corpora.finding import read_labelled

@@ -1,6 +1,5 @@
 """GUM, OntoGUM, LitBank, TNE and GAP as training examples."""
 
-import csv
 import gzip
 import json
 from collections import defaultdict
@@ -16,7 +15,7 @@ from relatum._core.document import Span
 from relatum._facts.candidates import ARGUMENT_TYPES
 from relatum._io.corpora.conll2012 import read_conll2012
 from relatum._io.corpora.conllu import read_conllu
-from relatum._io.corpora.gap import read_gap
+from relatum._io.corpora.gap import GapItem, read_gap
 from relatum._network.labels import CHILD, PARENT
 from relatum._text.words import Words
 from relatum._training.examples import Coreference, Example, LabelledPair, labelled_pairs
@@ -27,17 +26,13 @@ _LITBANK_TYPES = {
     "VEH": "object",
     **dict.fromkeys(("FAC", "GPE", "LOC"), "place"),
 }
+_PERMITTED_GUM_DOCUMENTS = Path(__file__).parent / "gum-documents.txt"
 _TNE_ARTICLE_IN_GUM_DEV = "iodine"
 
 
 def gum(data: Path) -> Source:
     """The training documents whose licence allows shipped weights, under both schemes."""
-    with (data / "coref/gum/documents.tsv").open(encoding="utf-8") as table:
-        names = sorted(
-            row["doc"]
-            for row in csv.DictReader(table, delimiter="\t")
-            if row["split"] == "train" and row["shipped_weights"] in ("yes", "share-alike")
-        )
+    names = _PERMITTED_GUM_DOCUMENTS.read_text(encoding="utf-8").split()
     relations = _gum_relation_labels()
     examples = []
     for name in names:
@@ -98,25 +93,28 @@ def tne(data: Path) -> Source:
                         for phrase in record["nps"]
                     }
                     chains = [[spans[member] for member in chain["members"]] for chain in record["coref"]]
-                    examples.append(_partly_labelled(record["text"], chains))
+                    examples.append(partly_labelled(record["text"], chains))
     return Source(examples)
 
 
 def gap(data: Path) -> Source:
     """GAP labels one pronoun a passage. Model-labelled chains, which agree with that label, add the rest."""
-    examples = []
-    for item in read_gap(data / "coref/gap/development/gap-development.tsv"):
-        chains = [[item.pronoun, *(span for span, is_antecedent in item.candidates if is_antecedent)]]
-        chains += [[span] for span, is_antecedent in item.candidates if not is_antecedent]
-        examples.append(with_model_chains(_partly_labelled(item.text, chains)))
-    return Source(examples)
+    items = read_gap(data / "coref/gap/development/gap-development.tsv")
+    return Source([with_model_chains(gap_example(item)) for item in items])
+
+
+def gap_example(item: GapItem) -> Example:
+    """The first chain starts with the pronoun."""
+    chains = [[item.pronoun, *(span for span, is_antecedent in item.candidates if is_antecedent)]]
+    chains += [[span] for span, is_antecedent in item.candidates if not is_antecedent]
+    return partly_labelled(item.text, chains)
 
 
 def _plain_words(text: AnnotatedText) -> tuple[str, ...]:
     return Words.from_sentences(text.words, text.sentences).forms
 
 
-def _partly_labelled(text: str, chains: list[list[Span]]) -> Example:
+def partly_labelled(text: str, chains: list[list[Span]]) -> Example:
     words = Words.from_text(text)
     openings = [
         index

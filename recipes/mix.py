@@ -1,7 +1,8 @@
 """All the training data, and the labels that it has."""
 
+import hashlib
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -16,14 +17,21 @@ from recipes.lexicon import births, gender_lexicon
 from recipes.markup import ENTITY_TYPES
 from recipes.name_swaps import NameSwapper, proper_words, words_of_type
 from recipes.relation_labels import LABELS
+from recipes.settings import DataSettings
 from recipes.source import Source
+from recipes.winogrande import winogrande
 from recipes.written_passages import documents, written
-from relatum._analysis.analysis import Analyser
+from relatum._core.options import Options, require_choice
+from relatum._model.folder import read_model
 from relatum._network.labels import Labels
 from relatum._training.examples import Example
 
-_RENAMED_SHARE = 0.4
-_REGENDERED_SHARE = 0.2
+_COMPLETED = {"re-docred": relation_corpora.re_docred, "knowledgenet": relation_corpora.knowledgenet}
+_PARTS: Mapping[str, tuple[str, Callable[[Source], Source]]] = {
+    "gum excerpts": ("gum", excerpts),
+    "litbank halves": ("litbank", halves),
+}
+"""Sources that are cut from another."""
 
 
 @dataclass(frozen=True)
@@ -31,49 +39,55 @@ class Mix:
     sources: Mapping[str, Source]
     names: NameSwapper
     genders: GenderSwapper
+    settings: DataSettings
 
     @classmethod
-    def read(cls, data: Path, only: Collection[str] | None = None, detector: Analyser | None = None) -> Self:
-        """A `detector` adds the mentions that Re-DocRED and KnowledgeNet do not mark."""
-        readers: dict[str, Callable[[Path], Source]] = {
-            "gum": coreference_corpora.gum,
-            "litbank": coreference_corpora.litbank,
-            "tne": coreference_corpora.tne,
-            "gap": coreference_corpora.gap,
-            "re-docred": partial(relation_corpora.re_docred, detector=detector),
-            "knowledgenet": partial(relation_corpora.knowledgenet, detector=detector),
-            "fewrel": relation_corpora.fewrel,
-            "fewrel sentences": relation_corpora.fewrel_sentences,
-            "written": written,
-            "long documents": partial(documents, kinds=("fiction", "prose", "talk")),
-            "articles": partial(documents, kinds=("lives", "news", "things")),
-            "short documents": partial(documents, kinds=("short",)),
+    def read(cls, data: Path, settings: DataSettings) -> Self:
+        readers, wanted = _readers(settings.detector), settings.examples_per_step
+        for name in (*wanted, *settings.links_only):
+            require_choice("a source", name, [*readers, *_PARTS])
+        whole = {_PARTS[name][0] if name in _PARTS else name for name in wanted}
+        sources = {
+            name: _chosen(read(data), name, settings) for name, read in readers.items() if name in whole
         }
-        sources = {name: read(data) for name, read in readers.items() if only is None or name in only}
         examples = [example for source in sources.values() for example in source.examples]
-        if only is None:
-            sources["gum excerpts"] = excerpts(sources["gum"])
-            sources["litbank halves"] = halves(sources["litbank"])
+        sources |= {name: cut(sources[of]) for name, (of, cut) in _PARTS.items() if name in wanted}
         inventor = NameInventor(births(data), np.random.default_rng(0))
         genders, proper = gender_lexicon(data), proper_words(examples)
         # Babies are named Angeles and Arizona too.
         places = set(words_of_type(examples, "place") - words_of_type(examples, "person"))
-        return cls(
-            sources, NameSwapper(genders, inventor, proper), GenderSwapper(genders, inventor, proper - places)
-        )
+        swappers = NameSwapper(genders, inventor, proper), GenderSwapper(genders, inventor, proper - places)
+        return cls(sources, *swappers, settings)
 
-    def draw(self, per_step: Mapping[str, float], random: np.random.Generator) -> list[Example]:
-        """The examples of one training step, with on average `per_step` from each source."""
-        drawn: list[Example] = []
+    @classmethod
+    def plain(cls, data: Path, only: Collection[str] | None = None) -> Self:
+        """Whole sources as their corpora label them, for experiments that do not train an encoder."""
+        return cls.read(data, DataSettings(dict.fromkeys(only or _readers(None), 1), 0, 0))
+
+    @property
+    def fingerprint(self) -> str:
+        """Of the training examples, but for the pairs that a detector adds, which vary with the processor."""
+        digest = hashlib.sha256()
         for name, source in self.sources.items():
-            count = int(per_step.get(name, 0) + random.random())
-            drawn += (source.examples[index] for index in random.integers(len(source.examples), size=count))
+            for example in source.examples:
+                pairs = () if name in _COMPLETED and self.settings.detector else example.pairs
+                labels = [(one, other, sorted(labels)) for one, other, labels in pairs]
+                digest.update(ascii((replace(example, pairs=()), labels)).encode())
+        return digest.hexdigest()
+
+    def draw(self, random: np.random.Generator) -> list[Example]:
+        """The examples of one training step."""
+        drawn: list[Example] = []
+        for name, on_average in self.settings.examples_per_step.items():
+            examples, count = self.sources[name].examples, int(on_average + random.random())
+            drawn += (examples[index] for index in random.integers(len(examples), size=count))
         return [self.varied(example, random) for example in drawn]
 
     def varied(self, example: Example, random: np.random.Generator) -> Example:
-        for swapper, share in ((self.genders, _REGENDERED_SHARE), (self.names, _RENAMED_SHARE)):
-            if random.random() < share:
-                example = swapper.swap(example, random)
+        if random.random() < self.settings.regendered_share:
+            example = self.genders.swap(example, random)
+        if random.random() < self.settings.renamed_share:
+            example = self.names.swap(example, random)
         return example
 
     def held_out(self) -> list[Example]:
@@ -91,3 +105,31 @@ class Mix:
             entity_types=tuple(ENTITY_TYPES.values()),
             relations=LABELS,
         )
+
+
+def _readers(detector_name: str | None) -> dict[str, Callable[[Path], Source]]:
+    detector = read_model(detector_name).encoder.analyser(Options().thread_count) if detector_name else None
+    return {
+        "gum": coreference_corpora.gum,
+        "litbank": coreference_corpora.litbank,
+        "tne": coreference_corpora.tne,
+        "gap": coreference_corpora.gap,
+        "winogrande": winogrande,
+        **{name: partial(read, detector=detector) for name, read in _COMPLETED.items()},
+        "fewrel": relation_corpora.fewrel,
+        "fewrel sentences": relation_corpora.fewrel_sentences,
+        "written": written,
+        "long documents": partial(documents, kinds=("fiction", "prose", "talk")),
+        "articles": partial(documents, kinds=("lives", "news", "things")),
+        "short documents": partial(documents, kinds=("short",)),
+    }
+
+
+def _chosen(source: Source, name: str, settings: DataSettings) -> Source:
+    examples = source.examples[: settings.most_examples]
+    if name in settings.links_only:
+        examples = [
+            replace(each, coreference=tuple(layer._replace(exhaustive=False) for layer in each.coreference))
+            for each in examples
+        ]
+    return Source(examples, source.held_out[: settings.most_examples])

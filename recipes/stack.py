@@ -1,15 +1,19 @@
 """Fitting the papers' models on the trained encoder's output."""
 
-from collections.abc import Iterator, Sequence
+import logging
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
-from recipes import settings
 from recipes.mix import Mix
+from recipes.relation_labels import ARGUMENT_TYPES
+from recipes.settings import StackSettings
 from relatum._analysis.analysis import Analyser
-from relatum._coref.hybrid import HybridModel
+from relatum._analysis.remembering import remembering
+from relatum._coref.hybrid import HybridModel, Thresholds
 from relatum._coref.name_features import NameGraph
-from relatum._facts.extractor import RelationModel
+from relatum._model.folder import read_model
+from relatum._pipeline.model import EncoderParts, Model
 from relatum._pipeline.resolvers import PronounModels
 from relatum._text.words import Words
 from relatum._training.coreference import Labelled, fit_antecedent_weights, fit_partition_weights
@@ -17,21 +21,50 @@ from relatum._training.pronouns import GoldDiscourse
 from relatum._training.relations import defaults
 from relatum._training.relations.fitting import fit_relations
 from relatum._training.relations.instances import Instance, instances
-from relatum._training.stack import with_scales
+from relatum._training.stack import PRONOUN_PENALTIES, fit_pronoun_tables, with_scales
+
+logger = logging.getLogger(__name__)
+
+PRONOUN_SOURCES = ("gum", "litbank", "long documents")
+"""Of the pronoun tables, the baselines' included."""
 
 
-def held_out_documents(analyser: Analyser, mix: Mix) -> Iterator[Labelled]:
+def stacked(encoder: EncoderParts, analyser: Analyser, settings: StackSettings, mix: Mix) -> Model:
+    logger.info("fitting the hybrid model")
+    held_out = list(held_out_documents(remembering(analyser), mix, settings.thresholds))
+    hybrid = fit_coreference(held_out, settings.thresholds)
+    logger.info("fitting the pronoun resolvers")
+    if settings.pronoun_tables:
+        tables = read_model(settings.pronoun_tables).pronouns
+    else:
+        tables = fit_pronoun_tables(list(gold_discourses(analyser, mix)), PRONOUN_PENALTIES)
+    pronouns = _with_added_scales(with_scales(tables, held_out, hybrid), settings.added_scales)
+    logger.info("fitting the relation models")
+    relations = fit_relations(
+        held_out_pairs(analyser, mix),
+        defaults.TRAINERS,
+        defaults.MAX_MENTIONS_BETWEEN,
+        settings.min_confidence,
+        ARGUMENT_TYPES,
+        settings.least_feature_count,
+    )
+    return Model(encoder, with_opening_biases(hybrid, settings.opening_biases), pronouns, relations, {})
+
+
+def held_out_documents(
+    analyser: Analyser, mix: Mix, thresholds: Mapping[str, Thresholds]
+) -> Iterator[Labelled]:
     """Each held-out example under each of its schemes, with the mentions that the detector finds."""
     for example in mix.held_out():
         for scheme, chains, exhaustive in example.coreference:
             if exhaustive:
                 words = Words.from_sentences(example.words, example.sentences)
-                yield Labelled.of(analyser.analyse(words, scheme, settings.THRESHOLDS[scheme].linked), chains)
+                yield Labelled.of(analyser.analyse(words, scheme, thresholds[scheme].linked), chains)
 
 
 def gold_discourses(analyser: Analyser, mix: Mix) -> Iterator[GoldDiscourse]:
     """Whole documents with their gold mentions. The tables fitted on these use no evidence about links."""
-    for source in (mix.sources[name] for name in settings.PRONOUN_SOURCES):
+    for source in (mix.sources[name] for name in PRONOUN_SOURCES if name in mix.sources):
         for example in (*source.examples, *source.held_out):
             scheme, chains, _ = example.coreference[0]
             words = Words.from_sentences(example.words, example.sentences)
@@ -41,39 +74,27 @@ def gold_discourses(analyser: Analyser, mix: Mix) -> Iterator[GoldDiscourse]:
             yield GoldDiscourse.of(analysis, chains)
 
 
-def fit_coreference(documents: Sequence[Labelled]) -> HybridModel:
+def fit_coreference(documents: Sequence[Labelled], thresholds: Mapping[str, Thresholds]) -> HybridModel:
     return HybridModel(
         name_weights=fit_partition_weights(
             [(NameGraph(analysis), entities) for analysis, entities in documents]
         ),
         antecedent_weights=fit_antecedent_weights(documents),
-        thresholds=settings.THRESHOLDS,
+        thresholds=thresholds,
     )
 
 
-def fit_pronouns(tables: PronounModels, held_out: Sequence[Labelled], hybrid: HybridModel) -> PronounModels:
-    models = with_scales(tables, held_out, hybrid)
-    scales = {name: scale + settings.ADDED_SCALES.get(name, 0) for name, scale in models.fhmm.scales.items()}
+def _with_added_scales(models: PronounModels, added: Mapping[str, float]) -> PronounModels:
+    scales = {name: scale + added.get(name, 0) for name, scale in models.fhmm.scales.items()}
     return replace(models, fhmm=models.fhmm._replace(scales=scales))
 
 
-def with_opening_bias(hybrid: HybridModel) -> HybridModel:
+def with_opening_biases(hybrid: HybridModel, biases: Mapping[str, float]) -> HybridModel:
     weights = dict(hybrid.antecedent_weights)
-    for scheme, (form, bias) in product(hybrid.thresholds, settings.OPENING_BIASES.items()):
+    for scheme, (form, bias) in product(hybrid.thresholds, biases.items()):
         weights[f"new {form}, {scheme}"] += bias
     return replace(hybrid, antecedent_weights=weights)
 
 
 def held_out_pairs(analyser: Analyser, mix: Mix) -> list[Instance]:
     return list(instances(analyser, mix.held_out(), defaults.MAX_MENTIONS_BETWEEN))
-
-
-def fit_relation_models(pairs: Sequence[Instance]) -> dict[str, RelationModel]:
-    return fit_relations(
-        pairs,
-        defaults.TRAINERS,
-        defaults.MAX_MENTIONS_BETWEEN,
-        settings.MIN_CONFIDENCE,
-        settings.ARGUMENT_TYPES,
-        settings.LEAST_FEATURE_COUNT,
-    )

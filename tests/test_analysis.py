@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relatum import Span
-from relatum._analysis.antecedents import CANDIDATES, HORIZON, NO_CANDIDATE, Overlap, PairDescriber
+from relatum._analysis.antecedents import CANDIDATES, HORIZON, NO_CANDIDATE, PairDescriber
 from relatum._analysis.phrases import (
     MAX_WIDTH,
     Phrases,
@@ -19,10 +19,11 @@ from relatum._analysis.phrases import (
 from relatum._analysis.syntax import Parse, best_tree
 from relatum._core.corpus import ROOT, consecutive_spans
 from relatum._model.folder import read_model
+from relatum._network.features import Overlap
 from relatum._network.heads import Heads
 from relatum._network.rows import distinct, widened
-from relatum._network.subwords import MAX_WORD_PIECES, Pieces, WordPieces
-from relatum._network.windows import window_end
+from relatum._network.subwords import MAX_SUBWORDS, Subwords
+from relatum._network.windows import Windowing
 from relatum._text.agreement import GenderLexicon
 from relatum._text.lexemes import LexemeTable
 from relatum._text.words import Words
@@ -51,8 +52,8 @@ def test_only_a_blank_line_forces_a_sentence_break(gap, breaks):
 
 
 def test_every_word_has_pieces_and_none_is_special():
-    pieces = WordPieces(read_model("en").encoder.tokenizer).split(["\u200d", "[SEP]", "a.b" * 50])
-    assert np.diff(pieces.offsets).tolist() == [1, 3, MAX_WORD_PIECES]
+    pieces = read_model("en").encoder.splitter().split(["\u200d", "[SEP]", "a.b" * 50])
+    assert np.diff(pieces.offsets).tolist() == [1, 3, MAX_SUBWORDS]
     assert pieces.closing not in pieces.ids
 
 
@@ -157,10 +158,13 @@ def test_a_name_heads_the_description_before_it(name, link, head):
 def test_a_window_ends_where_a_sentence_surely_does(middle, end, sure):
     words = Words.from_text("so " * 30 + middle + " so" * 60)
     count = len(words)
-    pieces = Pieces(np.ones(count, int), np.zeros(count, int), np.arange(count + 1), 0, 0)
-    assert window_end(words, pieces, 0, 40) == (end, sure)
-    assert window_end(words, pieces, count - 40, 40) == (count, True)
-    assert window_end(words, pieces, count - 42, 40) == (count - 14, False)
+    pieces = Subwords(np.ones(count, int), np.zeros(count, int), np.arange(count + 1), 0, 0)
+    firsts = [next(Windowing(40).cuts(words, pieces, start)) for start in (0, count - 40, count - 42)]
+    assert [(cut.words.end, cut.complete) for cut in firsts] == [
+        (end, sure),
+        (count, True),
+        (count - 14, False),
+    ]
 
 
 def lexemes_of(words):

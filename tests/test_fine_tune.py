@@ -15,9 +15,9 @@ import relatum
 from relatum import ModelError, Span
 from relatum._core.corpus import ROOT, Syntax
 from relatum._model.folder import CARD, read_model
-from relatum._training import encoder
+from relatum._training import loop
 from relatum._training.adapt import fine_tune
-from relatum._training.adapt.pretrained import read_pretrained
+from relatum._training.bert.pretrained import read_pretrained
 from relatum._training.examples import Coreference, Example, LabelledPair
 from relatum._training.passages import passages
 from tests.helpers import named_relations
@@ -58,7 +58,7 @@ def train(run, tmp_path):
 def test_a_new_encoder_learns_the_corpus_and_what_the_starting_model_knew(train, tmp_path, monkeypatch):
     monkeypatch.setattr(fine_tune, "_STEP_WORDS", 50)
     monkeypatch.setattr(fine_tune, "_RATE_TIMES_WIDTH", 1.0)
-    monkeypatch.setattr(fine_tune, "Schedule", partial(encoder.Schedule, head_rate=4e-3))
+    monkeypatch.setattr(fine_tune, "Schedule", partial(loop.Schedule, head_rate=4e-3))
     status, _, errors = train("model", "--epochs", 50)
     assert status == 0
     assert "too few for a new encoder" in errors
@@ -75,11 +75,11 @@ def test_an_interrupted_run_resumes_to_the_same_model(train, tmp_path, monkeypat
             raise KeyboardInterrupt
         return rate_factor(schedule, step)
 
-    rate_factor = encoder.Schedule.rate_factor
+    rate_factor = loop.Schedule.rate_factor
     monkeypatch.setattr(fine_tune, "_CHECKPOINT_EVERY", 2)
     assert train("whole", "--epochs", 25)[0] == 0
     with monkeypatch.context() as patch:
-        patch.setattr(encoder.Schedule, "rate_factor", interrupt_at_the_third)
+        patch.setattr(loop.Schedule, "rate_factor", interrupt_at_the_third)
         assert train("resumed", "--epochs", 25)[0] != 0
     assert not (tmp_path / "resumed").exists()
     assert "other settings or data" in train("resumed", "--epochs", 25, "--seed", 1)[2]
@@ -91,7 +91,7 @@ def test_an_interrupted_run_resumes_to_the_same_model(train, tmp_path, monkeypat
 def test_the_shipped_encoder_can_be_tuned(run, tmp_path):
     corpus = write_results(tmp_path / "corpus.jsonl", 4, relations={})
     assert run("train", corpus, "-o", tmp_path / "model", "--fine-tune", "--epochs", 1)[0] == 0
-    assert read_model(tmp_path / "model").encoder.graph != read_model("en").encoder.graph
+    assert read_model(tmp_path / "model").encoder.network != read_model("en").encoder.network
     document = relatum.load(tmp_path / "model")("Vera Lund works for Harwick Paper.")
     assert named_relations(document) == {("Vera Lund", "ORG-AFF", "Harwick Paper")}
 
@@ -103,10 +103,13 @@ def test_the_shipped_encoder_can_be_tuned(run, tmp_path):
 def test_an_encoder_read_as_a_bert_computes_the_same(tmp_path, architecture, settings):
     folder = save_encoder(tmp_path, architecture, **settings)
     ids = transformers.AutoTokenizer.from_pretrained(folder)(" Mira works", return_tensors="pt").input_ids
-    _, bert, pieces = read_pretrained(folder)
+    _, encoder, pieces = read_pretrained(folder)
     np.testing.assert_array_equal(pieces.split(["Mira", "works"]).window(Span(0, 2)).ids, ids[0])
     expected = transformers.AutoModel.from_pretrained(folder)(ids).last_hidden_state
-    torch.testing.assert_close(bert.eval()(ids).last_hidden_state, expected)
+    encoder.bert.set_attn_implementation("sdpa")
+    torch.testing.assert_close(
+        encoder.bert.eval()(ids).last_hidden_state, expected, atol=0.05, rtol=0
+    )  # 8-bit embeddings
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,12 @@ import relatum
 from relatum._core.options import PRONOUN_RESOLVERS
 from relatum._io.results.jsonl import read_results
 from relatum._model.finding import MANIFEST
-from relatum._model.folder import FORMAT, read_model
+from relatum._model.folder import read_model, write_model
+from relatum._model.migrations import FORMAT
 from tests.tiny_corpus import FIXTURES
 
 RESULTS = {1: "results-schema-1.jsonl", 2: "results-of-format-2.jsonl", 3: "results-of-format-3.jsonl"}
+RESULTS[4] = RESULTS[3]
 
 
 def records(name):
@@ -53,3 +55,11 @@ def test_every_part_of_it_runs(version):
 def test_results_of_schema_1_are_read_whole():
     documents = read_results(FIXTURES / RESULTS[1])
     assert [json.loads(json.dumps(each.to_dict())) for each in documents] == records(RESULTS[1])
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT))
+def test_an_earlier_model_saved_again_is_the_same_model(version, tmp_path):
+    folder, text = FIXTURES / f"model-format-{version}", "Mira works at Norvane. She lives in Graz."
+    write_model(read_model(folder), tmp_path / "model", "card")
+    assert json.loads((tmp_path / "model" / MANIFEST).read_bytes())["format"] == FORMAT
+    assert relatum.load(tmp_path / "model")(text) == relatum.load(folder)(text)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from relatum._analysis import links as linking
-from relatum._analysis.antecedents import Overlap
+from relatum._network.features import Overlap
 
 TEXT = (
     "Ilse Maren opened a bakery in Tarnby last spring. She bought flour from a mill on the river, and the "

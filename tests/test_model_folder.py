@@ -7,7 +7,8 @@ import pytest
 
 import relatum
 from relatum._model.finding import MANIFEST, SHIPPED
-from relatum._model.folder import CARD, FORMAT, read_model, write_model
+from relatum._model.folder import CARD, read_model, write_model
+from relatum._model.migrations import FORMAT
 from tests.tiny_corpus import contents
 
 TEXT = "Nora Quist runs Baltic Steel. She lives in Riga."

@@ -99,7 +99,7 @@ def test_layers_without_labels_stay_as_they_were(train, tmp_path):
     assert train(write_results(tmp_path / "corpus.jsonl", 6, types={}, relations={}))[0] == 0
     before, after = read_model(TINY_MODEL), read_model(tmp_path / "model")
     assert replace(after.encoder.labels, schemes=("gum",)) == before.encoder.labels
-    assert after.encoder.graph == before.encoder.graph
+    assert after.encoder.network == before.encoder.network
     changed = {name for name, old in before.encoder.heads.items() if (after.encoder.heads[name] != old).any()}
     assert {name.partition(".")[0] for name in changed} - {"span"} == {"new", "link"}
     np.testing.assert_allclose(

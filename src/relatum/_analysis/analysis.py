@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from relatum._analysis.antecedents import PairDescriber
+from relatum._analysis.layout_mentions import with_layout_spans, with_layout_types
 from relatum._analysis.links import Linker, Links
 from relatum._analysis.mentions import Mentions, describe_mentions
 from relatum._analysis.phrases import without_rivals
@@ -20,7 +21,7 @@ from relatum._core.arrays import Floats, Ints
 from relatum._core.document import Span
 from relatum._network.heads import Heads
 from relatum._network.labels import Labels, tagged_names
-from relatum._network.rows import blocks
+from relatum._network.rows import row_slices
 from relatum._text.lexemes import Lexemes, LexemeTable
 from relatum._text.words import Words
 
@@ -67,11 +68,15 @@ class Analysis:
         """Which of `words.speakers` each mention is, or cannot be."""
         return identify_speakers(self, self.words.speakers)
 
+    @property
+    def attention(self) -> Floats:
+        return self._reading.attention
+
     @cached_property
     def links(self) -> Links:
         describer = PairDescriber(self.mentions.phrases, self.parse, self.lexemes)
         scheme = self.labels.schemes.index(self.scheme)
-        return Linker(self._heads, describer, self.mentions, scheme).links()
+        return Linker(self._heads, describer, self.mentions, self.attention, scheme).links()
 
     def relation_evidence(self, firsts: Ints, seconds: Ints) -> Floats:
         """The encoder's log probability of each of `Labels.relation_classes`, for pairs of mentions.
@@ -80,7 +85,7 @@ class Analysis:
         """
         first_heads, second_heads = self.mentions.phrases.heads[[firsts, seconds]]
         vectors = np.empty((len(firsts), self._heads.relation_width), dtype=np.float32)
-        for block in blocks(len(firsts), _BLOCK):
+        for block in row_slices(len(firsts), _BLOCK):
             start = self.parse.sentence_around(first_heads[block].min()).start
             words = slice(start, self.parse.sentence_around(second_heads[block].max()).end)
             vectors[block] = self._heads.relation_vectors(
@@ -109,10 +114,11 @@ class Analyser:
         if given is None:
             pooled = without_rivals(reading.spans, reading.parse, lexemes)
             probabilities = {span: each for span, each in pooled.items() if each >= least_probability}
+            probabilities = with_layout_spans(probabilities, words)
         else:
             probabilities = dict.fromkeys(given, 1.0)
         mentions = describe_mentions(probabilities, words.forms, reading, lexemes, heads, labels)
-        mentions = replace(mentions, given=given is not None)
+        mentions = replace(with_layout_types(mentions, words, labels.entity_kinds), given=given is not None)
         return Analysis(
             words, reading.parse, lexemes, mentions, labels, scheme, reading._replace(spans={}), heads
         )

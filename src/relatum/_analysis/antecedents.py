@@ -1,14 +1,12 @@
 """Which earlier mentions to consider as antecedents, and what the words say about each pair."""
 
-from enum import IntEnum
-from typing import NamedTuple
-
 import numpy as np
 
-from relatum._analysis.phrases import BUCKETS, Phrases, bucket
+from relatum._analysis.phrases import Phrases
 from relatum._analysis.syntax import Parse
 from relatum._core.arrays import Bools, Floats, Ints
 from relatum._core.document import Span
+from relatum._network.features import Overlap, PairFeatures, bucket
 from relatum._text.agreement import GenderCue, Pronoun
 from relatum._text.lexemes import ACRONYM_BASE, MAX_ACRONYM_LETTERS, Lexemes
 
@@ -23,44 +21,6 @@ _POOL = 512
 _MATCHES = 3
 _BLOCK = 256
 _CONTENT_WORDS = 6
-
-
-class Overlap(IntEnum):
-    """How a mention's content words compare with its candidate's."""
-
-    NONE = 0
-    SOME = 1
-    FEWER = 2
-    MORE = 3
-    SAME = 4
-
-
-class PairFeatures(NamedTuple):
-    """Categorical features of (mention, candidate) pairs, as arrays of one shape."""
-
-    mention_distance: Ints
-    word_distance: Ints
-    sentence_distance: Ints
-    same_text: Ints
-    same_head: Ints
-    overlap: Ints
-    acronym: Ints
-    nested: Ints
-    attachment: Ints
-    quotes_between: Ints
-    pronouns: Ints
-    gender_cues: Ints
-
-    def rows(self) -> Ints:
-        """The features as rows of one embedding table, along a new last axis."""
-        return np.asarray(np.stack(self, axis=-1) + np.cumsum([0, *PAIR_FEATURE_SIZES[:-1]]))
-
-
-PAIR_FEATURE_SIZES = (
-    *(BUCKETS, BUCKETS, BUCKETS),
-    *(2, 2, len(Overlap), 2, 2, 4, 4),
-    *(len(Pronoun) ** 2, len(GenderCue) ** 2),
-)
 
 
 class PairDescriber:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import log_softmax
 
-from relatum._analysis.antecedents import NO_CANDIDATE, Overlap, PairDescriber, PairFeatures
+from relatum._analysis.antecedents import NO_CANDIDATE, PairDescriber
 from relatum._analysis.mentions import Mentions
 from relatum._core.arrays import Bools, Floats, Ints
 from relatum._core.document import Span
+from relatum._network.features import Overlap, PairFeatures
 from relatum._network.heads import Heads
-from relatum._network.rows import CACHED_ROWS, blocks, distinct, in_blocks, widened
+from relatum._network.rows import CACHED_ROWS, by_slices, distinct, row_slices, widened
 
 _CANDIDATES = 32
 """Fewer than in training. The rest almost never win."""
@@ -44,6 +45,7 @@ class Linker:
     heads: Heads
     describer: PairDescriber
     mentions: Mentions
+    attention: Floats
     scheme: int
 
     def links(self) -> Links:
@@ -54,7 +56,7 @@ class Linker:
 
         scores = np.full((len(kept), 1 + _CANDIDATES), -np.inf, dtype=np.float32)
         scores[:, 0] = new_scores
-        for block in blocks(len(kept), _BLOCK):
+        for block in row_slices(len(kept), _BLOCK):
             pairs = slice(bounds[block.start], bounds[block.stop])
             rows = PairFeatures(*features[:, pairs]).rows()
             scores[block, 1:][kept[block]] = self._scores(later[pairs], earlier[pairs], rows)
@@ -63,13 +65,13 @@ class Linker:
 
     def _candidates(self) -> tuple[Ints, Bools, Floats]:
         """Each mention's candidates, which of them are within the margin, and its score for having none."""
-        queries, keys, new_scores = in_blocks(
+        queries, keys, new_scores = by_slices(
             lambda some: (*self.heads.coarse_vectors(some), self.heads.new_scores(some)),
             self.mentions.vectors,
         )
         candidates = self.describer.candidates(queries, keys, Span(0, len(queries)), _CANDIDATES)
         coarse = np.empty(candidates.shape, dtype=np.float32)
-        for some in blocks(len(queries), CACHED_ROWS):
+        for some in row_slices(len(queries), CACHED_ROWS):
             coarse[some] = (keys[candidates[some]] @ queries[some, :, None])[:, :, 0]
         # Training gives "no antecedent" a coarse score of 0.
         best = coarse.max(axis=1, keepdims=True, initial=0, where=candidates != NO_CANDIDATE)
@@ -83,7 +85,7 @@ class Linker:
         """
         kept, is_name = candidates != NO_CANDIDATE, self.mentions.is_name
         features = [np.empty((len(PairFeatures._fields), 0), dtype=np.int8)]
-        for block in blocks(len(kept), _BLOCK):
+        for block in row_slices(len(kept), _BLOCK):
             rows, places = np.nonzero(kept[block])
             later, earlier = rows + block.start, candidates[block][rows, places]
             pairs = self.describer.features(later, earlier)
@@ -94,10 +96,13 @@ class Linker:
         return kept, np.hstack(features)
 
     def _scores(self, later: Ints, earlier: Ints, feature_rows: Ints) -> Floats:
+        attention = self.heads.pair_attention(self.attention, *self.mentions.phrases.heads[[later, earlier]])
         involved, (later, earlier) = distinct(np.stack([later, earlier]))
         terms = self.heads.link_terms(widened(self.mentions.vectors[involved]))
         scores = np.empty(len(later), dtype=np.float32)
-        for some in blocks(len(later), CACHED_ROWS):
-            by_scheme = self.heads.score_links(terms, later[some], earlier[some], feature_rows[some])
+        for some in row_slices(len(later), CACHED_ROWS):
+            by_scheme = self.heads.score_links(
+                terms, later[some], earlier[some], feature_rows[some], attention[some]
+            )
             scores[some] = by_scheme[:, self.scheme]
         return scores

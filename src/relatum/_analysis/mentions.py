@@ -15,7 +15,7 @@ from relatum._core.arrays import Bools, Floats, Ints, Strings
 from relatum._core.document import Span
 from relatum._network.heads import Heads
 from relatum._network.labels import Labels
-from relatum._network.rows import blocks, in_blocks
+from relatum._network.rows import by_slices, row_slices
 from relatum._text.agreement import Number
 from relatum._text.lexemes import Lexemes
 
@@ -87,11 +87,11 @@ def describe_mentions(
     vectors = np.empty((len(spans), heads.mention_width), dtype=np.float16)
     # A block is padded to its widest phrase.
     by_width = np.argsort(phrases.ends - phrases.starts, kind="stable")
-    for block in map(by_width.__getitem__, blocks(len(spans), _BLOCK)):
+    for block in map(by_width.__getitem__, row_slices(len(spans), _BLOCK)):
         some = Phrases(phrases.starts[block], phrases.ends[block], phrases.heads[block])
-        vectors[block] = heads.mention_vectors(reading.vectors, some, parse, lexemes)
+        vectors[block] = heads.mention_vectors(reading.vectors, some.features(parse, lexemes))
     types, genders, numbers = (
-        softmax(scores, axis=1) if spans else scores for scores in in_blocks(heads.attribute_scores, vectors)
+        softmax(scores, axis=1) if spans else scores for scores in by_slices(heads.attribute_scores, vectors)
     )
     wording = WordingReader(forms, parse, reading.name_tags, lexemes.pronouns).wording
     return Mentions(

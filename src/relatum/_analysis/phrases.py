@@ -10,7 +10,8 @@ import numpy as np
 from relatum._analysis.syntax import Parse
 from relatum._core.arrays import Bools, Floats, Ints, Strings
 from relatum._core.document import Span
-from relatum._network.rows import blocks
+from relatum._network.features import MentionFeatures, padded_words
+from relatum._network.rows import row_slices
 from relatum._text.agreement import GenderCue
 from relatum._text.lexemes import Lexemes
 
@@ -24,14 +25,6 @@ _NEVER_FIRST = ("case", "punct", "cc", "aux", "aux:pass")
 _NEVER_LAST = (*_NEVER_FIRST, "det", "mark", "amod", "nummod")
 """If the word that they depend on is still to come."""
 _BLOCK = 4096
-_BUCKET_EDGES = np.array([1, 2, 3, 4, 5, 7, 10, 16, 32, 64, 128])
-BUCKETS = len(_BUCKET_EDGES) + 1
-_BUCKET_OF = np.searchsorted(_BUCKET_EDGES, np.arange(_BUCKET_EDGES[-1] + 1), side="right")
-
-
-def bucket(counts: Ints) -> Ints:
-    """Distances and widths on a roughly logarithmic scale."""
-    return _BUCKET_OF.take(counts, mode="clip")
 
 
 @dataclass(frozen=True)
@@ -51,18 +44,18 @@ class Phrases:
     def spans(self) -> list[Span]:
         return list(map(Span, self.starts.tolist(), self.ends.tolist()))
 
-    def words(self, limit: int = MAX_WIDTH) -> tuple[Ints, Bools]:
-        """The first `limit` words of each phrase, as (phrases, width) indices and a mask of the real ones."""
-        return _padded(self.starts, self.ends, limit)
-
     @classmethod
     def with_heads(cls, spans: Iterable[Span], parse: Parse, lexemes: Lexemes) -> Self:
         """A head is the first word governed from outside its phrase, and a noun if there is a choice."""
         starts, ends = np.array(list(spans), dtype=np.int64).reshape(-1, 2).T
         heads = np.empty_like(starts)
-        for some in blocks(len(starts), _BLOCK):
+        for some in row_slices(len(starts), _BLOCK):
             heads[some] = _heads(starts[some], ends[some], parse, lexemes)
         return cls(starts, ends, heads)
+
+    def features(self, parse: Parse, lexemes: Lexemes) -> MentionFeatures:
+        cues = self.gender_cues(parse, lexemes)
+        return MentionFeatures(self.starts, self.ends, self.heads, self.pronouns(lexemes), cues)
 
     def pronouns(self, lexemes: Lexemes) -> Ints:
         return lexemes.pronouns[self.heads]
@@ -76,7 +69,7 @@ class Phrases:
 
 
 def _heads(starts: Ints, ends: Ints, parse: Parse, lexemes: Lexemes) -> Ints:
-    words, real = _padded(starts, ends, MAX_WIDTH)
+    words, real = padded_words(starts, ends, MAX_WIDTH)
     governors = parse.governors[words]
     outside = (governors < starts[:, None]) | (governors >= ends[:, None])
     merit = real * (1 + parse.nominal[words] + 2 * (outside & (lexemes.keys[words] != 0)))
@@ -96,11 +89,6 @@ def _heads(starts: Ints, ends: Ints, parse: Parse, lexemes: Lexemes) -> Ints:
     apposed = (above == heads) & np.isin(parse.dependencies[following], ("appos", "flat"))
     named = describes & parse.proper[following] & (apposed | (above < starts) | (above >= ends))
     return np.asarray(np.where(named, following, heads))
-
-
-def _padded(starts: Ints, ends: Ints, limit: int) -> tuple[Ints, Bools]:
-    words = starts[:, None] + np.arange(min(limit, (ends - starts).max(initial=1)))
-    return np.minimum(words, ends[:, None] - 1), words < ends[:, None]
 
 
 def all_spans(sentence_bounds: Ints) -> tuple[Ints, Ints]:
@@ -158,7 +146,7 @@ def without_rivals(probabilities: Mapping[Span, float], parse: Parse, lexemes: L
         for span in introduced or rivals:
             if all(_coordinates(span, other, head, parse) for other in chosen):
                 chosen.append(span)
-        # Doubt about where a phrase ends is no doubt that it is there.
+        # The rival extents are one mention, so their probabilities add up.
         others = sum(probabilities[span] for span in group if span not in chosen)
         kept |= {span: min(probabilities[span] + others, 1.0) for span in chosen}
     return kept

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,18 +13,22 @@ from relatum._analysis.syntax import Parse, best_tree
 from relatum._core.arrays import Bools, Floats, Ints
 from relatum._core.corpus import ROOT
 from relatum._core.document import Span
-from relatum._network.encoder import Encoder
+from relatum._network.encoder import Encoder, Encoding
 from relatum._network.heads import Heads
 from relatum._network.labels import Labels
-from relatum._network.rows import CACHED_ROWS, blocks, distinct
-from relatum._network.subwords import WordPieces
-from relatum._network.windows import window_end
+from relatum._network.rows import CACHED_ROWS, distinct, row_slices
+from relatum._network.subwords import SubwordSplitter
+from relatum._network.windows import Windowing
 from relatum._text.words import Words
+
+_WINDOWS_AT_A_TIME = 32
 
 
 class Reading(NamedTuple):
     vectors: Floats
     """(words, width), in half precision: a long text's memory is mostly these."""
+    attention: Floats
+    """As in `Encoding`, and likewise in half precision."""
     parse: Parse
     name_tags: Ints
     spans: dict[Span, float]
@@ -33,11 +37,11 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True)
 class Reader:
-    pieces: WordPieces
+    splitter: SubwordSplitter
     encoder: Encoder
     heads: Heads
     labels: Labels
-    window_pieces: int
+    windowing: Windowing
 
     def read(self, words: Words, scheme: int, least_probability: float) -> Reading:
         vectors = np.empty((len(words), self.heads.width), dtype=np.float16)
@@ -45,12 +49,15 @@ class Reader:
         tags, name_tags, governors, dependencies = np.empty((4, len(words)), dtype=np.int64)
         dependency_names = np.array(self.labels.dependencies)
         spans: dict[Span, float] = {}
-        for start, encoded, opens in self._windows(words):
+        attention = np.empty((0, 0, 0), dtype=np.float16)
+        for start, (encoded, attended), opens in self._windows(words):
             inside = slice(start, start + len(encoded))
+            if start == 0:
+                attention = np.empty((len(words), *attended.shape[1:]), dtype=np.float16)
             bounds = np.append(np.flatnonzero(opens), len(encoded))
             scores = self.heads.word_scores(encoded)
             tree = self._trees(encoded, bounds)
-            vectors[inside], opens_sentence[inside] = encoded, opens
+            vectors[inside], attention[inside], opens_sentence[inside] = encoded, attended, opens
             tags[inside], name_tags[inside] = scores.tags.argmax(axis=1), scores.name_tags.argmax(axis=1)
             governors[inside] = np.where(tree == ROOT, ROOT, tree + start)
             dependencies[inside] = self.heads.dependency_scores(encoded, tree).argmax(axis=1)
@@ -66,33 +73,33 @@ class Reader:
         parse = Parse(
             opens_sentence, np.array(self.labels.tags)[tags], governors, dependency_names[dependencies]
         )
-        return Reading(vectors, parse, name_tags, spans)
+        return Reading(vectors, attention, parse, name_tags, spans)
 
-    def _windows(self, words: Words) -> Iterator[tuple[int, Floats, Bools]]:
-        """Runs of whole sentences: the first word's index, the vectors, and which words open a sentence.
+    def _windows(self, words: Words) -> Iterator[tuple[int, Encoding, Bools]]:
+        """Runs of whole sentences: the first word's index, the encoding, and which words open a sentence.
 
         The sentence that a window cuts short is read again in the next. Only one that takes more than
         two thirds of a window can be split, which bounds the work done twice.
         """
-        pieces = self.pieces.split(words.forms)
+        subwords = self.splitter.split(words.encoder_forms)
         start = 0
-        while start < len(words):
-            end, complete = window_end(words, pieces, start, self.window_pieces)
-            vectors = self.encoder(pieces.window(Span(start, end)))
-            opens = words.breaks[start:end].copy()
-            if not words.segmented:
-                opens |= self.heads.sentence_scores(vectors) > 0
-            opens[0] = True
-            last_opening = int(np.flatnonzero(opens)[-1])
-            kept = len(opens) if complete or 3 * last_opening < len(opens) else last_opening
-            yield start, vectors[:kept], opens[:kept]
-            start += kept
+        while cuts := list(islice(self.windowing.cuts(words, subwords, start), _WINDOWS_AT_A_TIME)):
+            encodings = self.encoder([subwords.window(cut.words, cut.context) for cut in cuts])
+            for cut, (vectors, attention) in zip(cuts, encodings, strict=True):
+                opens = words.breaks[slice(*cut.words)].copy()
+                if not words.segmented:
+                    opens |= self.heads.sentence_scores(vectors) > 0
+                opens[0] = True
+                last_opening = int(np.flatnonzero(opens)[-1])
+                kept = len(opens) if cut.complete or 3 * last_opening < len(opens) else last_opening
+                yield start, Encoding(vectors[:kept], attention[:kept]), opens[:kept]
+                start += kept
 
     def _span_scores(self, vectors: Floats, starts: Ints, ends: Ints, scheme: int) -> Floats:
         (first_words, firsts), (last_words, lasts) = distinct(starts), distinct(ends - 1)
         terms, widths = self.heads.span_terms(vectors, first_words, last_words), ends - starts
         scores = np.empty(len(starts), dtype=np.float32)
-        for some in blocks(len(starts), CACHED_ROWS):
+        for some in row_slices(len(starts), CACHED_ROWS):
             scores[some] = self.heads.score_spans(terms, firsts[some], lasts[some], widths[some])[:, scheme]
         return scores
 

@@ -31,6 +31,8 @@ class Options:
     buffer_size: int | None = None
     beam: int | None = None
     threads: int | None = None
+    device: str = "cpu"
+    base: str | None = None
     max_characters: int = 5_000_000
 
     def __post_init__(self) -> None:

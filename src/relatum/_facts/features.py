@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relatum._analysis.analysis import Analysis
-from relatum._analysis.phrases import bucket
 from relatum._core.arrays import Floats
 from relatum._facts.candidates import Pair
+from relatum._network.features import bucket
 
 FEATURE_SETS: Mapping[str, frozenset[str]] = {
     "BOW": (_BOW := frozenset({"BOW", "STEM", "BIGRAM", "AROUND"})),

@@ -35,13 +35,6 @@ def from_stored(record: dict[str, Any], arrays: dict[str, Floats]) -> dict[str, 
     return {name: _model(name, arrays, **each) for name, each in record["models"].items()}
 
 
-def from_format_1(record: dict[str, Any], arrays: dict[str, Floats]) -> Stored:
-    """Format 1 held MedLDA alone, with no constraints on its arguments' types."""
-    model = {key: value for key, value in record.items() if key != "medlda"}
-    model["classifier"] = {"kind": "topics", **record["medlda"]}
-    return {"models": {"medlda": model}}, {f"medlda.{key}": array for key, array in arrays.items()}
-
-
 def _model(
     name: str,
     arrays: dict[str, Floats],

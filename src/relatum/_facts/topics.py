@@ -19,7 +19,7 @@ class TopicSummary(NamedTuple):
     favoured: list[str]
     """The relation that each topic favours most."""
     distributions: dict[str, Floats]
-    """Each relation's mean share of each topic. A model of format 1 has none."""
+    """Each relation's mean share of each topic. Not every model records them."""
 
 
 def summarise(model: RelationModel, top: int) -> TopicSummary:

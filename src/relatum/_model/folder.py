@@ -16,16 +16,22 @@ from relatum._core.files import replacing_folder
 from relatum._coref.fhmm.mention_model import FhmmWeights
 from relatum._coref.fhmm.word_tables import WordCounts
 from relatum._coref.hybrid import HybridModel, Thresholds
-from relatum._facts.extractor import RelationModel
-from relatum._facts.storage import from_format_1, from_stored, to_stored
+from relatum._facts.storage import from_stored, to_stored
 from relatum._model.finding import MANIFEST, locate
+from relatum._model.migrations import FORMAT, StoredParts, migrated
+from relatum._network.adapters import Adapters, AdapterShape, BaseEncoder
 from relatum._network.labels import Labels
+from relatum._network.onnx_encoder import OnnxGraph
+from relatum._network.subwords import SpecialSubwords
+from relatum._network.windows import Windowing
 from relatum._pipeline.model import EncoderParts, Model
 from relatum._pipeline.resolvers import PronounModels
 from relatum._text.agreement import GenderLexicon
 
-FORMAT = 3
 CARD = "MODEL_CARD.md"
+
+_GRAPH, _ADAPTERS = "encoder.onnx", "adapters.safetensors"
+"""A folder has one of the two."""
 
 
 def read_model(source: str | Path) -> Model:
@@ -38,15 +44,19 @@ def read_model(source: str | Path) -> Model:
             for name in ("heads", "coreference", "pronouns", "relations")
         }
         for name, part in parts.items():
-            if part.pop("encoder") != manifest["files"]["encoder.onnx"]:
+            if part.pop("encoder") != manifest["files"][_GRAPH if _GRAPH in files else _ADAPTERS]:
                 raise ModelError(
                     f"{folder}: {name}.json was fitted on another encoder; fit it again on this one"
                 )
+        arrays = safetensors.numpy.load(files["relations.safetensors"])
+        stored = migrated(
+            StoredParts(parts["heads"], parts["coreference"], parts["relations"], arrays), manifest["format"]
+        )
         return Model(
-            _read_encoder(files, **parts["heads"]),
-            _read_coreference(**parts["coreference"]),
+            _read_encoder(files, **stored.heads),
+            _read_coreference(**stored.coreference),
             _read_pronouns(**parts["pronouns"]),
-            _read_relations(files, parts["relations"], manifest["format"]),
+            from_stored(stored.relations, stored.relation_arrays),
             manifest["about"],
         )
     except OSError as error:
@@ -68,19 +78,34 @@ def write_model(model: Model, folder: Path, card: str) -> None:
 
 def _files(model: Model) -> dict[str, bytes]:
     encoder = model.encoder
-    fitted_on = {"encoder": _checksum(encoder.graph)}
+    network = _network_files(encoder.network)
+    fitted_on = {"encoder": _checksum(network.get(_GRAPH) or network[_ADAPTERS])}
     labels = {name: each for name, each in asdict(encoder.labels).items() if each or name != "kinds"}
+    heads = {
+        "labels": labels,
+        "windows": encoder.windowing._asdict(),
+        "special_subwords": encoder.special_subwords._asdict(),
+    }
     relations, relation_arrays = to_stored(model.relations)
     return {
-        "encoder.onnx": encoder.graph,
+        **network,
         "tokenizer.json": encoder.tokenizer.encode(),
         "genders.json": _json({name: sorted(words) for name, words in asdict(encoder.genders).items()}),
         "heads.safetensors": _tensors(encoder.heads, np.float16),
-        "heads.json": _json(fitted_on | {"labels": labels, "window_pieces": encoder.window_pieces}),
+        "heads.json": _json(fitted_on | heads),
         "coreference.json": _json(fitted_on | asdict(model.coreference), indent=1),
         "pronouns.json": _json(fitted_on | _pronouns_record(model.pronouns)),
         "relations.safetensors": _tensors(relation_arrays, np.float32),
         "relations.json": _json(fitted_on | relations),
+    }
+
+
+def _network_files(network: OnnxGraph | Adapters) -> dict[str, bytes]:
+    if isinstance(network, OnnxGraph):
+        return {_GRAPH: network.content}
+    return {
+        _ADAPTERS: _tensors(network.weights, np.float16),
+        "adapters.json": _json({"base": network.base._asdict(), "shape": network.shape._asdict()}, indent=1),
     }
 
 
@@ -119,18 +144,29 @@ def _read_checked(folder: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
 
 
 def _read_encoder(
-    files: Mapping[str, bytes], labels: dict[str, list[str]], window_pieces: int
+    files: Mapping[str, bytes],
+    labels: dict[str, list[str]],
+    windows: dict[str, int],
+    special_subwords: dict[str, str],
 ) -> EncoderParts:
     return EncoderParts(
-        graph=files["encoder.onnx"],
+        network=_read_network(files),
         heads=safetensors.numpy.load(files["heads.safetensors"]),
         tokenizer=files["tokenizer.json"].decode(),
+        special_subwords=SpecialSubwords(**special_subwords),
         genders=GenderLexicon(
             **{name: frozenset(words) for name, words in json.loads(files["genders.json"]).items()}
         ),
         labels=Labels(**{name: tuple(values) for name, values in labels.items()}),
-        window_pieces=window_pieces,
+        windowing=Windowing(**windows),
     )
+
+
+def _read_network(files: Mapping[str, bytes]) -> OnnxGraph | Adapters:
+    if _GRAPH in files:
+        return OnnxGraph(files[_GRAPH])
+    record, weights = json.loads(files["adapters.json"]), safetensors.numpy.load(files[_ADAPTERS])
+    return Adapters(BaseEncoder(**record["base"]), AdapterShape(**record["shape"]), weights)
 
 
 def _read_coreference(thresholds: dict[str, list[float]], **weights: dict[str, float]) -> HybridModel:
@@ -155,13 +191,6 @@ def _read_pronouns(
 ) -> PronounModels:
     tables = {name: {tuple(row[:-1]): row[-1] for row in rows} for name, rows in cells.items()}
     return PronounModels(FhmmWeights(tables.pop("fhmm"), scales), WordCounts(**word_counts), tables)
-
-
-def _read_relations(
-    files: Mapping[str, bytes], record: dict[str, Any], version: int
-) -> dict[str, RelationModel]:
-    stored = record, safetensors.numpy.load(files["relations.safetensors"])
-    return from_stored(*(from_format_1(*stored) if version == 1 else stored))
 
 
 def _tensors(arrays: Mapping[str, Floats], dtype: type[np.floating]) -> bytes:

@@ -1,30 +1,25 @@
-"""Running the encoder."""
+"""What every encoder is given, and what it gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
-from relatum._core.arrays import Floats
 from relatum._network.subwords import Window
 
-Encoder = Callable[[Window], Floats]
-"""From a window to a (words, width) array."""
+Tensor = Any
+"""A NumPy array at inference and a PyTorch tensor in training."""
 
 
-class OnnxEncoder:
-    def __init__(self, graph: bytes, threads: int) -> None:
-        import onnxruntime
+class Encoding(NamedTuple):
+    """A row for each word."""
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = 4  # errors reach the caller as exceptions
-        # The graph comes fused. The optimiser would only put SkipLayerNormalization back, which is slower.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        # Idle threads that spin would take the cores from the NumPy work between windows.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    vectors: Tensor
+    """(words, width)"""
+    attention: Tensor
+    """(words, reach, channels): a summary of the attention between word `i` and word `i - d`, at `[i, d]`.
 
-    def __call__(self, window: Window) -> Floats:
-        # One unpadded window a call: dynamic int8 has one scale per tensor, so batch neighbours
-        # and padding would change the result.
-        (pieces,) = self._session.run(None, {"ids": window.ids[None], "cases": window.cases[None]})
-        vectors: Floats = pieces[0, window.first_pieces]
-        return vectors
+    It is zero for words that shared no window. An encoder that does not report it has a reach of 0.
+    """
+
+
+Encoder = Callable[[Sequence[Window]], Sequence[Encoding]]
+"""An encoding of each window's words, without those of its context."""

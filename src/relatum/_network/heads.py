@@ -5,23 +5,18 @@ cannot drift apart. Training overrides the few primitives at the top of `Heads`.
 """
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
-from relatum._analysis.antecedents import PAIR_FEATURE_SIZES, PairFeatures
-from relatum._analysis.phrases import BUCKETS, Phrases, bucket
-from relatum._analysis.syntax import Parse
 from relatum._core.arrays import Bools, Ints
+from relatum._network.encoder import Tensor
+from relatum._network.features import BUCKETS, PAIR_FEATURE_SIZES, MentionFeatures, bucket, padded_words
 from relatum._network.labels import Labels, NameTag
 from relatum._network.rows import distinct, widened
 from relatum._text.agreement import Gender, GenderCue, Number, Pronoun
-from relatum._text.lexemes import Lexemes
-
-Tensor = Any
-"""A NumPy array at inference and a PyTorch tensor in training."""
 
 # The words that a relation attends to, as offsets from the first and from the second head.
 _AROUND_FIRST, _AROUND_SECOND = np.arange(-3, 13), np.arange(-12, 4)
@@ -50,7 +45,7 @@ class PairTerms(NamedTuple):
     second_factor: Tensor
 
 
-def weight_shapes(labels: Labels, width: int) -> dict[str, tuple[int, ...]]:
+def weight_shapes(labels: Labels, width: int, attention_channels: int) -> dict[str, tuple[int, ...]]:
     """The name and shape of every weight, for an encoder whose vectors have `width` dimensions."""
     arc, span, mention, product, pair, relation, relation_vector = 128, 192, 384, 192, 256, 192, 32
     schemes = len(labels.schemes)
@@ -94,6 +89,8 @@ def weight_shapes(labels: Labels, width: int) -> dict[str, tuple[int, ...]]:
         "relation.slot": (2 * _CONTEXT_SLOTS, relation),
         "relation.distance": (BUCKETS, pair),
     }
+    if attention_channels:
+        layers["link.attention"] = (attention_channels, pair)
     return {
         **{f"{name}.matrix": shape for name, shape in layers.items()},
         **{f"{name}.bias": shape[1:] for name, shape in layers.items()},
@@ -167,18 +164,18 @@ class Heads:
         spans += self._embed("span.width", bucket(widths))
         return self._linear("span", self.activate(spans))
 
-    def mention_vectors(self, words: Tensor, phrases: Phrases, parse: Parse, lexemes: Lexemes) -> Tensor:
-        opening, real = phrases.words(limit=12)
+    def mention_vectors(self, words: Tensor, mentions: MentionFeatures) -> Tensor:
+        opening, real = padded_words(mentions.starts, mentions.ends, limit=12)
         mean = (self.take(words, opening) * self.constant(real)[:, :, None]).sum(1)
         mean = mean / self.constant(real.sum(axis=1, keepdims=True))
         return self.activate(
-            self._linear("mention.first", self.take(words, phrases.starts))
-            + self._linear("mention.last", self.take(words, phrases.ends - 1))
-            + self._linear("mention.head", self.take(words, phrases.heads))
+            self._linear("mention.first", self.take(words, mentions.starts))
+            + self._linear("mention.last", self.take(words, mentions.ends - 1))
+            + self._linear("mention.head", self.take(words, mentions.heads))
             + self._linear("mention.mean", mean)
-            + self._embed("mention.width", bucket(phrases.ends - phrases.starts))
-            + self._embed("mention.pronoun", phrases.pronouns(lexemes))
-            + self._embed("mention.gender_cue", phrases.gender_cues(parse, lexemes))
+            + self._embed("mention.width", bucket(mentions.ends - mentions.starts))
+            + self._embed("mention.pronoun", mentions.pronouns)
+            + self._embed("mention.gender_cue", mentions.gender_cues)
         )
 
     def attribute_scores(self, mentions: Tensor) -> AttributeScores:
@@ -192,20 +189,31 @@ class Heads:
         """(mentions, schemes): the score of opening an entity."""
         return _per_scheme(self._linear("new", mentions))
 
-    def link_scores(self, mentions: Tensor, later: Ints, earlier: Ints, features: PairFeatures) -> Tensor:
-        """(pairs, schemes): the score of mention `earlier[p]` as the antecedent of `later[p]`."""
-        return self.score_links(self.link_terms(mentions), later, earlier, features.rows())
+    def pair_attention(self, attention: Tensor, one: Ints, other: Ints) -> Tensor:
+        """(pairs, channels) of an `Encoding`'s attention between pairs of words; zero beyond its reach."""
+        words, reach, channels = attention.shape
+        if not reach:
+            return self.constant(np.empty((len(one), 0), dtype=bool))
+        distances = abs(one - other)
+        cells = np.maximum(one, other) * reach + np.minimum(distances, reach - 1)
+        near = self.constant(distances < reach)[:, None]
+        return self.take(attention.reshape(words * reach, channels), cells) * near
 
     def link_terms(self, mentions: Tensor) -> PairTerms:
         parts = ("earlier", "later", "earlier_factor", "later_factor")
         return PairTerms(*(self._linear(f"link.{part}", mentions) for part in parts))
 
-    def score_links(self, terms: PairTerms, later: Ints, earlier: Ints, feature_rows: Ints) -> Tensor:
+    def score_links(
+        self, terms: PairTerms, later: Ints, earlier: Ints, feature_rows: Ints, attention: Tensor
+    ) -> Tensor:
+        """(pairs, schemes): the score of mention `earlier[p]` as the antecedent of `later[p]`."""
         product = self.take(terms.first_factor, earlier) * self.take(terms.second_factor, later)
         pairs = self._linear("link.product", product)
         pairs += self.take(terms.first, earlier)
         pairs += self.take(terms.second, later)
         pairs += self.sum_rows(self.weights["link.features.table"], feature_rows)
+        if attention.shape[1]:
+            pairs += self._linear("link.attention", attention)
         return _per_scheme(self._linear("link", self._hidden("link.hidden", self.activate(pairs))))
 
     def relation_vectors(self, words: Tensor, firsts: Ints, seconds: Ints, opens_sentence: Bools) -> Tensor:

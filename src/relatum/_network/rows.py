@@ -23,15 +23,15 @@ def distinct(rows: Ints) -> tuple[Ints, Ints]:
     return np.flatnonzero(used), (used.cumsum() - 1).take(rows)
 
 
-def blocks(count: int, size: int) -> Iterator[slice]:
+def row_slices(count: int, size: int) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
-def in_blocks(function: Callable[[Floats], Sequence[Floats]], rows: Floats) -> list[Floats]:
+def by_slices(function: Callable[[Floats], Sequence[Floats]], rows: Floats) -> list[Floats]:
     """Each result of a row-wise function, without a full-precision copy of all the rows."""
     shapes = function(widened(rows[:0]))
     results: list[Floats] = [np.empty((len(rows), *each.shape[1:]), each.dtype) for each in shapes]
-    for some in blocks(len(rows), CACHED_ROWS):
+    for some in row_slices(len(rows), CACHED_ROWS):
         for result, part in zip(results, function(widened(rows[some])), strict=True):
             result[some] = part
     return results

@@ -1,4 +1,4 @@
-"""Word pieces: the encoder's input."""
+"""Subwords: the encoder's input."""
 
 import json
 from collections.abc import Sequence
@@ -14,21 +14,33 @@ from relatum._core.arrays import Ints
 from relatum._core.document import Span
 
 LETTER_CASES = 4
-MAX_WORD_PIECES = 12
+MAX_SUBWORDS = 12
 """The encoder sees only this much of a longer word."""
 
 
+class SpecialSubwords(NamedTuple):
+    """What an encoder's vocabulary calls the subwords that stand for no text."""
+
+    opening: str
+    closing: str
+    unknown: str
+    mask: str
+
+
 class Window(NamedTuple):
-    """One input to the encoder, with [CLS] and [SEP]. A word's vector is that of its first piece."""
+    """One input to the encoder, between an opening and a closing subword."""
 
     ids: Ints
     cases: Ints
-    first_pieces: Ints
+    first_subwords: Ints
+    """For each word, the position whose vector stands for it."""
+    context: int = 0
+    """So many of the words come from the window before, and are only there to be attended to."""
 
 
 @dataclass(frozen=True)
-class Pieces:
-    """The pieces of a text. Word `i` has `ids[offsets[i]:offsets[i + 1]]`."""
+class Subwords:
+    """The subwords of a text. Word `i` has `ids[offsets[i]:offsets[i + 1]]`."""
 
     ids: Ints
     cases: Ints
@@ -36,37 +48,46 @@ class Pieces:
     opening: int
     closing: int
 
+    def count(self, start: int, end: int) -> int:
+        return int(self.offsets[end] - self.offsets[start])
+
     def fitting(self, start: int, size: int) -> int:
-        """The end of the longest run of words from `start` with at most `size` pieces."""
+        """The end of the longest run of words from `start` with at most `size` subwords."""
         return int(np.searchsorted(self.offsets, self.offsets[start] + size, side="right")) - 1
 
-    def window(self, words: Span) -> Window:
-        inside = slice(self.offsets[words.start], self.offsets[words.end])
+    def fitting_before(self, end: int, size: int) -> int:
+        """The start of the longest run of words up to `end` with at most `size` subwords."""
+        return int(np.searchsorted(self.offsets, self.offsets[end] - size))
+
+    def window(self, words: Span, context: int = 0) -> Window:
+        """These words, after the `context` that precede them."""
+        inside = slice(self.offsets[words.start - context], self.offsets[words.end])
         return Window(
             ids=np.concatenate([[self.opening], self.ids[inside], [self.closing]]),
             cases=np.concatenate([[0], self.cases[inside], [0]]),
-            first_pieces=self.offsets[words.start : words.end] - inside.start + 1,
+            first_subwords=self.offsets[words.start - context : words.end] - inside.start + 1,
+            context=context,
         )
 
 
-class WordPieces:
-    """Splits words with a BERT vocabulary, given as the text of a `tokenizer.json`."""
+class SubwordSplitter:
+    """Splits words one at a time. `definition` is the text of a `tokenizer.json`."""
 
-    def __init__(self, definition: str) -> None:
-        # Published files truncate and pad, and would read "[SEP]" in a text as the special token.
+    def __init__(self, definition: str, special: SpecialSubwords) -> None:
+        # Published files truncate and pad, and would read a special subword's name in a text as that subword.
         plain = json.loads(definition) | {"truncation": None, "padding": None, "added_tokens": []}
-        self.definition = json.dumps(plain, separators=(",", ":"))
+        self.definition, self.special = json.dumps(plain, separators=(",", ":")), special
         self._tokenizer = Tokenizer.from_str(self.definition)
         self._opening, self._closing, self._unknown, self.mask = (
-            plain["model"]["vocab"][token] for token in ("[CLS]", "[SEP]", "[UNK]", "[MASK]")
+            plain["model"]["vocab"][name] for name in special
         )
         self._split_word = lru_cache(maxsize=1 << 16)(self._split_uncached)
 
-    def split(self, words: Sequence[str]) -> Pieces:
-        pieces = [self._split_word(word) for word in words]
-        counts = np.fromiter(map(len, pieces), dtype=np.int64)
-        return Pieces(
-            ids=np.fromiter(chain.from_iterable(pieces), dtype=np.int64),
+    def split(self, words: Sequence[str]) -> Subwords:
+        ids = [self._split_word(word) for word in words]
+        counts = np.fromiter(map(len, ids), dtype=np.int64)
+        return Subwords(
+            ids=np.fromiter(chain.from_iterable(ids), dtype=np.int64),
             cases=np.repeat(np.fromiter(map(_letter_case, words), dtype=np.int64), counts),
             offsets=np.concatenate([[0], counts.cumsum()]),
             opening=self._opening,
@@ -75,7 +96,7 @@ class WordPieces:
 
     def _split_uncached(self, word: str) -> tuple[int, ...]:
         ids = self._tokenizer.encode(word, add_special_tokens=False).ids
-        return tuple(ids[:MAX_WORD_PIECES]) or (self._unknown,)
+        return tuple(ids[:MAX_SUBWORDS]) or (self._unknown,)
 
 
 def _letter_case(word: str) -> int:

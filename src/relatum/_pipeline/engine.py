@@ -23,7 +23,7 @@ class Engine:
 
     def __init__(self, model: Model, options: Options, analyser: Analyser | None = None) -> None:
         self._scheme = model.scheme(options.scheme)
-        self.analyser = analyser or model.encoder.analyser(options.thread_count)
+        self.analyser = analyser or model.encoder.analyser(options.thread_count, options.device, options.base)
         self._coreference, self.options = model.coreference, options
         self._relations = model.relation_model(options.relations)
         self._thresholds = model.coreference.thresholds[self._scheme]

@@ -13,10 +13,12 @@ from relatum._core.errors import ModelError
 from relatum._core.options import require_choice
 from relatum._coref.hybrid import HybridModel
 from relatum._facts.extractor import RelationModel
-from relatum._network.encoder import OnnxEncoder
+from relatum._network.adapters import Adapters
 from relatum._network.heads import Heads
 from relatum._network.labels import Labels
-from relatum._network.subwords import WordPieces
+from relatum._network.onnx_encoder import OnnxGraph
+from relatum._network.subwords import SpecialSubwords, SubwordSplitter
+from relatum._network.windows import Windowing
 from relatum._pipeline.resolvers import PronounModels
 from relatum._text.agreement import GenderLexicon
 from relatum._text.lexemes import LexemeTable
@@ -26,21 +28,25 @@ from relatum._text.lexemes import LexemeTable
 class EncoderParts:
     """The encoder with all that was trained together with it."""
 
-    graph: bytes
+    network: OnnxGraph | Adapters
     heads: Mapping[str, Floats]
     tokenizer: str
+    special_subwords: SpecialSubwords
     genders: GenderLexicon
     labels: Labels
-    window_pieces: int
+    windowing: Windowing
 
-    def analyser(self, threads: int) -> Analyser:
+    def splitter(self) -> SubwordSplitter:
         try:
-            encoder, pieces = OnnxEncoder(self.graph, threads), WordPieces(self.tokenizer)
-        except Exception as error:  # neither library has a narrower base class
+            return SubwordSplitter(self.tokenizer, self.special_subwords)
+        except Exception as error:  # tokenizers has no narrower base class
             raise ModelError(
-                f"the model's encoder cannot be started: {' '.join(str(error).split())}"
+                f"the model's vocabulary cannot be read: {' '.join(str(error).split())}"
             ) from error
-        reader = Reader(pieces, encoder, self._stored_heads(), self.labels, self.window_pieces)
+
+    def analyser(self, threads: int, device: str = "cpu", base: str | None = None) -> Analyser:
+        encoder = self.network.start(threads, device, base)
+        reader = Reader(self.splitter(), encoder, self._stored_heads(), self.labels, self.windowing)
         return Analyser(reader, LexemeTable(self.genders))
 
     def on(self, running: Analyser) -> Analyser:

@@ -9,17 +9,17 @@ import numpy as np
 from relatum._core.arrays import Bools
 from relatum._core.corpus import consecutive_spans
 from relatum._core.document import Span
-from relatum._network.subwords import Pieces, Window, WordPieces
+from relatum._network.subwords import Subwords, SubwordSplitter, Window
+from relatum._network.windows import Windowing
 from relatum._text.lexemes import Lexemes, LexemeTable
 from relatum._training.examples import Example
 
-_WINDOW_PIECES = (160, 510)
-"""The range of window sizes. Cutting differently each time stops the encoder from learning the cuts."""
+_LONGEST_WINDOW = 510
 _LOWER_CASED_EXAMPLES = 0.08
 
 
 @dataclass(frozen=True)
-class Batch:
+class TrainingBatch:
     examples: Sequence[Example]
     extents: Sequence[Span]
     """Where each example's words lie in the batch."""
@@ -34,8 +34,9 @@ class Batch:
     def of(
         cls,
         examples: Sequence[Example],
-        word_pieces: WordPieces,
+        splitter: SubwordSplitter,
         lexemes: LexemeTable,
+        windowing: Windowing,
         masked_share: float,
         random: np.random.Generator,
     ) -> Self:
@@ -49,11 +50,15 @@ class Batch:
         for example, extent in zip(examples, extents, strict=True):
             opens_sentence[[extent.start + sentence.start for sentence in example.sentences]] = True
 
-        pieces = word_pieces.split(words)
+        subwords = splitter.split(words)
         # Hiding some words makes the encoder read the context instead of remembering the text.
-        masked = np.repeat(random.random(len(words)) < masked_share, np.diff(pieces.offsets))
-        pieces = replace(pieces, ids=np.where(masked, word_pieces.mask, pieces.ids))
-        windows = [window for extent in extents for window in _cut(pieces, extent, opens_sentence, random)]
+        masked = np.repeat(random.random(len(words)) < masked_share, np.diff(subwords.offsets))
+        subwords = replace(subwords, ids=np.where(masked, splitter.mask, subwords.ids))
+        windows = [
+            window
+            for extent in extents
+            for window in _cut(subwords, extent, windowing, opens_sentence, random)
+        ]
         return cls(examples, extents, windows, opens_sentence, lexemes.look_up(words))
 
 
@@ -62,12 +67,17 @@ def shifted(spans: Iterable[Span], offset: int) -> list[Span]:
 
 
 def _cut(
-    pieces: Pieces, extent: Span, opens_sentence: Bools, random: np.random.Generator
+    subwords: Subwords, extent: Span, windowing: Windowing, opens_sentence: Bools, random: np.random.Generator
 ) -> Iterator[Window]:
+    """Differently each time, which stops the encoder from learning the cuts."""
     start = extent.start
     while start < extent.end:
-        end = min(pieces.fitting(start, int(random.integers(*_WINDOW_PIECES))), extent.end)
+        first = max(
+            subwords.fitting_before(start, int(random.uniform(0, 1.5 * windowing.context))), extent.start
+        )
+        size = int(random.integers(windowing.size // 2 + windowing.context, _LONGEST_WINDOW + 1))
+        end = min(subwords.fitting(first, size), extent.end)
         if end < extent.end and len(openings := np.flatnonzero(opens_sentence[start + 1 : end + 1])):
             end = start + 1 + int(openings[-1])
-        yield pieces.window(Span(start, end))
+        yield subwords.window(Span(start, end), start - first)
         start = end

@@ -5,15 +5,16 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from relatum._analysis.antecedents import CANDIDATES, NO_CANDIDATE, PairDescriber, PairFeatures
+from relatum._analysis.antecedents import CANDIDATES, NO_CANDIDATE, PairDescriber
 from relatum._analysis.phrases import Phrases, text_order
 from relatum._analysis.syntax import Parse
 from relatum._core.arrays import Bools, Floats, Ints
 from relatum._core.corpus import consecutive_spans
 from relatum._core.document import Span
+from relatum._network.encoder import Encoding
 from relatum._network.labels import Labels
 from relatum._text.lexemes import Lexemes
-from relatum._training.batch import Batch, shifted
+from relatum._training.batch import TrainingBatch, shifted
 from relatum._training.examples import Coreference
 from relatum._training.network import TrainableHeads
 
@@ -46,8 +47,8 @@ def marginal_loss(scores: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
 def link_losses(
     heads: TrainableHeads,
     labels: Labels,
-    batch: Batch,
-    words: torch.Tensor,
+    batch: TrainingBatch,
+    encoding: Encoding,
     parse: Parse,
     detections: Detections,
 ) -> dict[str, torch.Tensor]:
@@ -67,7 +68,7 @@ def link_losses(
     schemes = np.repeat([scheme for scheme, _ in groups], sizes)
     labelled = entity != _UNLABELLED
 
-    mentions = heads.mention_vectors(words, phrases, parse, batch.lexemes)
+    mentions = heads.mention_vectors(encoding.vectors, phrases.features(parse, batch.lexemes))
     queries, keys = heads.coarse_vectors(mentions)
     describer = PairDescriber(phrases, parse, batch.lexemes)
     candidates = np.full((len(phrases), CANDIDATES), NO_CANDIDATE)
@@ -75,25 +76,36 @@ def link_losses(
     for start, end in consecutive_spans(sizes):
         candidates[start:end] = describer.candidates(query_values, key_values, Span(start, end))
 
-    earlier_labelled = np.tri(len(phrases), k=-1, dtype=bool) & (group[:, None] == group) & labelled
-    corefers = earlier_labelled & (entity[:, None] == entity) & (entity >= 0)
-    is_new = ~corefers.any(axis=1)
-    coarse = _with_new(heads, queries.new_zeros(len(queries)), queries @ keys.T, earlier_labelled)
-    coarse_loss = marginal_loss(coarse, heads.tensor(np.column_stack([is_new, corefers])))
+    # Each gold entity of each group gets a number of its own, and so does every other mention.
+    own = -1 - np.arange(len(entity))
+    cluster = np.where(entity >= 0, entity * len(groups) + group, own)
+    is_new = np.isin(np.arange(len(cluster)), np.unique(cluster, return_index=True)[1])
+    coarse_loss = _coarse_loss(heads, queries @ keys.T, np.where(labelled, group, own), cluster, is_new)
 
     usable = (candidates != NO_CANDIDATE) & labelled[candidates] & labelled[:, None]
     later, earlier = np.nonzero(usable)[0], candidates[usable]
-    features: PairFeatures = describer.features(later, earlier)
-    pair_scores = _column(heads, heads.link_scores(mentions, later, earlier, features), schemes[later])
+    attention = heads.pair_attention(encoding.attention, phrases.heads[later], phrases.heads[earlier])
+    features = describer.features(later, earlier).rows()
+    by_scheme = heads.score_links(heads.link_terms(mentions), later, earlier, features, attention)
+    pair_scores = _column(heads, by_scheme, schemes[later])
     links = pair_scores.new_zeros(usable.shape).masked_scatter(heads.tensor(usable), pair_scores)
-    fine = _with_new(heads, _column(heads, heads.new_scores(mentions), schemes), links, usable)
-    right = np.column_stack([is_new, np.take_along_axis(corefers, candidates, axis=1) & usable])
+    fine = _with_new(_column(heads, heads.new_scores(mentions), schemes), links, heads.tensor(usable))
+    right = np.column_stack([is_new, (cluster[candidates] == cluster[:, None]) & usable])
     # A mention whose antecedents were all pruned has nothing to teach the fine scores.
     teaches = np.flatnonzero(labelled & right.any(axis=1))
     return {
         "coarse": heads.take(coarse_loss, np.flatnonzero(labelled)).mean(),
         "link": marginal_loss(heads.take(fine, teaches), heads.tensor(right[teaches])).mean(),
     }
+
+
+def _coarse_loss(
+    heads: TrainableHeads, scores: torch.Tensor, group: Ints, cluster: Ints, is_new: Bools
+) -> torch.Tensor:
+    """Per mention, over all the earlier ones of its group. "No antecedent" has a score of 0."""
+    earlier, corefers = ((each[:, None] == each).tril(-1) for each in map(heads.tensor, (group, cluster)))
+    right = torch.column_stack([heads.tensor(is_new), corefers])
+    return marginal_loss(_with_new(scores.new_zeros(len(scores)), scores, earlier), right)
 
 
 def _entities(
@@ -116,5 +128,5 @@ def _column(heads: TrainableHeads, scores: torch.Tensor, columns: Ints) -> torch
     return scores.gather(1, heads.tensor(columns[:, None]))[:, 0]
 
 
-def _with_new(heads: TrainableHeads, new: torch.Tensor, links: torch.Tensor, usable: Bools) -> torch.Tensor:
-    return torch.cat([new[:, None], links.masked_fill(heads.tensor(~usable), -torch.inf)], dim=1)
+def _with_new(new: torch.Tensor, links: torch.Tensor, usable: torch.Tensor) -> torch.Tensor:
+    return torch.cat([new[:, None], links.masked_fill(~usable, -torch.inf)], dim=1)

@@ -11,9 +11,10 @@ from relatum._analysis.syntax import Parse
 from relatum._core.arrays import Ints
 from relatum._core.corpus import ROOT
 from relatum._core.document import Span
+from relatum._network.encoder import Encoding
 from relatum._network.labels import NO_RELATION, Labels, NameTag, directed
 from relatum._text.agreement import Gender, GenderCue, Number, Pronoun
-from relatum._training.batch import Batch, shifted
+from relatum._training.batch import TrainingBatch, shifted
 from relatum._training.link_loss import Detections, link_losses, marginal_loss
 from relatum._training.network import TrainableHeads
 
@@ -32,9 +33,12 @@ Losses = Iterator[tuple[str, torch.Tensor]]
 
 
 class Objective:
-    """The named losses of one batch, given its words' vectors."""
+    """The named losses of one batch, given its words' encoding."""
 
-    def __init__(self, heads: TrainableHeads, labels: Labels, batch: Batch, words: torch.Tensor) -> None:
+    def __init__(
+        self, heads: TrainableHeads, labels: Labels, batch: TrainingBatch, encoding: Encoding
+    ) -> None:
+        words, self._encoding = encoding.vectors, encoding
         self._heads, self._labels, self._batch, self._words = heads, labels, batch, words
         self._word_scores = heads.word_scores(words)
         sentence = heads.tensor(batch.opens_sentence.cumsum())
@@ -53,7 +57,7 @@ class Objective:
             **dict(self._names()),
             **dict(self._attributes()),
             **dict(self._relations()),
-            **link_losses(self._heads, self._labels, self._batch, self._words, self._parse, detections),
+            **link_losses(self._heads, self._labels, self._batch, self._encoding, self._parse, detections),
         }
 
     def _classify(self, scores: torch.Tensor, targets: Ints) -> torch.Tensor:
@@ -142,7 +146,7 @@ class Objective:
         for cue, gender in _CUE_GENDERS.items():
             genders_known[(genders_known == _UNLABELLED) & (is_person == 1) & (cues == cue)] = gender
         scores = self._heads.attribute_scores(
-            self._heads.mention_vectors(self._words, phrases, self._parse, lexemes)
+            self._heads.mention_vectors(self._words, phrases.features(self._parse, lexemes))
         )
         yield "type", self._classify(scores.types, types)
         yield "gender", self._classify(scores.genders, genders_known)

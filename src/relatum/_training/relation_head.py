@@ -15,9 +15,10 @@ from relatum._analysis.phrases import Phrases
 from relatum._core.arrays import Bools, Floats, Ints
 from relatum._network.labels import NO_RELATION, directed
 from relatum._text.words import Words
+from relatum._training.dropout import drop
 from relatum._training.examples import Example
 from relatum._training.link_loss import marginal_loss
-from relatum._training.network import TrainableHeads, drop
+from relatum._training.network import TrainableHeads
 
 _SENTENCES_PER_STEP = 32
 _MOST_PAIRS = 16
@@ -37,7 +38,7 @@ def encoded_sentences(analyser: Analyser, examples: Iterable[Example]) -> list[E
     sentences = []
     for example in filter(lambda example: example.pairs, examples):
         words = Words.from_sentences(example.words, example.sentences)
-        vectors, parse, *_ = analyser.reader.read(words, scheme=0, least_probability=1.0)
+        vectors, _, parse, *_ = analyser.reader.read(words, scheme=0, least_probability=1.0)
         spans = (span for pair in example.pairs for span in pair[:2])
         heads = Phrases.with_heads(spans, parse, analyser.lexemes.look_up(words.forms)).heads.reshape(-1, 2)
         right = np.zeros((len(heads), len(classes)), dtype=bool)

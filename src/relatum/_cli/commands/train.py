@@ -62,13 +62,13 @@ def train(
 
     if not fine_tune and (encoder or epochs):
         raise OptionError("--encoder and --epochs need --fine-tune")
-    thread_count = Options(threads=threads).thread_count
+    options = Options(threads=threads)
     _require_writable(output)
     require_finished([*corpora, *(dev or ())])
     start, items, dev_items = read_model(model), read_items(corpora), read_items(dev) if dev else None
     fine_tuner = _fine_tuner(output, encoder, epochs or _EPOCHS) if fine_tune else None
     with _showing_progress():
-        outcome = train_model(start, items, dev_items, seed, thread_count, fine_tuner)
+        outcome = train_model(start, items, dev_items, seed, options, fine_tuner)
     record = about(
         outcome,
         {
@@ -98,7 +98,7 @@ def _require_writable(output: Path) -> None:
 def _fine_tuner(output: Path, encoder: str | None, epochs: int) -> "FineTuner":
     require("train", "--fine-tune", "torch", "transformers", "onnx")
     from relatum._training.adapt.fine_tune import FineTuner
-    from relatum._training.adapt.pretrained import read_pretrained
+    from relatum._training.bert.pretrained import read_pretrained
 
     pretrained, folder = read_pretrained(encoder) if encoder else None, output.resolve()
     folder.parent.mkdir(parents=True, exist_ok=True)

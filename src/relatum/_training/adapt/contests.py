@@ -10,11 +10,12 @@ import numpy as np
 from scipy.special import expit
 
 from relatum._analysis.analysis import Analyser
-from relatum._analysis.antecedents import CANDIDATES, PairFeatures
+from relatum._analysis.antecedents import CANDIDATES
 from relatum._analysis.phrases import Phrases, all_spans
 from relatum._analysis.reader import Reading
 from relatum._core.arrays import Bools, Floats
 from relatum._core.document import Span
+from relatum._network.features import PairFeatures
 from relatum._network.heads import Heads
 from relatum._network.labels import NO_RELATION, directed
 from relatum._text.lexemes import Lexemes
@@ -65,7 +66,7 @@ class GoldContests:
         if spans := [span for span in sorted(self.example.types) if self.random.random() < share]:
             reading = self._reading
             vectors = self.exposing.mention_vectors(
-                reading.vectors, self._phrases(spans), reading.parse, self._lexemes
+                reading.vectors, self._phrases(spans).features(reading.parse, self._lexemes)
             )
             names = np.array([self.example.types[span] for span in spans])
             right = names[:, None] == np.array(self.analyser.reader.labels.entity_types)
@@ -131,9 +132,13 @@ def link_contests(
     if len(drawn):
         pairs = np.isin(links.later, drawn)
         features = PairFeatures(*(feature[pairs] for feature in links.features))
-        hidden = exposing.link_scores(vectors, links.later[pairs], links.earlier[pairs], features)
+        later, earlier, heads = links.later[pairs], links.earlier[pairs], analysis.mentions.phrases.heads
+        attention = exposing.pair_attention(analysis.attention, heads[later], heads[earlier])
+        hidden = exposing.score_links(
+            exposing.link_terms(vectors), later, earlier, features.rows(), attention
+        )
         padded = np.zeros((len(drawn), CANDIDATES, hidden.shape[1]), dtype=np.float32)
-        padded[np.searchsorted(drawn, links.later[pairs]), places[pairs] - 1] = hidden
+        padded[np.searchsorted(drawn, later), places[pairs] - 1] = hidden
         yield Contests((exposing.new_scores(vectors[drawn])[:, None], padded), offsets[drawn], right[drawn])
 
 

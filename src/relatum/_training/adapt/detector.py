@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from relatum._analysis.phrases import BUCKETS, bucket
 from relatum._core.arrays import Bools, Floats, Ints
+from relatum._network.features import BUCKETS, bucket
 from relatum._network.heads import Heads
 from relatum._training.adapt.last_layers import HeadWeights
 from relatum._training.adapt.regression import Contests

@@ -8,15 +8,18 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from relatum._analysis.analysis import Analyser
+from relatum._analysis.remembering import remembering
 from relatum._core.errors import InputError
-from relatum._pipeline.model import Model
+from relatum._core.extras import require
+from relatum._core.options import Options
+from relatum._pipeline.model import EncoderParts, Model
 from relatum._training.adapt.coreference import gold_discourses, refit_hybrid, refit_pronouns
 from relatum._training.adapt.corpus import Item, Layers, hold_out
 from relatum._training.adapt.heads import CrossFittedHeads, detected
 from relatum._training.adapt.progress import reporting
 from relatum._training.adapt.relations import refit_relations, require_pairs
 from relatum._training.adapt.scores import nearest_scheme, scores
-from relatum._training.adapt.start import carried_over, corpus_labels, remembering_analyser
+from relatum._training.adapt.start import carried_over, corpus_labels
 from relatum._training.adapt.teacher import Teacher
 from relatum._training.adapt.thresholds import with_best_thresholds
 
@@ -49,9 +52,14 @@ def train_model(
     items: Sequence[Item],
     dev: Sequence[Item] | None,
     seed: int,
-    threads: int,
+    options: Options,
     fine_tuner: "FineTuner | None" = None,
 ) -> Outcome:
+    """Of the `options`, only those about running the encoder count."""
+
+    def started(parts: EncoderParts) -> Analyser:
+        return remembering(parts.analyser(options.thread_count, options.device, options.base))
+
     random = np.random.default_rng(seed)
     training, held_out = _divided(items, dev, random)
     layers = Layers.of(training)
@@ -59,7 +67,7 @@ def train_model(
     _require_labels(layers, Layers.of(items), stacked_on)
     logger.info("learning %s from %d documents", ", ".join(layers.names()), len(training))
 
-    running = remembering_analyser(start.encoder, threads)
+    running = started(start.encoder)
     scheme = nearest_scheme(start, running, training, layers)
     before = scores(start, scheme, running, reporting("scoring the starting model", held_out), layers)
     if not before:
@@ -68,7 +76,7 @@ def train_model(
     model = carried_over(start, labels, scheme)
     if fine_tuner:
         encoder = fine_tuner.tuned(model.encoder, tuned_on, Teacher(start, scheme, running, layers), seed)
-        model, running = replace(model, encoder=encoder), remembering_analyser(encoder, threads)
+        model, running = replace(model, encoder=encoder), started(encoder)
 
     heads = CrossFittedHeads(model.encoder, running, stacked_on, random)
     heads.refit(layers)
@@ -114,5 +122,6 @@ def _require_labels(layers: Layers, of_corpus: Layers, stacked_on: Sequence[Item
     if not layers.names():
         raise InputError("the documents to train on have no mentions, and no relations within a sentence")
     if of_corpus.relations:
+        require("adapt", "learning relations", "sklearn", "numba")
         is_related = [bool(pair.labels) for item in stacked_on for pair in item.example.pairs]
         require_pairs(sum(is_related), is_related.count(False))

@@ -13,25 +13,10 @@ from relatum._coref.fhmm.factors import Cell
 from relatum._facts.candidates import ARGUMENT_TYPES
 from relatum._facts.extractor import RelationModel
 from relatum._network.labels import Labels
-from relatum._network.subwords import Window
-from relatum._pipeline.model import EncoderParts, Model
+from relatum._pipeline.model import Model
 from relatum._training.adapt.corpus import SCHEME, Item, Layers, words_of
 from relatum._training.adapt.progress import reporting
 from relatum._training.relabel import relabelled
-
-
-def remembering_analyser(parts: EncoderParts, threads: int) -> Analyser:
-    """Training reads each text several times, and this runs the encoder on it once."""
-    analyser = parts.analyser(threads)
-    seen: dict[tuple[bytes, ...], Floats] = {}
-
-    def encode(window: Window) -> Floats:
-        key = tuple(array.tobytes() for array in window)
-        if key not in seen:
-            seen[key] = analyser.reader.encoder(window)
-        return seen[key]
-
-    return replace(analyser, reader=replace(analyser.reader, encoder=encode))
 
 
 def corpus_labels(analyser: Analyser, items: Sequence[Item], layers: Layers, *, own_scheme: bool) -> Labels:

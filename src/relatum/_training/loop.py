@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,9 +13,8 @@ import torch
 from relatum._core.errors import ModelError, OptionError
 from relatum._core.files import replacing
 from relatum._network.encoder import Encoder
-from relatum._network.subwords import WordPieces
-from relatum._text.lexemes import LexemeTable
-from relatum._training.batch import Batch
+from relatum._network.torch_encoder import mixed_precision
+from relatum._training.batch import TrainingBatch
 from relatum._training.examples import Example
 from relatum._training.losses import Objective
 from relatum._training.network import Network, TrainableHeads
@@ -46,46 +46,55 @@ class Schedule:
         return min((step + 1) / self.warm_up_steps, 1 - step / self.steps)
 
 
-def train_encoder(
+class Checkpoint(NamedTuple):
+    path: Path
+    subject: str = ""
+    """Stands for the data and the starting weights. A run resumes only from a checkpoint of its own."""
+    every: int = 50
+
+
+def train_network(
     network: Network,
     sample: Sampler,
-    pieces: WordPieces,
-    lexemes: LexemeTable,
     schedule: Schedule,
-    checkpoint: Path,
-    checkpoint_every: int = 50,
-    subject: str = "",
+    checkpoint: Checkpoint,
     teacher: Encoder | None = None,
+    after_checkpoint: Callable[[int], None] = lambda steps: None,
 ) -> None:
     """Train `network` in place, on a GPU if there is one, carrying on from `checkpoint` if it exists.
 
-    `subject` stands for the data and the starting weights, which a checkpoint must share. With a `teacher`,
-    the network also learns to give its word vectors.
+    With a `teacher`, the network also learns to give its word vectors.
     """
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network.to(device).train()
-    network.freeze(schedule.frozen_layers)
+    network.encoder.freeze(schedule.frozen_layers)
     # Sure predictions have gradients too small for normal floats, on which a CPU is several times slower.
     torch.set_flush_denormal(True)
     optimiser = torch.optim.AdamW(
-        [{"params": list(network.bert.parameters())}, {"params": [*network.heads, network.cases.weight]}],
+        [{"params": list(network.encoder.parameters())}, {"params": list(network.heads)}],
         weight_decay=schedule.weight_decay,
         fused=True,
     )
     heads = TrainableHeads(network.head_weights(), schedule.head_dropout)
     recent: defaultdict[str, list[torch.Tensor]] = defaultdict(list)
-    for step in range(_resume(checkpoint, network, optimiser, schedule, subject), schedule.steps):
+    for step in range(_resume(checkpoint, network, optimiser, schedule), schedule.steps):
         # Each step has its own seed, so a resumed run is the run that was interrupted.
         random = np.random.default_rng([schedule.seed, step])
         torch.manual_seed(random.integers(2**63))
-        batch = Batch.of(sample(random), pieces, lexemes, schedule.masked_share, random)
-        with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
-            words = network(batch.windows)
-        losses = Objective(heads, network.labels, batch, words.float()).losses()
+        batch = TrainingBatch.of(
+            sample(random),
+            network.splitter,
+            network.lexemes,
+            network.windowing,
+            schedule.masked_share,
+            random,
+        )
+        with mixed_precision(device):
+            encoding = network.encoder(batch.windows)
+        losses = Objective(heads, network.labels, batch, encoding).losses()
         if teacher:
-            taught = heads.tensor(np.concatenate([teacher(window) for window in batch.windows]))
-            losses["imitation"] = (words - taught).square().mean() / taught.var()
-
+            taught = heads.tensor(np.concatenate([each.vectors for each in teacher(batch.windows)]))
+            losses["imitation"] = (encoding.vectors - taught).square().mean() / taught.var()
         optimiser.zero_grad()
         total = torch.stack(
             [schedule.loss_weights.get(name, 1) * loss for name, loss in losses.items()]
@@ -100,38 +109,38 @@ def train_encoder(
 
         for name, loss in losses.items():
             recent[name].append(loss.detach())
-        if (step + 1) % checkpoint_every == 0 or step + 1 == schedule.steps:
+        if (step + 1) % checkpoint.every == 0 or step + 1 == schedule.steps:
             means = ", ".join(f"{name} {torch.stack(values).mean():.3f}" for name, values in recent.items())
             logger.info("step %d of %d: %s", step + 1, schedule.steps, means)
             recent.clear()
             state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
-            with replacing(checkpoint) as stream:
+            with replacing(checkpoint.path) as stream:
                 torch.save(
-                    {**state, "step": step + 1, "schedule": asdict(schedule), "subject": subject}, stream
+                    {**state, "step": step + 1, "schedule": asdict(schedule), "subject": checkpoint.subject},
+                    stream,
                 )
+            network.eval()
+            after_checkpoint(step + 1)
+            network.train()
     torch.set_flush_denormal(False)
     network.eval()
 
 
-def _has_bfloat16(device: torch.device) -> bool:
-    """A CPU with these instructions trains up to twice as fast. One without would emulate them, slowly."""
-    return device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
-
-
 def _resume(
-    checkpoint: Path, network: Network, optimiser: torch.optim.Optimizer, schedule: Schedule, subject: str
+    checkpoint: Checkpoint, network: Network, optimiser: torch.optim.Optimizer, schedule: Schedule
 ) -> int:
-    if not checkpoint.exists():
+    path = checkpoint.path
+    if not path.exists():
         return 0
     try:
-        state = torch.load(checkpoint, map_location="cpu", weights_only=True)
+        state = torch.load(path, map_location="cpu", weights_only=True)
     except Exception as error:  # PyTorch has no narrower base class
-        raise ModelError(f"{checkpoint} is not a readable checkpoint; delete it to start again") from error
-    if (state["schedule"], state.get("subject", "")) != (asdict(schedule), subject):
+        raise ModelError(f"{path} is not a readable checkpoint; delete it to start again") from error
+    if (state["schedule"], state["subject"]) != (asdict(schedule), checkpoint.subject):
         raise OptionError(
-            f"{checkpoint} was trained with other settings or data; restore them, or delete it to start again"
+            f"{path} was trained with other settings or data; restore them, or delete it to start again"
         )
     network.load_state_dict(state["network"])
     optimiser.load_state_dict(state["optimiser"])
-    logger.info("resuming from %s, after step %d", checkpoint, state["step"])
+    logger.info("resuming from %s, after step %d", path, state["step"])
     return int(state["step"])

@@ -14,9 +14,7 @@ from onnx import TensorProto, helper, numpy_helper
 from transformers import BertConfig, BertModel
 
 from relatum._core.arrays import Floats, Ints
-from relatum._network.labels import Labels
-from relatum._training.network import Network
-from relatum._training.quantise import quantise_rows
+from relatum._training.bert.quantise import quantise_rows
 
 _FUSED = "com.microsoft"
 _MATRIX_LIMIT = 63
@@ -34,13 +32,13 @@ _ARCHITECTURE = (
 )
 
 
-def export_encoder(network: Network) -> bytes:
-    """A graph from `ids` and `cases`, both (1, pieces), to (1, pieces, width) vectors."""
-    config = network.bert.config
+def export_graph(bert: BertModel, cases: torch.Tensor) -> bytes:
+    """A graph from `ids` and `cases`, both (1, subwords), to (1, subwords, width) vectors."""
+    config = bert.config
     if config.hidden_act != "gelu":
         raise ValueError(f"cannot export an encoder with the activation {config.hidden_act!r}")
-    weights = {name: value.cpu().numpy() for name, value in network.bert.state_dict().items()}
-    graph = _Graph(weights | {"cases": network.cases.weight.detach().cpu().numpy()}, config.layer_norm_eps)
+    weights = {name: value.cpu().numpy() for name, value in bert.state_dict().items()}
+    graph = _Graph(weights | {"cases": cases.detach().cpu().numpy()}, config.layer_norm_eps)
     hidden = graph.embeddings()
     for layer in range(config.num_hidden_layers):
         hidden = graph.layer(f"encoder.layer.{layer}", hidden, config.num_attention_heads)
@@ -49,10 +47,10 @@ def export_encoder(network: Network) -> bytes:
             graph.nodes,
             "encoder",
             [
-                helper.make_tensor_value_info(name, TensorProto.INT64, [1, "pieces"])
+                helper.make_tensor_value_info(name, TensorProto.INT64, [1, "subwords"])
                 for name in ("ids", "cases")
             ],
-            [helper.make_tensor_value_info(hidden, TensorProto.FLOAT, [1, "pieces", config.hidden_size])],
+            [helper.make_tensor_value_info(hidden, TensorProto.FLOAT, [1, "subwords", config.hidden_size])],
             graph.constants,
         ),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
@@ -62,8 +60,8 @@ def export_encoder(network: Network) -> bytes:
     return bytes(model.SerializeToString())
 
 
-def import_network(graph: bytes, heads: Mapping[str, Floats], labels: Labels) -> Network:
-    """The trainable network that an exported encoder and its heads describe."""
+def import_graph(graph: bytes) -> tuple[BertModel, torch.Tensor]:
+    """The encoder that was exported, and its embeddings of letter case."""
     model = onnx.load_from_string(graph)
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
 
@@ -74,12 +72,7 @@ def import_network(graph: bytes, heads: Mapping[str, Floats], labels: Labels) ->
     config = BertConfig(**json.loads(model.metadata_props[0].value))
     bert = BertModel(config, add_pooling_layer=False)
     bert.load_state_dict({name: restored(name) for name in bert.state_dict()})
-    network = Network(bert, labels)
-    with torch.no_grad():
-        network.cases.weight.copy_(restored("cases"))
-        for name, weight in network.head_weights().items():
-            weight.copy_(torch.tensor(heads[name]))
-    return network.eval()
+    return bert, restored("cases")
 
 
 class _Graph:

@@ -7,19 +7,19 @@ import torch
 from torch import nn
 
 from relatum._network.subwords import Window
-from relatum._training.network import Network
+from relatum._training.bert.encoder import BertEncoder
 
 
-def keep_layers(network: Network, numbers: Sequence[int]) -> None:
-    encoder = network.bert.encoder
+def keep_layers(student: BertEncoder, numbers: Sequence[int]) -> None:
+    encoder = student.bert.encoder
     encoder.layer = nn.ModuleList(encoder.layer[number] for number in numbers)
-    network.bert.config.num_hidden_layers = len(numbers)
+    student.bert.config.num_hidden_layers = len(numbers)
 
 
 @torch.no_grad()
-def keep_neurons(network: Network, count: int, sample: Sequence[Window]) -> None:
+def keep_neurons(student: BertEncoder, count: int, sample: Sequence[Window]) -> None:
     """Keep the neurons that most move each feed-forward block's output, and the others' mean effect."""
-    layers = list(network.bert.encoder.layer)
+    layers = list(student.bert.encoder.layer)
     activations: list[torch.Tensor] = []
     hooks = [
         layer.get_submodule("intermediate").register_forward_hook(
@@ -27,7 +27,7 @@ def keep_neurons(network: Network, count: int, sample: Sequence[Window]) -> None
         )
         for layer in layers
     ]
-    network.eval()(sample)
+    student.eval()(sample)
     for hook in hooks:
         hook.remove()
 
@@ -41,4 +41,4 @@ def keep_neurons(network: Network, count: int, sample: Sequence[Window]) -> None
         contract.weight = nn.Parameter(contract.weight[:, kept])
         expand.weight, expand.bias = nn.Parameter(expand.weight[kept]), nn.Parameter(expand.bias[kept])
         expand.out_features = contract.in_features = count
-    network.bert.config.intermediate_size = count
+    student.bert.config.intermediate_size = count

@@ -7,7 +7,8 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer, BertConfig, BertModel
 
 from relatum._core.errors import ModelError
-from relatum._network.subwords import WordPieces
+from relatum._network.subwords import SpecialSubwords, SubwordSplitter
+from relatum._training.bert.encoder import BertEncoder
 
 _ARCHITECTURES = ("bert", "distilbert", "electra", "roberta")
 _POSITIONS = 512
@@ -29,21 +30,23 @@ _POSITION_TABLE, _SEGMENT_TABLE = (
 
 class Pretrained(NamedTuple):
     name: str
-    bert: BertModel
-    pieces: WordPieces
+    encoder: BertEncoder
+    splitter: SubwordSplitter
 
 
-def read_pretrained(name: str) -> Pretrained:
+def read_pretrained(name: str, revision: str | None = None) -> Pretrained:
     """From a folder, or by name from huggingface.co. No code from there is run."""
     try:
-        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+        config = AutoConfig.from_pretrained(name, revision=revision, trust_remote_code=False)
         if obstacle := _obstacle(config):
             raise ModelError(f"the encoder {name} cannot be exported: {obstacle}")
-        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        encoder = AutoModel.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)
+        tokenizer = AutoTokenizer.from_pretrained(name, revision=revision, trust_remote_code=False)
+        encoder = AutoModel.from_pretrained(
+            name, dtype=torch.float32, revision=revision, trust_remote_code=False
+        )
     except (OSError, ValueError) as error:
         raise ModelError(f"cannot load the encoder {name}: {' '.join(str(error).split())}") from error
-    return Pretrained(name, _as_bert(config, encoder.state_dict()), _as_word_pieces(name, tokenizer))
+    return Pretrained(name, BertEncoder(_as_bert(config, encoder.state_dict())), _splitter(name, tokenizer))
 
 
 def _obstacle(config: Any) -> str | None:
@@ -57,7 +60,7 @@ def _obstacle(config: Any) -> str | None:
     if getattr(config, "embedding_size", config.hidden_size) != config.hidden_size:
         return "its embeddings are not as wide as its layers"
     if config.max_position_embeddings < _POSITIONS + _first_position(config):
-        return f"it reads fewer than {_POSITIONS} word pieces at a time"
+        return f"it reads fewer than {_POSITIONS} subwords at a time"
     return None
 
 
@@ -86,21 +89,18 @@ def _as_bert(config: Any, weights: dict[str, torch.Tensor]) -> BertModel:
     return bert
 
 
-def _as_word_pieces(name: str, tokenizer: Any) -> WordPieces:
-    """With BERT's names for the special tokens, and for words that come one at a time."""
+def _splitter(name: str, tokenizer: Any) -> SubwordSplitter:
+    """For words that come one at a time."""
     definition = json.loads(tokenizer.backend_tokenizer.to_str()) if tokenizer.is_fast else {"model": {}}
-    model, vocabulary = definition["model"], definition["model"].get("vocab")
-    special = {
-        getattr(tokenizer, f"{role}_token"): f"[{role.upper()}]" for role in ("cls", "sep", "unk", "mask")
-    }
+    vocabulary = definition["model"].get("vocab")
+    special = SpecialSubwords(
+        tokenizer.cls_token, tokenizer.sep_token, tokenizer.unk_token, tokenizer.mask_token
+    )
     # A folder without the tokenizer's files gives a vocabulary of the special tokens alone.
     if not (
-        isinstance(vocabulary, dict) and special.keys() <= vocabulary.keys() > {*tokenizer.all_special_tokens}
+        isinstance(vocabulary, dict) and {*special} <= vocabulary.keys() > {*tokenizer.all_special_tokens}
     ):
         raise ModelError(f"the encoder {name} has no WordPiece or BPE vocabulary with BERT's special tokens")
-    model["vocab"] = {special.get(piece, piece): index for piece, index in vocabulary.items()}
-    if model.get("unk_token"):
-        model["unk_token"] = "[UNK]"
     if "add_prefix_space" in (definition["pre_tokenizer"] or {}):
         definition["pre_tokenizer"]["add_prefix_space"] = True
-    return WordPieces(json.dumps(definition | {"post_processor": None}))
+    return SubwordSplitter(json.dumps(definition | {"post_processor": None}), special)

@@ -1,0 +1,30 @@
+"""The terms of the training data, as a model's manifest records them."""
+
+from collections.abc import Collection
+
+LICENCE = "CC-BY-SA-4.0"
+
+_CORPORA = {
+    "gum": (
+        "GUM 11.1 and OntoGUM, the training documents open to commercial use",
+        "annotations CC BY 4.0; texts CC BY, CC BY-SA 3.0 or public domain",
+    ),
+    "litbank": ("LitBank, fold 0 train", "CC BY 4.0"),
+    "tne": ("TNE dev and test", "MIT; texts CC BY 2.5"),
+    "gap": ("GAP development", "Apache 2.0; texts CC BY-SA"),
+    "winogrande": ("WinoGrande, size L", "CC BY"),
+    "re-docred": ("Re-DocRED dev", "MIT; texts CC BY-SA"),
+    "knowledgenet": ("KnowledgeNet folds 1 to 3", "CC BY-SA 4.0"),
+    "fewrel": ("FewRel validation, with the Wiki80 and CFRL samples", "MIT; texts CC BY-SA"),
+}
+_ALWAYS = {
+    "US Social Security Administration given names": "public domain",
+    "Gendered Words": "CC BY 3.0 US; WordNet licence",
+    "relatum's model-written texts, and its model labels for the corpora above": "MIT",
+}
+
+
+def training_data(sources: Collection[str]) -> dict[str, str]:
+    """A source's first word names its corpus."""
+    used = {source.split()[0] for source in sources}
+    return dict(credit for corpus, credit in _CORPORA.items() if corpus in used) | _ALWAYS
