@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from relatum._core.arrays import Strings
+from relatum._names.known import KnownEntities
 from relatum._names.parsing import Name, parse_name
 
 if TYPE_CHECKING:
@@ -27,3 +28,12 @@ def proper_names(analysis: "Analysis") -> dict[int, Name]:
         for mention, wording in enumerate(analysis.mentions.wordings)
         if wording.form == "name"
     }
+
+
+def known_keys(analysis: "Analysis", known: KnownEntities) -> dict[int, str]:
+    """The user's key for each mention whose name is in the table."""
+    if not known.spellings:
+        return {}
+    kinds = mention_kinds(analysis)
+    keys = {each: known.key_of(name, kinds.item(each)) for each, name in proper_names(analysis).items()}
+    return {mention: key for mention, key in keys.items() if key is not None}

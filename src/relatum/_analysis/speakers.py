@@ -7,7 +7,8 @@ import numpy as np
 
 from relatum._analysis.names import proper_names
 from relatum._core.arrays import Bools, Ints
-from relatum._names.known import KnownEntities, KnownEntity
+from relatum._core.known import KnownEntity
+from relatum._names.known import KnownEntities
 from relatum._text.agreement import Pronoun
 from relatum._text.words import Utterance
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ from relatum._coref.name_features import NO_NODE, NameGraph
 from relatum._coref.partition import sparse_partition
 from relatum._coref.quotations import quoted_pronouns
 
+_NO_KEYS: Mapping[int, str] = MappingProxyType({})
 _ATTRIBUTED = 0.9
 """The probability given to a quoted "I" or "you" that the syntax settles against the resolver."""
 
@@ -62,16 +64,23 @@ class HybridModel:
         beam: int = 1,
         trees: Sequence[Constituent] | None = None,
         identities: Identities | None = None,
+        keys: Mapping[int, str] = _NO_KEYS,
     ) -> Resolution:
         """Label every mention, let `pronouns` revise the personal pronouns, and label the rest again.
 
         Descriptions and pronouns can be each other's antecedents, so each needs the other's labels.
-        `identities` are by default those that the speakers give.
+        `identities` are by default those that the speakers give. Names with one of the user's `keys` are
+        one entity, and those with two are not.
         """
         mentions, mixture = analysis.mentions, self.mixture(analysis)
         identities = identities or analysis.speakers
         label = partial(
-            decode, mixture, self.first_names(analysis), stated_genders(mentions), beam, identities=identities
+            decode,
+            mixture,
+            self.first_names(analysis, keys),
+            stated_genders(mentions),
+            beam,
+            identities=identities,
         )
         labelling = label()
         choices = pronouns.resolve(Discourse(analysis, labelling.labels, mixture, trees))
@@ -99,10 +108,10 @@ class HybridModel:
         mixture, genders = self.mixture(analysis), stated_genders(analysis.mentions)
         return decode(mixture, self.first_names(analysis), genders, beam, identities=analysis.speakers)
 
-    def first_names(self, analysis: Analysis) -> Ints:
+    def first_names(self, analysis: Analysis, keys: Mapping[int, str] = _NO_KEYS) -> Ints:
         """For each name, the first mention of its cluster; NOT_A_NAME for other mentions."""
         graph = NameGraph(analysis)
-        constraints = NameConstraints(graph, stated_aliases(analysis, graph.name_of))
+        constraints = NameConstraints(graph, stated_aliases(analysis, graph.name_of), keys)
 
         def score(earlier: Ints, later: Ints) -> Floats:
             scores = linear_scores(self.name_weights, graph.features(earlier, later), len(earlier))

@@ -6,7 +6,7 @@ of the other, or the text says that they have one bearer.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import combinations
 
@@ -17,7 +17,6 @@ from relatum._core.arrays import Floats, Ints
 from relatum._coref.aliases import Alias
 from relatum._coref.name_features import COMMON_WORD, NameGraph
 from relatum._coref.partition import APART
-from relatum._names.known import KnownEntities
 from relatum._names.matching import Match, content_words, is_acronym_of, match
 
 _KNOWN = 1e6
@@ -32,12 +31,12 @@ _Pair = tuple[int, int]
 
 
 class NameConstraints:
-    def __init__(self, graph: NameGraph, aliases: list[Alias], known: KnownEntities | None = None) -> None:
+    def __init__(self, graph: NameGraph, aliases: list[Alias], keys: Mapping[int, str]) -> None:
+        """`keys` are the user's, by mention."""
         self._graph, self._names = graph, graph.names
         self._kinds: list[str] = mention_kinds(graph.analysis)[graph.first_mentions].tolist()
         self._words = [frozenset(content_words(name)) for name in self._names]
-        types = np.array(graph.analysis.labels.entity_types)[graph.types.argmax(axis=1)].tolist()
-        self._keys = [known and known.key_of(*each) for each in zip(self._names, types, strict=True)]
+        self._keys = list(map(keys.get, graph.first_mentions.tolist()))
         self._least_scores = dict(self._stated(aliases))
         self._aliased = {node for pair, least in self._least_scores.items() if least > 0 for node in pair}
 

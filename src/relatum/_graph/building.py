@@ -8,9 +8,13 @@ from typing import NamedTuple
 
 from relatum._core.corpus import is_symmetric
 from relatum._core.document import Document, Relation
+from relatum._core.known import KnownEntity
 from relatum._graph.graph import Edge, Graph, Node, Statement
 from relatum._graph.merging import Occurrence, merged, occurrences_in
+from relatum._graph.names import PERSONAL_TYPES
 from relatum._graph.text import escaped, one_line, slug
+from relatum._names.known import KnownEntities
+from relatum._names.parsing import parse_name
 
 logger = logging.getLogger(__name__)
 
@@ -29,14 +33,21 @@ class _Claim(NamedTuple):
     statements: tuple[Statement, ...]
 
 
-def build_graph(documents: Iterable[Document], *, merge: bool = True, min_confidence: float = 0) -> Graph:
+def build_graph(
+    documents: Iterable[Document],
+    *,
+    merge: bool = True,
+    min_confidence: float = 0,
+    known: Iterable[KnownEntity] = (),
+) -> Graph:
     """The same graph in whatever order the documents come. Of their text, only the evidence is held."""
+    table = KnownEntities(known)
     occurrences: list[Occurrence] = []
     claims: list[_Claim] = []
     text_digests: dict[str, str] = {}
     for label, document in _labelled(documents):
         relations = [each for each in document.relations if each.confidence >= min_confidence]
-        occurrences += occurrences_in(label, document, relations)
+        occurrences += (_with_key(each, table) for each in occurrences_in(label, document, relations))
         claims += (_claim(label, document.text, relation) for relation in relations if relation.evidence)
         text_digests[label] = _digest(document.text)
 
@@ -64,6 +75,14 @@ def _labelled(documents: Iterable[Document]) -> Iterator[tuple[str, Document]]:
         yield label, document
     if renamed:
         logger.warning("repeated document ids were numbered, as in %s (%d in all)", renamed[0], len(renamed))
+
+
+def _with_key(occurrence: Occurrence, table: KnownEntities) -> Occurrence:
+    """A record may have been saved without the table, or with an earlier one."""
+    personal = occurrence.type in PERSONAL_TYPES
+    names = (parse_name(alias, personal=personal) for alias in occurrence.aliases)
+    keys = (table.key_of(name, occurrence.type) for name in names)
+    return occurrence._replace(key=next(filter(None, keys), occurrence.key))
 
 
 def _claim(label: str, text: str, relation: Relation) -> _Claim:

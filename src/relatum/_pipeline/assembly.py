@@ -1,6 +1,6 @@
 """From the models' decisions, which count words and mentions, to a `Document`, which counts characters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 
 from relatum._analysis.analysis import Analysis
@@ -16,6 +16,7 @@ def assemble(
     analysis: Analysis,
     resolution: Resolution,
     edges: Sequence[Edge],
+    keys: Mapping[int, str],
     least_replaced: float,
     *,
     explain: bool,
@@ -29,6 +30,7 @@ def assemble(
             name=name.text,
             type=type_of[entity[0]],
             aliases=name.aliases,
+            key=next(filter(None, map(keys.get, entity)), None),
             mentions=tuple(_mention(analysis, mention, confidences[mention]) for mention in entity),
         )
         for index, (entity, name) in enumerate(zip(resolution.entities, names, strict=True))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from relatum._analysis.analysis import Analyser, Analysis
+from relatum._analysis.names import known_keys
 from relatum._analysis.speakers import Identities
 from relatum._core.corpus import Constituent
 from relatum._core.document import Document, Span
@@ -10,8 +11,10 @@ from relatum._core.options import Options
 from relatum._coref.hybrid import Resolution
 from relatum._facts.extractor import Edge
 from relatum._facts.tables import with_table_edges
+from relatum._names.known import KnownEntities
 from relatum._pipeline.assembly import assemble
 from relatum._pipeline.blas import one_blas_thread
+from relatum._pipeline.known import with_known_names
 from relatum._pipeline.model import Model
 from relatum._pipeline.spare_names import relate_with_spare_names
 from relatum._text.input import Text, locate_mentions, read_words
@@ -30,6 +33,7 @@ class Engine:
         # The baselines' choices are not made by the probabilities that the threshold was chosen on.
         default = self._thresholds.replaced if options.pronouns in ("fhmm", "mixture") else 0.0
         self.least_replaced = default if options.min_confidence is None else options.min_confidence
+        self.known = KnownEntities()
         self._pronouns = model.pronouns.resolver(options, model.encoder.genders)
 
     def read(
@@ -53,7 +57,8 @@ class Engine:
 
     def analyse(self, words: Words, mentions: Iterable[Span] | None = None) -> Analysis:
         with one_blas_thread():
-            return self.analyser.analyse(words, self._scheme, self._thresholds.linked, mentions)
+            analysis = self.analyser.analyse(words, self._scheme, self._thresholds.linked, mentions)
+        return with_known_names(analysis, self.known) if self.known.spellings else analysis
 
     def resolve(
         self,
@@ -65,9 +70,10 @@ class Engine:
     ) -> Resolution:
         """With `keep_all`, no mention is dropped for standing alone."""
         alone = 0.0 if keep_all else self._thresholds.alone
+        keys = known_keys(analysis, self.known)
         with one_blas_thread():
             return self._coreference.resolve(
-                analysis, self._pronouns, alone, self.options.beam or 1, trees, identities
+                analysis, self._pronouns, alone, self.options.beam or 1, trees, identities, keys
             )
 
     def finish(
@@ -91,5 +97,11 @@ class Engine:
                     edges = model.edges(analysis, resolution.entity_of(), least)
             edges = with_table_edges(edges, analysis, resolution.entity_of(), least)
         return assemble(
-            document_id, analysis, resolution, edges, self.least_replaced, explain=self.options.explain
+            document_id,
+            analysis,
+            resolution,
+            edges,
+            known_keys(analysis, self.known),
+            self.least_replaced,
+            explain=self.options.explain,
         )

@@ -41,8 +41,9 @@ class Memory:
     def __init__(self) -> None:
         self.entities: list[Remembered] = []
         self._latest: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+        self._by_key: dict[str, int] = {}
 
-    def update(self, entity: int, called: EntityName, names: Iterable[Name]) -> None:
+    def update(self, entity: int, called: EntityName, names: Iterable[Name], key: str | None = None) -> None:
         """Add what a turn calls an entity, which is new if it has the next id."""
         if entity == len(self.entities):
             self.entities.append(Remembered(called))
@@ -50,21 +51,27 @@ class Memory:
         remembered.name = max(remembered.name, called, key=_merit)
         aliases = (*remembered.name.aliases[:1], *remembered.aliases, *called.aliases)
         remembered.aliases = tuple(dict.fromkeys(aliases))
+        if key is not None and remembered.key is None:
+            remembered.key = key
+            self._by_key.setdefault(key, entity)
         for name in names:
             remembered.names.add(name)
-            for key in _keys(name):
-                others = (other for other in self._latest[key] if other != entity)
-                self._latest[key] = [entity, *others][:_NAMESAKES]
+            for words in _index_terms(name):
+                others = (other for other in self._latest[words] if other != entity)
+                self._latest[words] = [entity, *others][:_NAMESAKES]
 
-    def recall(self, name: Name) -> int:
-        """The latest entity that the name fits, or NOBODY."""
-        candidates = (entity for key in _keys(name) for entity in self._latest.get(key, ()))
-        return next((entity for entity in candidates if self.entities[entity].fits(name)), NOBODY)
+    def recall(self, name: Name, key: str | None = None) -> int:
+        """The entity with this key of the user's, else the latest that the name fits, else NOBODY."""
+        if key in self._by_key:
+            return self._by_key[key]
+        candidates = (entity for words in _index_terms(name) for entity in self._latest.get(words, ()))
+        fitting = (each for each in candidates if self.entities[each].fits(name))
+        return next((each for each in fitting if key is None or self.entities[each].key is None), NOBODY)
 
 
 def _merit(name: EntityName) -> tuple[int, int]:
     return _NAME_RANKS[name.kind], len(name.text.split()) if name.kind == "name" else 0
 
 
-def _keys(name: Name) -> list[tuple[str, ...]]:
+def _index_terms(name: Name) -> list[tuple[str, ...]]:
     return [name.words, *((word,) for word in name.words)] if name.words else []

@@ -25,7 +25,7 @@ class Stream:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._context, self._tracker = Context(), EntityTracker()
+        self._context, self._tracker = Context(), EntityTracker(engine.known)
         self._stated: set[tuple[int, str, int]] = set()
 
     def feed(self, text: str, *, speaker: str | None = None) -> Turn:
@@ -70,6 +70,7 @@ class Stream:
             name=remembered.name.text,
             type=analysis.labels.entity_types[remembered.types.argmax()],
             aliases=remembered.aliases,
+            key=remembered.key,
             mentions=tuple(_mention_from(start, mention) for mention in local.mentions),
         )
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from relatum._analysis.analysis import Analysis
-from relatum._analysis.names import proper_names
+from relatum._analysis.names import known_keys, proper_names
 from relatum._analysis.speakers import NOBODY, Identities, identify_speakers
 from relatum._core.arrays import Ints
+from relatum._names.known import KnownEntities
 from relatum._names.parsing import parse_name
 from relatum._pipeline.naming import entity_name, speaker_name
 from relatum._pipeline.streams.memory import Memory
@@ -18,7 +19,8 @@ _RECENT_SPEAKERS = 8
 class EntityTracker:
     """Gives entities their ids, and knows which of them are the speakers."""
 
-    def __init__(self) -> None:
+    def __init__(self, known: KnownEntities) -> None:
+        self._known = known
         self.memory = Memory()
         self._recent: list[str] = []
         self._entity_of: dict[str, int] = {}
@@ -41,9 +43,11 @@ class EntityTracker:
 
         # If a one-word name is part of one in view, the model can judge it better than the memory can.
         in_view: set[str] = set()
+        keys = known_keys(analysis, self._known)
         for mention, name in proper_names(analysis).items():
-            if known[mention] == NOBODY and (len(name.words) > 1 or not in_view.issuperset(name.words)):
-                known[mention] = self.memory.recall(name)
+            is_part = len(name.words) < 2 and in_view.issuperset(name.words) and mention not in keys
+            if known[mention] == NOBODY and not is_part:
+                known[mention] = self.memory.recall(name, keys.get(mention))
             in_view.update(name.words)
         remembered = set(known[(known != NOBODY) & (known < count)].tolist())
         named = (entity for entity in remembered if self.memory.entities[entity].name.kind == "name")
@@ -54,12 +58,14 @@ class EntityTracker:
     ) -> dict[int, list[int]]:
         """Remember the mentions from `first_mention` on, and return them by the ids of their entities."""
         names, count, mentions_of = proper_names(analysis), len(self.memory.entities), {}
+        keys = known_keys(analysis, self._known)
         for group in groups:
             if fresh := [mention for mention in group if mention >= first_mention]:
                 identity = int(identities.known[group].max())
                 entity = identity if 0 <= identity < count else len(self.memory.entities)
                 called = entity_name(analysis, group, speakers=False)
-                self.memory.update(entity, called, [names[mention] for mention in group if mention in names])
+                key = next(filter(None, map(keys.get, group)), None)
+                self.memory.update(entity, called, [names[each] for each in group if each in names], key)
                 remembered = self.memory.entities[entity]
                 remembered.types = remembered.types + analysis.mentions.types[fresh].sum(axis=0)
                 if identity >= count:
