@@ -11,6 +11,7 @@ import numpy as np
 import typer
 
 from benchmarks.relation_tables import print_tables
+from relatum._analysis.remembering import remembering
 from relatum._core.options import DEFAULT_MODEL, Options
 from relatum._model.folder import read_model
 from relatum._training.adapt.corpus import Layers, hold_out, read_items
