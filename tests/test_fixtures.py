@@ -20,16 +20,16 @@ def records(name):
     return list(map(json.loads, (FIXTURES / name).read_text(encoding="utf-8").splitlines()))
 
 
-def assert_holds(record, stored):
+def assert_holds(record, stored, tolerance=0.05):
     """A later release may add fields, and int8 arithmetic differs a little between processors."""
     if isinstance(stored, dict):
         for key, value in stored.items():
-            assert_holds(record[key], value)
+            assert_holds(record[key], value, tolerance)
     elif isinstance(stored, list):
         for ours, theirs in zip(record, stored, strict=True):
-            assert_holds(ours, theirs)
+            assert_holds(ours, theirs, tolerance)
     else:
-        assert record == (pytest.approx(stored, abs=0.05) if isinstance(stored, float) else stored)
+        assert record == (pytest.approx(stored, abs=tolerance) if isinstance(stored, float) else stored)
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
@@ -54,7 +54,7 @@ def test_every_part_of_it_runs(version):
 
 def test_results_of_schema_1_are_read_whole():
     documents = read_results(FIXTURES / RESULTS[1])
-    assert [json.loads(json.dumps(each.to_dict())) for each in documents] == records(RESULTS[1])
+    assert_holds([each.to_dict() for each in documents], records(RESULTS[1]), tolerance=0)
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT))

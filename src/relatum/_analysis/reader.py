@@ -1,6 +1,6 @@
 """One pass of the encoder over a text: its sentences, their syntax, and the spans that look like mentions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -42,6 +42,8 @@ class Reader:
     heads: Heads
     labels: Labels
     windowing: Windowing
+    progress: Callable[[float], None] | None = None
+    """Called after each window with the share of the words that has been encoded."""
 
     def read(self, words: Words, scheme: int, least_probability: float) -> Reading:
         vectors = np.empty((len(words), self.heads.width), dtype=np.float16)
@@ -70,6 +72,8 @@ class Reader:
             probabilities = expit(self._span_scores(encoded, starts, ends, scheme))
             likely = probabilities >= least_probability
             spans |= without_crossings(starts[likely] + start, ends[likely] + start, probabilities[likely])
+            if self.progress:
+                self.progress(inside.stop / len(words))
         parse = Parse(
             opens_sentence, np.array(self.labels.tags)[tags], governors, dependency_names[dependencies]
         )

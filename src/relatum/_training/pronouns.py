@@ -16,11 +16,11 @@ from relatum._core.corpus import Chain
 from relatum._coref.discourse import Discourse, Reference
 from relatum._coref.fhmm.factors import Cell
 from relatum._coref.fhmm.mention_model import (
-    Candidate,
     FhmmWeights,
     MentionFhmm,
     MentionProcess,
     Move,
+    Referent,
     State,
     is_on,
 )
@@ -133,7 +133,7 @@ def fit_scales(
 
 def _steps(
     model: MentionFhmm, documents: Iterable[GoldDiscourse], *, follow_gold: bool
-) -> Iterator[tuple[MentionProcess, State, Reference, list[Candidate], list[bool]]]:
+) -> Iterator[tuple[MentionProcess, State, Reference, list[Referent], list[bool]]]:
     for document in documents:
         process, state = MentionProcess(model, document.discourse), State()
         for step, reference in enumerate(document.discourse.references):

@@ -45,7 +45,7 @@ class State(NamedTuple):
         return hash((self.buffer[:1], self.revisions))
 
 
-class Candidate(NamedTuple):
+class Referent(NamedTuple):
     entity: int
     antecedent: int | None
     entry: Entry | None = None
@@ -54,7 +54,7 @@ class Candidate(NamedTuple):
     ruled_out_by: str = ""
 
 
-_Seen = tuple[Candidate, bool]
+_Seen = tuple[Referent, bool]
 """A candidate, and whether it would be the topic. Nothing else in the buffer bears on its factors."""
 
 
@@ -136,7 +136,7 @@ class MentionProcess:
             revisions = (*revisions, (step, move.entity))
         return State(mention(state.buffer, reference, move.entity, self._model.buffer_size), revisions)
 
-    def candidates(self, state: State, pronoun: Reference) -> list[Candidate]:
+    def candidates(self, state: State, pronoun: Reference) -> list[Referent]:
         """The buffer's entities, any that the encoder recalls from beyond it, and last a new entity.
 
         Without the encoder to pick among an entity's mentions, it comes once for each recent one.
@@ -152,17 +152,17 @@ class MentionProcess:
         evidence = self._evidence[pronoun.mention][1] if self._evidence else None
         return [
             *candidates,
-            Candidate(pronoun.mention, None, evidence=evidence, ruled_out_by="operation" * barred),
+            Referent(pronoun.mention, None, evidence=evidence, ruled_out_by="operation" * barred),
         ]
 
-    def cells(self, state: State, pronoun: Reference, candidate: Candidate) -> Cells:
+    def cells(self, state: State, pronoun: Reference, candidate: Referent) -> Cells:
         if candidate.entry is None or candidate.antecedent is None:
             return new_cells(self._discourse, pronoun)
         return old_cells(
             self._discourse, pronoun, state.buffer, candidate.entry, candidate.position, candidate.antecedent
         )
 
-    def factors(self, state: State, pronoun: Reference, candidate: Candidate) -> dict[str, float]:
+    def factors(self, state: State, pronoun: Reference, candidate: Referent) -> dict[str, float]:
         """Each factor's log score, before scaling."""
         if candidate.ruled_out_by:
             return {candidate.ruled_out_by: -inf}
@@ -186,7 +186,7 @@ class MentionProcess:
 
     def _pooled(
         self, state: State, pronoun: Reference, seen: Iterable[_Seen]
-    ) -> tuple[Candidate, dict[str, float]]:
+    ) -> tuple[Referent, dict[str, float]]:
         """The best of one entity's candidates and its scaled factors. The others add their probability."""
         scales = self._model.weights.scales if self._evidence else {}
         scored = []
@@ -203,10 +203,10 @@ class MentionProcess:
             factors = factors | {"second mention": normalise([total for total, _, _ in scored])[0] - best}
         return candidate, factors
 
-    def _old_candidates(self, state: State, pronoun: Reference) -> Iterator[Candidate]:
+    def _old_candidates(self, state: State, pronoun: Reference) -> Iterator[Referent]:
         if not self._evidence:
             yield from (
-                Candidate(entry.entity, antecedent, entry, position)
+                Referent(entry.entity, antecedent, entry, position)
                 for position, entry in enumerate(state.buffer)
                 for antecedent in entry.antecedents(pronoun, self._references)
             )
@@ -220,16 +220,16 @@ class MentionProcess:
         for position, entry in enumerate(state.buffer):
             if entry.entity in linked:
                 antecedent, evidence = linked.pop(entry.entity)
-                yield Candidate(entry.entity, antecedent, entry, position, evidence)
+                yield Referent(entry.entity, antecedent, entry, position, evidence)
             elif self._model.explain:
-                yield Candidate(entry.entity, entry.mention, entry, position, ruled_out_by="encoder")
+                yield Referent(entry.entity, entry.mention, entry, position, ruled_out_by="encoder")
         for entity, (antecedent, evidence) in linked.items():
-            yield Candidate(
+            yield Referent(
                 entity, antecedent, opened(self._references[antecedent], entity), OUTSIDE, evidence
             )
 
 
-def _option(candidate: Candidate, probability: float, factors: Mapping[str, float]) -> Option:
+def _option(candidate: Referent, probability: float, factors: Mapping[str, float]) -> Option:
     entry, position = candidate.entry, None if candidate.position == OUTSIDE else candidate.position
     attributes = (entry.gender, entry.number, entry.type) if entry else ()
     return Option(candidate.antecedent, position, attributes, probability, factors)
