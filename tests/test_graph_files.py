@@ -1,4 +1,4 @@
-"""`relatum graph` and its three formats, each read back by another program's parser."""
+"""`relatum graph` and its formats, each read back by another program's parser."""
 
 import csv
 import json
@@ -9,13 +9,13 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import ladybug
 import networkx as nx
 import pytest
 import rdflib
 
 from relatum._graph import neo4j
 from relatum._io.results.jsonl import json_line
-from relatum._pipeline.model import Model
 from tests.graph_documents import document, organization, person
 
 CAST = [person("Ada Voss", "Dr. Voss"), organization("Halden"), person("Tom Voss")]
@@ -35,7 +35,7 @@ def _in_a_folder_with_results(tmp_path, monkeypatch):
 @pytest.fixture
 def graph(run, monkeypatch):
     """Run the command on the saved results, for which it must not load a model."""
-    monkeypatch.delattr(Model, "load")
+    monkeypatch.delattr("relatum._batch.work.read_model")
 
     def graph(output, *flags):
         assert run("graph", "saved.jsonl", "-o", output, *flags) == (0, "", "")
@@ -57,10 +57,41 @@ def ask(path, query):
     return sorted(tuple(term.toPython() for term in row) for row in rdflib.Graph().parse(path).query(query))
 
 
+def imported(script, query):
+    """Ladybug speaks Cypher, but has declared tables in place of Neo4j's constraints and further labels."""
+    database = ladybug.Connection(ladybug.Database(":memory:", buffer_pool_size=1 << 27, max_db_size=1 << 30))
+    database.execute(
+        "CREATE NODE TABLE Entity (id STRING PRIMARY KEY, name STRING, type STRING, aliases STRING[], "
+        "documents STRING[], mentions INT64, key STRING)"
+    )
+    for kind in ("ART", "ORG_AFF", "PER_SOC"):
+        database.execute(
+            f"CREATE REL TABLE {kind} (FROM Entity TO Entity, subtype STRING, detail STRING, "
+            "confidence DOUBLE, documents STRING[], evidence STRING)"
+        )
+    for statement in script.read_text(encoding="utf-8").split(";\n") * 2:
+        if statement.startswith("UNWIND"):
+            database.execute(statement)
+    return sorted(database.execute(query).get_all())
+
+
+def test_cypher_is_imported_by_a_graph_database(graph):
+    script = graph("g.cypher")
+    query = "MATCH (h)-[r]->(t) RETURN h.name, label(r), t.aliases, r.detail, r.confidence, r.documents"
+    assert imported(script, query) == [
+        ["Ada Voss", "ART", ["Halden"], None, 0.5, ["b"]],
+        ["Ada Voss", "ORG_AFF", ["Halden"], None, 0.9, ["a", "b"]],
+        ["Ada Voss", "PER_SOC", ["Tom Voss"], "spouse", 0.8, ["a"]],
+    ]
+    assert "MATCH (x:Entity {type: 'person'}) SET x:`Person`;" in script.read_text(encoding="utf-8")
+    assert (graph("import") / "import.cypher").read_bytes() == script.read_bytes()
+
+
 def test_graphml_is_read_back_by_networkx(graph):
     network = nx.read_graphml(graph("g.graphml"), force_multigraph=True)
     ids = {name: node for node, name in network.nodes(data="name")}
     assert network.nodes[ids["Ada Voss"]] == {
+        "label": "Ada Voss",
         "name": "Ada Voss",
         "type": "person",
         "aliases": '["Ada Voss", "Dr. Voss"]',
@@ -69,6 +100,7 @@ def test_graphml_is_read_back_by_networkx(graph):
     }
     edges = {edge["type"]: edge for edge in network[ids["Ada Voss"]][ids["Halden"]].values()}
     assert {kind: edge["confidence"] for kind, edge in edges.items()} == {"ORG-AFF": 0.9, "ART": 0.5}
+    assert {edge["label"] for edge in edges.values()} == {"ORG-AFF.founder", "ART.owner"}  # for Gephi
     assert json.loads(edges["ORG-AFF"]["evidence"])[1] == {
         "document": "b",
         "start": 0,
@@ -121,10 +153,12 @@ def test_csv_follows_the_format_of_the_neo4j_importer(graph):
     [
         ("</data><b>&amp; ]]> <!--", None),
         ('A" . <urn:a> <urn:b> """B\\', None),
+        ("@nasa a;b =1+1", None),
+        ("O'Neil\\'}] AS row // \\u0027 `x` $y", None),
         ("Zoë 😀 \\u0041 'x'", None),
         ("A\x00B\x1b[31m\ufffe\ud800", r"A\x00B\x1b[31m\ufffe\ud800"),
     ],
-    ids=["markup", "turtle", "unicode", "illegal in XML"],
+    ids=["markup", "turtle", "spreadsheet", "cypher", "unicode", "illegal in XML"],
 )
 def test_text_stays_text_in_every_format(graph, text, written):
     written = written or text
@@ -141,7 +175,11 @@ def test_text_stays_text_in_every_format(graph, text, written):
     assert ask(graph("g.ttl"), query) == [(written, written, sentence)]
 
     folder = graph("import")
-    assert {row["name"] for row in rows(folder / "nodes.csv")} == {written.replace(";", r"\x3b"), "Halden"}
+    query = "MATCH (h)-[r]->(t) RETURN h.name, h.aliases, r.documents, r.evidence"
+    ((*values, evidence),) = imported(folder / "import.cypher", query)
+    assert (values, json.loads(evidence)[0]["sentence"]) == ([written, [written], [written]], sentence)
+    cells = {row["name"].removeprefix("'") for row in rows(folder / "nodes.csv")}
+    assert cells == {written.replace(";", r"\x3b"), "Halden"}
     assert json.loads(rows(folder / "relationships.csv")[0]["evidence"])[0]["sentence"] == sentence
 
 
@@ -162,7 +200,10 @@ def test_neo4j_gets_one_line_a_record_and_no_stray_array_delimiter(graph):
     cast = [organization("Voss;\r\nPryce"), ("place", "Leeds")]
     save([document(name, cast, [(0, "GEN-AFF.location", 1, 0.9)]) for name in ("a;b", "c\r\nd\u2028")])
     folder = graph("import")
-    assert [len(path.read_text(encoding="utf-8").splitlines()) for path in sorted(folder.iterdir())] == [3, 2]
+    assert [len(path.read_text(encoding="utf-8").splitlines()) for path in sorted(folder.glob("*.csv"))] == [
+        3,
+        2,
+    ]
     firm = rows(folder / "nodes.csv")[1]
     assert firm["aliases:string[]"].split(";") == [r"Voss\x3b Pryce"]
     assert firm["documents:string[]"].split(";") == [r"a\x3bb", r"c\r\nd\u2028"]
@@ -173,7 +214,7 @@ def test_no_cell_is_a_formula(graph, formula):
     cast = [(formula, formula), organization("Halden")]
     relations = [(0, f"{formula}.{formula}.{formula}", 1, 0.9)]
     save([document(name, cast, relations) for name in ("#first", formula)])
-    for path in graph("import").iterdir():
+    for path in graph("import").glob("*.csv"):
         cells = [cell for row in rows(path) for value in row.values() for cell in value.split(";")]
         assert any(formula[-3:] in cell for cell in cells)
         assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
@@ -204,7 +245,13 @@ for output in {outputs}:
     subprocess.run(
         [sys.executable, "-c", program], check=True, cwd="again", env=os.environ | {"PYTHONHASHSEED": "1"}
     )
-    for name in ("g.graphml", "g.ttl", "import/nodes.csv", "import/relationships.csv"):
+    for name in (
+        "g.graphml",
+        "g.ttl",
+        "import/nodes.csv",
+        "import/relationships.csv",
+        "import/import.cypher",
+    ):
         assert Path("again", name).read_bytes() == Path(name).read_bytes()
 
 
@@ -229,7 +276,7 @@ def test_a_failed_write_leaves_the_folder_as_it_was(graph, run, monkeypatch):
     Path("import").mkdir()
     Path("import/mine.csv").write_text("kept")
     before = {path: path.read_bytes() for path in graph("import").iterdir()}
-    assert len(before) == 3
+    assert len(before) == 4
 
     def full_disk(edge):
         raise OSError("No space left on device")

@@ -1,4 +1,4 @@
-"""The graph as it is written. All its text has been through `_graph.text`."""
+"""The graph as it is written. Its text has no control characters (see `_graph.text`)."""
 
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ class Node(NamedTuple):
     """Every proper name that it goes by, `name` first. Empty if it is only described."""
     documents: tuple[str, ...]
     mentions: int
+    key: str | None = None
+    """The user's own id for it."""
 
 
 class Statement(NamedTuple):

@@ -1,6 +1,7 @@
 """The two CSV files of `neo4j-admin database import`, for its default settings.
 
-Text is on one line already, so `--multiline-fields` is not needed.
+Text is on one line already, so `--multiline-fields` is not needed. A few values have to be escaped for
+spreadsheets, and the Cypher script beside these files holds them as they are.
 """
 
 import codecs
@@ -11,9 +12,10 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import BinaryIO
 
+from relatum._graph.cypher import identifier, node_label
 from relatum._graph.graph import Edge, Graph, Node, evidence_records
 
-_NODE_HEADER = "id:ID,name,type,aliases:string[],documents:string[],mentions:long,:LABEL"
+_NODE_HEADER = "id:ID,name,type,aliases:string[],documents:string[],mentions:long,key,:LABEL"
 _RELATIONSHIP_HEADER = ":START_ID,:END_ID,:TYPE,subtype,detail,confidence:double,documents:string[],evidence"
 _ARRAY_DELIMITER = ";"
 _FORMULA = re.compile(r"\s*[-=+@]")
@@ -26,7 +28,7 @@ def write_neo4j(graph: Graph, nodes: BinaryIO, relationships: BinaryIO) -> None:
 
 def _write_table(stream: BinaryIO, header: str, rows: Iterable[list[object]]) -> None:
     csv.writer(codecs.getwriter("utf-8")(stream)).writerows(chain([header.split(",")], rows))
-    stream.flush()  # so that a full disk stops both files before either is put in place
+    stream.flush()  # so that a full disk stops all the files before any is put in place
 
 
 def _node_row(node: Node) -> list[object]:
@@ -37,7 +39,8 @@ def _node_row(node: Node) -> list[object]:
         _array(node.aliases),
         _array(node.documents),
         node.mentions,
-        _array(["Entity", _identifier(node.type).capitalize()]),
+        _text(node.key or ""),
+        _array(["Entity", node_label(node.type)]),
     ]
 
 
@@ -45,7 +48,7 @@ def _relationship_row(edge: Edge) -> list[object]:
     return [
         edge.head,
         edge.tail,
-        _identifier(edge.type),
+        identifier(edge.type),
         _text(edge.subtype),
         _text(edge.detail or ""),
         edge.confidence,
@@ -65,8 +68,3 @@ def _text(text: str) -> str:
 
 def _array(items: Iterable[str]) -> str:
     return _ARRAY_DELIMITER.join(map(_text, items))
-
-
-def _identifier(label: str) -> str:
-    """One that Cypher takes without backticks: ORG-AFF becomes ORG_AFF."""
-    return re.sub(r"\W", "_", label) or "_"

@@ -35,7 +35,7 @@ def _node(node: Node) -> str:
         f"rdfs:label {_literal(node.name)}",
         *_fields(("alias", alias) for alias in node.aliases),
         *_fields(("document", document) for document in node.documents),
-        *_fields([("mentions", node.mentions)]),
+        *_fields([("mentions", node.mentions), ("key", node.key)]),
     )
 
 

@@ -37,13 +37,26 @@ def _schema() -> Any:
 
     number, string, probability = pyarrow.int64(), pyarrow.string(), pyarrow.float64()
     span = pyarrow.list_(number)
-    mentions = records(start=number, end=number, head=span, text=string, form=string, confidence=probability)
+    mentions = records(
+        start=number, end=number, head=span, name=span, text=string, form=string, confidence=probability
+    )
     return pyarrow.schema(
         {
             "schema": number,
             "id": string,
             "text": string,
-            "entities": records(id=number, name=string, type=string, mentions=mentions),
+            "entities": records(
+                id=number,
+                name=string,
+                type=string,
+                aliases=pyarrow.list_(string),
+                members=pyarrow.list_(number),
+                key=string,
+                mentions=mentions,
+            ),
+            "quotes": records(
+                start=number, end=number, speaker=number, addressee=number, confidence=probability
+            ),
             "relations": records(
                 head=number,
                 tail=number,
