@@ -147,7 +147,7 @@ def test_an_adjective_is_a_mention_only_where_it_has_a_relation(nlp):
     text = "Wanjiru Kamau is a Kenyan runner. French wine is dear."
     document = nlp(text)
     assert_well_formed(document, text)
-    assert named_relations(document) == {("Wanjiru Kamau", "GEN-AFF", "Kenyan")}
+    assert named_relations(document) == {("Wanjiru Kamau", "GEN-AFF", "Kenya")}
     assert "French" not in [entity.name for entity in document.entities]
     starts = [entity.mentions[0].start for entity in document.entities]
     assert starts == sorted(starts)
