@@ -1,7 +1,10 @@
 """The result of reading a text. Offsets count code points and are half-open."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from relatum._core.parsed import ParsedWords
 
 SCHEMA_VERSION = 1
 
@@ -120,6 +123,8 @@ class Document:
     replacements: tuple[Replacement, ...] | None = None
     """Every one that some threshold would apply, in order. None if the record was saved without them."""
     _resolved: str = field(repr=False)
+    _parsed: "ParsedWords | None" = field(default=None, repr=False, compare=False)
+    """For the CoNLL writers. A saved record has none."""
 
     def resolved_text(self) -> str:
         """The text with third-person pronouns replaced by the names of their entities."""

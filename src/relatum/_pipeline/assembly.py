@@ -8,6 +8,7 @@ from relatum._core.document import Candidate, Document, Entity, Evidence, Explan
 from relatum._coref.hybrid import Resolution
 from relatum._facts.extractor import Edge, Statement
 from relatum._pipeline.naming import character_span, entity_names
+from relatum._pipeline.parsed_words import parsed_words
 from relatum._pipeline.rewrite import CONFIDENCE_DIGITS, find_replacements, resolved_text
 
 
@@ -46,9 +47,10 @@ def assemble(
         text=analysis.words.text,
         entities=entities,
         relations=tuple(_relation(analysis, edge) for edge in edges),
-        explanations=tuple(_explanations(analysis, resolution)) if explain else None,
+        explanations=tuple(explanations(analysis, resolution)) if explain else None,
         replacements=replacements,
         _resolved=resolved_text(analysis.words.text, replacements),
+        _parsed=parsed_words(analysis),
     )
 
 
@@ -96,7 +98,7 @@ def _evidence(analysis: Analysis, statement: Statement) -> Evidence:
     )
 
 
-def _explanations(analysis: Analysis, resolution: Resolution) -> Iterator[Explanation]:
+def explanations(analysis: Analysis, resolution: Resolution) -> Iterator[Explanation]:
     def extent(mention: int | None) -> Span | None:
         return None if mention is None else _extent(analysis, mention)
 

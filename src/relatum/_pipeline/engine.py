@@ -1,18 +1,21 @@
 """The stages joined: analysis, coreference, relations."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
+from dataclasses import replace
 
 from relatum._analysis.analysis import Analyser, Analysis
 from relatum._analysis.names import known_keys
 from relatum._analysis.speakers import Identities
 from relatum._core.corpus import Constituent
-from relatum._core.document import Document, Span
+from relatum._core.document import Document, Explanation, Span
 from relatum._core.options import Options
+from relatum._coref.fhmm.mention_model import MentionFhmm
 from relatum._coref.hybrid import Resolution
 from relatum._facts.extractor import Edge
 from relatum._facts.tables import with_table_edges
 from relatum._names.known import KnownEntities
-from relatum._pipeline.assembly import assemble
+from relatum._pipeline.assembly import assemble, explanations
 from relatum._pipeline.blas import one_blas_thread
 from relatum._pipeline.known import with_known_names
 from relatum._pipeline.model import Model
@@ -75,6 +78,22 @@ class Engine:
             return self._coreference.resolve(
                 analysis, self._pronouns, alone, self.options.beam or 1, trees, identities, keys
             )
+
+    def explain(self, analysis: Analysis, characters: Span) -> tuple[Explanation, ...]:
+        """Of the pronouns that start in this range only: all those of a long text take much memory.
+
+        The engine must have the option `explain`.
+        """
+        starts = analysis.words.starts[analysis.mentions.phrases.starts].tolist()
+        wanted = {
+            mention for mention, start in enumerate(starts) if characters.start <= start < characters.end
+        }
+        narrowed = copy(self)
+        if isinstance(self._pronouns, MentionFhmm):
+            narrowed._pronouns = replace(self._pronouns, explained=wanted)
+        resolution = narrowed.resolve(analysis)
+        choices = {mention: choice for mention, choice in resolution.pronouns.items() if mention in wanted}
+        return tuple(explanations(analysis, resolution._replace(pronouns=choices)))
 
     def finish(
         self,

@@ -5,7 +5,7 @@
 Names and descriptions only update the buffer, since the hybrid model has given them their entities.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from math import inf, log
@@ -71,6 +71,8 @@ class MentionFhmm:
     buffer_size: int = DEFAULT_BUFFER_SIZE
     beam: Beam = DEFAULT_BEAM
     explain: bool = False
+    explained: Container[int] | None = None
+    """The mentions to explain, if not all."""
 
     def resolve(self, discourse: Discourse) -> dict[int, Choice]:
         _, moves = best_path(MentionProcess(self, discourse), State(), len(discourse.references), self.beam)
@@ -99,6 +101,10 @@ class MentionProcess:
             if mixture
         }
 
+    @property
+    def _explains(self) -> bool:
+        return self._model.explain and (self._model.explained is None or self._step in self._model.explained)
+
     def moves(self, state: State, step: int) -> list[tuple[float, Move]]:
         reference = self._references[step]
         if not reference.pronoun:
@@ -121,7 +127,7 @@ class MentionProcess:
         candidates, factors = zip(*(self._pooled(state, pronoun, each) for _, each in by_entity), strict=True)
         totals = [sum(scores.values()) for scores in factors]
         normaliser, probabilities = normalise(totals)
-        options = tuple(map(_option, candidates, probabilities, factors)) if self._model.explain else ()
+        options = tuple(map(_option, candidates, probabilities, factors)) if self._explains else ()
         return [
             (total - normaliser, Move(candidate.entity, Choice(candidate.antecedent, probability, options)))
             for candidate, total, probability in zip(candidates, totals, probabilities, strict=True)
@@ -146,7 +152,7 @@ class MentionProcess:
         for candidate in self._old_candidates(state, pronoun):
             if "agreement" not in without and candidate.entry and contradicts(candidate.entry, pronoun):
                 candidate = candidate._replace(ruled_out_by="agreement")
-            if self._model.explain or not candidate.ruled_out_by:
+            if self._explains or not candidate.ruled_out_by:
                 candidates.append(candidate)
         barred = "new" in without and not all(candidate.ruled_out_by for candidate in candidates)
         evidence = self._evidence[pronoun.mention][1] if self._evidence else None
@@ -221,7 +227,7 @@ class MentionProcess:
             if entry.entity in linked:
                 antecedent, evidence = linked.pop(entry.entity)
                 yield Referent(entry.entity, antecedent, entry, position, evidence)
-            elif self._model.explain:
+            elif self._explains:
                 yield Referent(entry.entity, entry.mention, entry, position, ruled_out_by="encoder")
         for entity, (antecedent, evidence) in linked.items():
             yield Referent(
