@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 def mention_kinds(analysis: "Analysis") -> Strings:
     """Each mention's likeliest type, by the name that the shipped models have for it."""
-    return np.take(analysis.labels.entity_kinds, analysis.mentions.types.argmax(axis=1))
+    kinds: Strings = np.array(analysis.labels.entity_kinds)[analysis.mentions.types.argmax(axis=1)]
+    return kinds
 
 
 def proper_names(analysis: "Analysis") -> dict[int, Name]:

@@ -107,6 +107,7 @@ def _node(members: Sequence[Occurrence], text_digests: Mapping[str, str]) -> Nod
     name = max(uses, key=lambda each: (not each.isupper(), uses[each], len(each)))
     others = {alias for member in members for alias in member.aliases}
     first = members[0]
+    key = next(filter(None, (member.key for member in members)), None)
     # With the text in the digest, graphs of different collections can share a store without sharing ids.
     digest = _digest(first.document, text_digests[first.document], first.entity)
     return Node(
@@ -116,6 +117,7 @@ def _node(members: Sequence[Occurrence], text_digests: Mapping[str, str]) -> Nod
         aliases=(name, *sorted(others - {name})) if others else (),
         documents=tuple(dict.fromkeys(member.document for member in members)),
         mentions=sum(member.mentions for member in members),
+        key=key and one_line(key),
     )
 
 
