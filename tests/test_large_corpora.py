@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 from dataclasses import replace
+from importlib.metadata import version
 from itertools import count, islice
 from pathlib import Path
 
@@ -97,11 +98,13 @@ def read_ids(monkeypatch, model_loaded_once):
     [
         ([*SHARDED, "--scheme", "litbank"], "other settings (no scheme)"),
         ([*SHARDED, "--shard-size", 3], "other settings (shard_size 2)"),
+        ([*SHARDED, "--known", "known.csv"], "other settings (no known)"),
         (["extract", "other.txt", *SHARDED[2:]], "other inputs (in.jsonl)"),
     ],
 )
 def test_a_rerun_mixes_no_settings_or_inputs(run, model_loaded_once, command, message):
     Path("other.txt").write_text("Bo left.")
+    Path("known.csv").write_text("key,name\nP1,Ana Ruiz\n")
     run(*SHARDED)
     before = shards()
     status, _, errors = run(*command)
@@ -112,11 +115,9 @@ def test_a_rerun_mixes_no_settings_or_inputs(run, model_loaded_once, command, me
 
 
 def test_a_rerun_needs_the_same_onnxruntime(run, model_loaded_once, monkeypatch):
-    import onnxruntime
-
     run(*SHARDED)
-    message = f"other settings (onnxruntime {onnxruntime.__version__!r})"
-    monkeypatch.setattr(onnxruntime, "__version__", "1.0")
+    message = f"other settings (onnxruntime {version('onnxruntime')!r})"
+    monkeypatch.setattr("relatum._batch.work.version", lambda _: "1.0")
     status, _, errors = run(*SHARDED)
     assert status == 2
     assert message in errors
@@ -264,7 +265,7 @@ def test_input_is_read_only_a_little_ahead(monkeypatch, client):
 
 
 @pytest.mark.parametrize(
-    ("other", "name"), [("checksum", "model"), ("onnxruntime", "onnxruntime"), ("version", "relatum")]
+    ("other", "name"), [("checksum", "model"), ("runtime_version", "onnxruntime"), ("version", "relatum")]
 )
 def test_a_worker_with_another_version_is_refused(client, other, name):
     from relatum._batch.tasks import process_on_cluster

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, replace
+from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
@@ -36,7 +37,10 @@ class ShardFolder:
         self._receipts = Receipts(folder)
         settings = asdict(run.options) | asdict(run.inputs.options) | run.setup.versions
         settings |= {"command": command, "format": format, "shard_size": shard_size}
-        del settings["threads"]  # no result depends on them
+        settings["known"] = (
+            sha256(repr(run.options.known).encode()).hexdigest() if run.options.known else None
+        )
+        del settings["threads"], settings["base"]  # no result depends on them
         self._settings: dict[str, Any] = json.loads(json.dumps(settings))
         self._spellings = {_real_path(path): str(path) for path in run.inputs.paths}
         """How the first run spelt each input. Ids are made of paths, and must not change on a rerun."""

@@ -1,7 +1,9 @@
 """Units of work, which are the same in this process and on a cluster."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -50,25 +52,29 @@ class Setup:
     model: str
     options: Options
     version: str
-    onnxruntime: str
-    """Its versions round differently, which changes some results."""
+    runtime: str
+    """The library that runs the encoder."""
+    runtime_version: str
+    """Versions round differently, which changes some results."""
     checksum: str
     """Of the model's manifest, which holds those of its files."""
 
     @classmethod
     def of(cls, model: str, options: Options) -> Self:
-        import onnxruntime
-
         folder = locate(model)
         checksum = hashlib.sha256((folder / MANIFEST).read_bytes()).hexdigest()
         # A worker has its own copy of a shipped model, and its own working directory.
         name = model if folder != Path(model) else str(folder.resolve())
-        return cls(name, options, __version__, onnxruntime.__version__, checksum)
+        options = replace(options, base=options.base and str(Path(options.base).resolve()))
+        runtime = "torch" if (folder / "adapters.json").exists() else "onnxruntime"
+        # Not imported: that must wait until its telemetry is off. Loading the model reports a missing one.
+        runtime_version = version(runtime) if find_spec(runtime) else "missing"
+        return cls(name, options, __version__, runtime, runtime_version, checksum)
 
     @property
     def versions(self) -> dict[str, str]:
         """What must be the same on every worker, and when a run is resumed."""
-        return {"relatum": self.version, "onnxruntime": self.onnxruntime, "model": self.checksum[:16]}
+        return {"relatum": self.version, "model": self.checksum[:16], self.runtime: self.runtime_version}
 
     def engine(self) -> Engine:
         return Engine(read_model(self.model), self.options)

@@ -19,6 +19,7 @@ from relatum._core.options import (
     RELATION_MODELS,
     Options,
 )
+from relatum._io.known import read_known
 from relatum._io.texts import ReadOptions
 
 _Inputs = Annotated[
@@ -44,6 +45,9 @@ Matching = Annotated[
 Singletons = Annotated[bool, Option(help="Score the entities that have one mention.")]
 AsJson = Annotated[bool, Option("--json", help="Print the scores as JSON, from 0 to 1.")]
 
+DEVICE_HELP = "Where the model large runs: cpu, cuda, cuda:1 or mps."
+BASE_HELP = "A folder with the base encoder of large, in place of the download."
+
 _Flags = dict[str, tuple[object, str | None, str]]
 """Each flag's type, the placeholder for its value, and its help."""
 
@@ -54,7 +58,7 @@ _INPUT_OPTIONS: _Flags = {
     "any_language": (bool, None, "Read a text even if it is clearly not English."),
 }
 _MODEL_OPTIONS: _Flags = {
-    "model": (str, "NAME|FOLDER", "en, the quicker and less accurate fast, or a model folder."),
+    "model": (str, "NAME|FOLDER", "en, the quicker fast, the more accurate large, or a model folder."),
     "scheme": (str | None, "NAME", "What counts as a mention: gum (the default), ontonotes or litbank."),
     "pronouns": (str, "NAME", f"The pronoun resolver: {', '.join(PRONOUN_RESOLVERS)}."),
     "relations": (str, "NAME", f"The relation model: {', '.join(RELATION_MODELS)}."),
@@ -62,13 +66,17 @@ _MODEL_OPTIONS: _Flags = {
     "without": (list[str], "PART", f"Switch off a part of fhmm: {', '.join(FHMM_PARTS)}. Can be repeated."),
     "buffer_size": (int | None, "N", f"How many entities a factorial HMM keeps, up to {MAX_BUFFER_SIZE}."),
     "beam": (int | None, "N", f"How many hypotheses a search keeps, up to {MAX_BEAM}."),
+    "known": (Path | None, "FILE", "Your own entities: a table with key, name, aliases and type."),
     "threads": (int | None, "N", "Encoder threads. By default one per core, up to 4."),
+    "device": (str, "NAME", DEVICE_HELP),
+    "base": (str | None, "FOLDER", BASE_HELP),
     "max_characters": (int, "N", "Refuse a longer document."),
 }
 _DEFAULTS: dict[str, object] = {
     **{field.name: field.default for field in (*fields(ReadOptions), *fields(Options))},
     "model": DEFAULT_MODEL,
     "without": [],
+    "known": None,
 }
 
 
@@ -79,6 +87,7 @@ def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
     def wrapper(model: str, **arguments: Any) -> None:
         chosen = {name: arguments.pop(name) for name in _MODEL_OPTIONS if name in arguments}
         chosen["without"] = tuple(chosen["without"] or ())
+        chosen["known"] = read_known(chosen["known"] or ())
         command(**arguments, model=model, options=Options(**chosen))
 
     return _with_flags(wrapper, _MODEL_OPTIONS, "Model", in_place_of=("model", "options"))

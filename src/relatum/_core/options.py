@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from relatum._core.errors import OptionError
+from relatum._core.known import KnownEntity
 
 DEFAULT_MODEL = "en"
 FHMMS = ("fhmm", "fhmm-word")
@@ -30,6 +31,7 @@ class Options:
     without: tuple[str, ...] = ()
     buffer_size: int | None = None
     beam: int | None = None
+    known: tuple[KnownEntity, ...] = ()
     threads: int | None = None
     device: str = "cpu"
     base: str | None = None

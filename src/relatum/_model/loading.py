@@ -1,7 +1,7 @@
 """`relatum.load`."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from relatum._core.options import DEFAULT_MODEL, Options
@@ -19,13 +19,17 @@ def load(
     without: Iterable[str] = (),
     buffer_size: int | None = None,
     beam: int | None = None,
+    known: str | os.PathLike[str] | Iterable[Mapping[str, object]] = (),
     threads: int | None = None,
+    device: str = Options.device,
+    base: str | os.PathLike[str] | None = None,
     max_characters: int = Options.max_characters,
 ) -> Pipeline:
-    """Load a model. Nothing is downloaded.
+    """Load a model. Nothing is downloaded, except once the base encoder of "large".
 
     Args:
-        model: "en", the quicker and less accurate "fast", or a model folder.
+        model: "en", the quicker and less accurate "fast", the slower and more accurate "large", which needs
+            the extra of that name, or a model folder.
         scheme: Whose conventions decide what a mention is: "gum", "ontonotes" or "litbank".
             By default "gum", or for a model from `relatum train` its corpus's.
         pronouns: The pronoun resolver: "fhmm", or one of the others in docs/pronouns.md.
@@ -36,14 +40,20 @@ def load(
         without: Parts of "fhmm" to switch off, such as "centering" or "encoder".
         buffer_size: How many entities a factorial HMM keeps in mind, at most 1000.
         beam: How many hypotheses a search keeps, at most 256. By default each search has its own width.
+        known: Your own entities: a CSV or TSV file, or mappings, with key, name, and optionally aliases
+            and type.
         threads: The encoder's threads. By default, one per core up to four.
+        device: Where "large" runs: "cpu", "cuda", "cuda:1" or "mps".
+        base: A folder with the base encoder of "large", in place of the download.
         max_characters: Refuse a longer text.
 
     Raises:
+        InputError: The known entities cannot be read.
         ModelError: The model is missing or damaged.
         OptionError: An option's value is not allowed.
     """
     # Not at the top: through the entry point, every process that uses spaCy imports this package.
+    from relatum._io.known import read_known
     from relatum._model.folder import read_model
     from relatum._pipeline.engine import Engine
 
@@ -56,7 +66,10 @@ def load(
         without=(without,) if isinstance(without, str) else tuple(without),
         buffer_size=buffer_size,
         beam=beam,
+        known=read_known(known),
         threads=threads,
+        device=device,
+        base=None if base is None else os.fspath(base),
         max_characters=max_characters,
     )
     return Pipeline(Engine(read_model(model if isinstance(model, str) else Path(model)), options))

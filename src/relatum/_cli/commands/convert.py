@@ -19,6 +19,7 @@ from relatum._io.results.overwriting import check_output, has_content, nothing_t
 logger = logging.getLogger(__name__)
 
 _WRITERS = {"conllu": write_conllu, "conll": write_conll2012, "jsonl": write_jsonl}
+_OWN_FORMAT = {"conllu": "CoNLL-U", "conll": "CoNLL-2012"}
 _STANDARD_OUTPUT = Path("-")
 
 
@@ -56,7 +57,8 @@ def convert(
     else:
         write_brat(documents, output)
     for source in dict.fromkeys(file.format for file in files if file.format.unread):
-        logger.warning("not read from %s, and so not converted: %s", source.name, source.unread)
+        if _OWN_FORMAT.get(target) != source.name:  # such a file keeps all its columns
+            logger.warning("not read from %s, and so not converted: %s", source.name, source.unread)
 
 
 def _write_file(documents: Iterable[Labelled], target: str, output: Path) -> None:

@@ -22,7 +22,7 @@ def graph(
     inputs: InputFiles,
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", help="A .graphml or .ttl file, or a folder for Neo4j's CSV files."),
+        typer.Option("--output", "-o", help="A .graphml, .ttl or .cypher file, or a folder for Neo4j."),
     ],
     format: Annotated[Format | None, typer.Option(help="By default, what -o implies.")] = None,
     merge: Annotated[
@@ -48,7 +48,9 @@ def graph(
         inputs.check_output(path, format, force=force)
     with run.documents(outputs) as documents:
         if documents:
-            built = build_graph(documents, merge=merge, min_confidence=options.min_confidence or 0)
+            built = build_graph(
+                documents, merge=merge, min_confidence=options.min_confidence or 0, known=options.known
+            )
             save(built, output, format)
     if run.failed:
         raise typer.Exit(1)

@@ -14,6 +14,7 @@ from rich import box
 from rich.table import Column, Table
 
 from relatum._batch.receipts import require_finished
+from relatum._cli.options import BASE_HELP, DEVICE_HELP
 from relatum._cli.writers import console
 from relatum._core.errors import ModelError, OptionError
 from relatum._core.extras import require
@@ -45,6 +46,8 @@ def train(
     threads: Annotated[
         int | None, typer.Option(metavar="N", help="Encoder threads. By default one per core, up to 4.")
     ] = None,
+    device: Annotated[str, typer.Option(metavar="NAME", help=DEVICE_HELP)] = Options.device,
+    base: Annotated[str | None, typer.Option(metavar="FOLDER", help=BASE_HELP)] = None,
     fine_tune: Annotated[
         bool, typer.Option("--fine-tune", help="Train the encoder too, on a GPU if there is one.")
     ] = False,
@@ -62,11 +65,11 @@ def train(
 
     if not fine_tune and (encoder or epochs):
         raise OptionError("--encoder and --epochs need --fine-tune")
-    options = Options(threads=threads)
+    options = Options(threads=threads, device=device, base=base)
     _require_writable(output)
     require_finished([*corpora, *(dev or ())])
     start, items, dev_items = read_model(model), read_items(corpora), read_items(dev) if dev else None
-    fine_tuner = _fine_tuner(output, encoder, epochs or _EPOCHS) if fine_tune else None
+    fine_tuner = _fine_tuner(output, encoder, epochs or _EPOCHS, base) if fine_tune else None
     with _showing_progress():
         outcome = train_model(start, items, dev_items, seed, options, fine_tuner)
     record = about(
@@ -95,14 +98,14 @@ def _require_writable(output: Path) -> None:
         raise ModelError(f"cannot write {output}: {parent} is not a writable folder")
 
 
-def _fine_tuner(output: Path, encoder: str | None, epochs: int) -> "FineTuner":
+def _fine_tuner(output: Path, encoder: str | None, epochs: int, base: str | None) -> "FineTuner":
     require("train", "--fine-tune", "torch", "transformers", "onnx")
     from relatum._training.adapt.fine_tune import FineTuner
     from relatum._training.bert.pretrained import read_pretrained
 
     pretrained, folder = read_pretrained(encoder) if encoder else None, output.resolve()
     folder.parent.mkdir(parents=True, exist_ok=True)
-    return FineTuner(epochs, folder.with_name(f"{folder.name}.checkpoint"), pretrained)
+    return FineTuner(epochs, folder.with_name(f"{folder.name}.checkpoint"), pretrained, base)
 
 
 @contextmanager
