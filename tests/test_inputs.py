@@ -6,7 +6,6 @@ import io
 import json
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -15,56 +14,12 @@ from hypothesis import strategies as st
 
 from relatum import InputError
 from relatum._io.lines import numbered_lines
-from relatum._io.texts import ReadOptions, Text, find_files, read_texts
+from relatum._io.texts import Text, find_files
+from tests.user_files import docx, in_an_empty_folder, pairs, read, xlsx  # noqa: F401
 
 STORY = "Zoë said, “Ana’s late”.\r\nShe left; it rained."
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 with_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-
-
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def read(name, content, limit=1000, **options):
-    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return [item for item, _ in read_texts(Path(name), ReadOptions(limit, **options))]
-
-
-def pairs(*arguments, **keywords):
-    """Each text with its id, and each error's message."""
-    items = read(*arguments, **keywords)
-    return [(item.id, item.text) if isinstance(item, Text) else str(item) for item in items]
-
-
-def docx(body, prologue="", **other_parts):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in {"document": body, **other_parts}.items():
-            archive.writestr(f"word/{name}.xml", f'{prologue}<w:body xmlns:w="w">{content}</w:body>')
-    return stream.getvalue()
-
-
-def pdf(*pages, password=None):
-    pypdf = pytest.importorskip("pypdf")
-    from pypdf.generic import ContentStream, DictionaryObject, NameObject
-
-    def dictionary(**entries):
-        return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
-
-    writer, stream = pypdf.PdfWriter(), io.BytesIO()
-    font = dictionary(Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
-    for lines in pages:
-        page, content = writer.add_blank_page(600, 800), ContentStream(None, None)
-        page[NameObject("/Resources")] = dictionary(Font=dictionary(F=font))
-        shown = " T* ".join(f"({line}) Tj" for line in lines)
-        content.set_data(f"BT /F 10 Tf 12 TL 50 750 Td {shown} ET".encode())
-        page.replace_contents(content)
-    if password:
-        writer.encrypt(password)
-    writer.write(stream)
-    return stream.getvalue()
 
 
 @pytest.mark.parametrize("compress", [bytes, gzip.compress])
@@ -179,42 +134,137 @@ def test_parquet():
     assert "damaged" in pairs("a.parquet", stream.getvalue()[:-9])[0]
 
 
-def test_html_gives_what_a_browser_shows():
-    pytest.importorskip("lxml")
-    page = """<!DOCTYPE html><meta charset="iso-8859-2"><title>Tab</title><style>p {}</style><h1>Łódź</h1>
-        <p>Ana <b> Ru</b>iz\n  &amp; Bo<br> left<script>"<p>"</script><!-- note --><p hidden>secret
-        <ul><li>One<li>Two</ul><pre>a\n b</pre>"""
-    for encoding in ("iso-8859-2", "utf-16"):
-        [item] = read("a.html", page.encode(encoding))
-        assert item.text == "Łódź\n\nAna Ruiz & Bo\nleft\n\nOne\n\nTwo\n\na\n b"
-    assert "XML entities" in pairs("a.xhtml", '<!DOCTYPE x [<!ENTITY a "b">]><p>&a;</p>')[0]
+def saved(suffix, rows):
+    """The same table in each format of records."""
+    header, *body = rows
+    records = [dict(zip(header, row, strict=True)) for row in body]
+    if suffix == "csv":
+        csv.writer(stream := io.StringIO()).writerows(rows)
+    elif suffix == "parquet":
+        pyarrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+        parquet.write_table(pyarrow.Table.from_pylist(records), stream := io.BytesIO())
+    elif suffix == "xlsx":
+        return xlsx(one=rows)
+    else:
+        return json.dumps(records) if suffix == "json" else "\n".join(map(json.dumps, records))
+    return stream.getvalue()
 
 
-def test_docx_with_tracked_changes_text_boxes_and_notes():
-    box = "<w:p><w:t>Box</w:t></w:p>"
-    body = (
-        "<w:p><w:pPr><w:tab/></w:pPr><w:t>Ana </w:t><w:del><w:br/><w:delText>came</w:delText></w:del>"
-        f"<w:ins><w:t>left</w:t></w:ins><w:tab/><w:t>early</w:t>{box}<mc:Fallback>{box}</mc:Fallback></w:p>"
+PROSE = "Ida Marsh owns the mill. She lives in Wick."
+record_formats = pytest.mark.parametrize("suffix", ["csv", "json", "jsonl", "parquet", "xlsx"])
+
+
+@record_formats
+@pytest.mark.parametrize(
+    ("rows", "column"),
+    [
+        ([["id", "summary", "comment"], [1, PROSE, "fine"]], "summary"),
+        ([["Article", "Title", "Report"], [207, "Mills", PROSE]], "Report"),
+        ([["", "kind", "details"], [0, "article", PROSE], [1, "review", "Bo left."]], "details"),
+        ([["title", "body"], ["The mill at Wick is sold again", PROSE]], "body"),
+        ([["link", "note"], ["https://example.org/a/b/c-d-e", PROSE]], "note"),
+    ],
+)
+def test_the_column_with_the_prose_is_chosen_and_named(suffix, rows, column, caplog):
+    items = read(f"a.{suffix}", saved(suffix, rows))
+    assert [item.text for item in items] == [row[rows[0].index(column)] for row in rows[1:]]
+    assert caplog.text.count(f'reading the text from "{column}"') == 1
+
+
+@record_formats
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([["question", "answer"], [PROSE, PROSE]], "could be in the column question or answer"),
+        ([["name", "age"], ["Ida Marsh", 40]], "give --text-column one of: name, age"),
+    ],
+)
+def test_a_tie_or_no_prose_asks_for_the_option(suffix, rows, cause):
+    [message] = pairs(f"a.{suffix}", saved(suffix, rows))
+    assert cause in message
+
+
+@record_formats
+def test_a_speaker_column_names_who_speaks_its_row(suffix, caplog):
+    items = read(
+        f"a.{suffix}", saved(suffix, [["Speaker", "text"], ["Ida", "I came.\nI saw."], ["", "Good."]])
     )
-    [item] = read("a.docx", docx(body, footnotes="<w:p><w:t>Note</w:t></w:p>"))
-    assert item.text == "Ana left\tearly\n\nBox\n\nNote"
+    assert [item.speakers for item in items] == [["Ida", "Ida"], None]
+    assert not caplog.text
 
 
-def test_pdf_keeps_sentences_whole_and_paragraphs_apart(caplog):
-    lines = ["Harbour news", "Ana Ruiz has been the harbour master of the island since", "Easter. She knows"]
-    [item] = read("a.pdf", pdf(lines[:2], [], ["every boat."]))
-    assert item.text == f"{lines[0]}\n\n{lines[1]}\nevery boat."
-    assert "1 of its 3 pages have no text layer" in caplog.text
-    assert "OCR" in pairs("a.pdf", pdf([]))[0]
-    assert "needs a password" in pairs("a.pdf", pdf(lines, password="secret"))[0]
-    assert "not a PDF" in pairs("a.pdf", pdf(lines)[:200])[0]
-    assert "over the limit" in pairs("a.pdf", pdf(lines), limit=20)[0]
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"status": "ok", "tags": ["a"], "items": [{"id": 1.0, "text": PROSE, "score": float("nan")}]},
+        {"response": {"count": 1, "docs": [{"id": 1, "body": PROSE}]}},
+        {"id": 1, "body": PROSE, "authors": [{"name": "Bo Lind"}]},
+    ],
+)
+def test_a_list_of_records_may_be_wrapped(content):
+    [(identifier, text)] = pairs("a.json", json.dumps(content))
+    assert (repr(identifier), text) == ("1", PROSE)
+
+
+def test_each_sheet_of_a_workbook_is_a_table(caplog):
+    rows = [["Mill notes"], [], ["id", "text"], [7.0, PROSE], [None, "Bo left."]]
+    book = xlsx(May=rows, empty=[], hidden=rows, Sums=[["net", "tax"], [1, 2]])
+    first, second, sums = pairs("a.xlsx", book)
+    assert (first, second) == (("7", PROSE), ("a.xlsx:May:5", "Bo left."))
+    assert sums.startswith("a.xlsx:Sums: no column holds running text")
+    assert "hidden sheets are not read: hidden" in caplog.text
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+def test_the_punctuation_of_long_cells_is_no_delimiter(delimiter):
+    text = "Ida came, saw; and left, early | late.\n" * 30
+    csv.writer(stream := io.StringIO(), delimiter=delimiter).writerows(
+        [("id", "story"), (1, text), (2, text)]
+    )
+    assert pairs("a.csv", stream.getvalue()) == [("1", text), ("2", text)]
+
+
+@pytest.mark.parametrize(
+    "text", ["Ida paid €4 million for the mill in May.", "The fee for Norvik™ is\xa0$5."]
+)
+def test_utf8_with_a_symbol_is_not_taken_for_windows_1252(text):
+    assert pairs("a.txt", text) == [("a.txt", text)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Die Ärztin heißt Ida Marsh. Sie wohnt hier.",
+        "Elle habite à Lyon avec son mari depuis longtemps.",
+        "Ида живёт в большом городе и работает врачом.",
+    ],
+)
+def test_a_text_in_another_language_is_refused_alone(text):
+    content = "\n".join(json.dumps({"text": each}) for each in (text, PROSE))
+    refused, english = pairs("a.jsonl", content)
+    assert refused.startswith("a.jsonl:1: is not in English")
+    assert english == ("a.jsonl:2", PROSE)
+    assert pairs("a.txt", text, any_language=True) == [("a.txt", text)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Jean-Luc de la Fontaine met François d'Aubigné.",
+        "José García Márquez\nMaría del Carmen Núñez\nJoão da Silva",
+        'Ida shouted "Wir kommen morgen früh wieder nach Hause zurück".',
+        "Ida wrote this in a diary:\n\n" + "Wir kommen morgen früh wieder nach Hause zurück. " * 40,
+        "2 cups plain flour\n1 teaspoon vanilla extract",
+    ],
+)
+def test_english_with_foreign_names_or_a_quotation_is_read(text):
+    assert pairs("a.txt", text) == [("a.txt", text)]
 
 
 def test_a_missing_extra_spoils_only_its_files(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pypdf", None)
+    monkeypatch.setitem(sys.modules, "pypdfium2", None)
     assert pairs("a.pdf", "") == [
-        'a.pdf: reading PDF needs pypdf: pip install ".[formats]" in your clone of relatum'
+        'a.pdf: reading PDF needs pypdfium2: pip install ".[formats]" in your clone of relatum'
     ]
 
 
@@ -231,11 +281,9 @@ def test_a_missing_extra_spoils_only_its_files(monkeypatch):
         ("a.txt.gz", gzip.compress(b"Ana" * 99, mtime=0)[:-9], "damaged or cut off"),
         ("a.json", "[" * 100_000, "not valid JSON"),
         ("a.csv", "id,kind,story\n1,text,Ana", "give --text-column one of: id, kind, story"),
+        ("a.csv", "1,Ana left the harbour.\n2,Bo came back.", "has no header"),
+        ("a.json", '{"train": ["Ana left"], "test": ["Bo came"]}', "could be under any of train, test"),
         ("a.csv", "body,comment\nAna,Bo", "could be in the column body or comment"),
-        ("a.docx", "Ana", "not a Word document"),
-        ("a.docx", docx("<w:t>&a;</w:t>", '<!DOCTYPE x [<!ENTITY a "b">]>'), "defines XML entities"),
-        ("a.docx", docx("<a>" * 20_000), "nested more than"),
-        ("a.docx", docx("<w:t>Ana</w:t>" * 400), "over the limit of 1,000 characters"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )
@@ -249,6 +297,7 @@ _CAPPED = """
 import resource, sys
 from pathlib import Path
 from relatum._io.texts import ReadOptions, read_texts
+import relatum._io.texts.delimited, relatum._io.texts.docx
 in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (in_use + (100 << 20),) * 2)
 for name in sys.argv[1:]:
@@ -284,7 +333,24 @@ _PIECES = [*'[]{}",:;\t\r\n <>&\\', "text", '"text"', "id", "é", "\0", "<p>", "
 @with_files
 @given(st.lists(st.sampled_from(_PIECES)).map("".join).map(str.encode) | st.binary())
 def test_any_bytes_give_texts_or_our_own_errors(content):
-    for suffix in ("txt", "md", "html", "docx", "pdf", "jsonl", "json", "csv", "tsv", "parquet"):
+    for suffix in (
+        "txt",
+        "md",
+        "html",
+        "docx",
+        "pdf",
+        "jsonl",
+        "json",
+        "csv",
+        "tsv",
+        "parquet",
+        "eml",
+        "mbox",
+        "rtf",
+        "vtt",
+        "epub",
+        "xlsx",
+    ):
         for item in read(f"a.{suffix}", content):
             assert isinstance(item, Text) or (isinstance(item, InputError) and str(item).startswith("a."))
 

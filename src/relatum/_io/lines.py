@@ -28,7 +28,7 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def decode(data: bytes, source: str) -> str:
-    return data.decode(encoding_of(data, source)).removeprefix("\ufeff")
+    return data.decode(encoding_of(data, source))
 
 
 def encoding_of(data: bytes, source: str) -> str:
@@ -42,4 +42,4 @@ def encoding_of(data: bytes, source: str) -> str:
         )
     if match.encoding == "cp1252":
         logger.warning("%s: read as Windows-1252", source)
-    return match.encoding
+    return "utf_8_sig" if match.encoding in ("ascii", "utf_8") else match.encoding

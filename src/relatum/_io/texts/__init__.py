@@ -9,34 +9,43 @@ from pkgutil import resolve_name
 from relatum._core.errors import InputError, RelatumError
 from relatum._core.extras import require
 from relatum._io.folders import search, walk
+from relatum._io.texts.language import other_language
 from relatum._io.texts.source import STANDARD_INPUT, Item, ReadOptions, Source, Text, name_of, opened
+from relatum._text.blocks import BlockText
 
 __all__ = [
     "STANDARD_INPUT",
     "Item",
     "ReadOptions",
-    "Reading",
     "Text",
     "find_files",
     "list_files",
     "read_texts",
 ]
 
-Reading = ReadOptions
 
 # A reader is imported, with its libraries, only when a file of its kind comes.
 _READERS = {
-    **dict.fromkeys((".txt", ".text"), "plain:read_plain"),
-    **dict.fromkeys((".md", ".markdown"), "plain:read_markdown"),
+    **dict.fromkeys((".txt", ".text", ".md", ".markdown"), "plain:read_plain"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html:read_html"),
     ".docx": "docx:read_docx",
+    ".rtf": "rtf:read_rtf",
     ".pdf": "pdf:read_pdf",
+    ".epub": "epub:read_epub",
+    ".eml": "mail:read_mail",
+    ".mbox": "mail:read_mailbox",
+    **dict.fromkeys((".vtt", ".srt"), "subtitles:read_subtitles"),
     **dict.fromkeys((".jsonl", ".ndjson"), "json_records:read_json_lines"),
     ".json": "json_records:read_json",
     **dict.fromkeys((".csv", ".tsv"), "delimited:read_delimited"),
+    ".xlsx": "xlsx:read_xlsx",
     ".parquet": "parquet:read_parquet",
 }
-_NEEDING_THE_EXTRA = {"parquet:read_parquet": ("reading Parquet", "pyarrow")}
+_NEEDING_THE_EXTRA = {
+    "parquet:read_parquet": ("reading Parquet", "pyarrow"),
+    "pdf:read_pdf": ("reading PDF", "pypdfium2"),
+    "html:read_html": ("reading HTML", "trafilatura"),
+}
 
 
 def find_files(inputs: Iterable[Path]) -> Iterator[Path | InputError]:
@@ -61,7 +70,7 @@ def read_texts(path: Path, options: ReadOptions) -> Iterator[tuple[Item, int]]:
     try:
         with opened(path, options) as source:
             for item in _reader(path)(source):
-                yield item, source.position
+                yield item if options.any_language else _if_english(item), source.position
     except InputError as error:
         yield error, 0
     except RelatumError as error:  # a missing extra
@@ -80,6 +89,17 @@ def _reader(path: Path) -> Callable[[Source], Iterator[Item]]:
         require("formats", *_NEEDING_THE_EXTRA[name])
     reader: Callable[[Source], Iterator[Item]] = resolve_name(f"{__name__}.{name}")
     return reader
+
+
+def _if_english(item: Item) -> Item:
+    if isinstance(item, Text) and isinstance(item.text, str | BlockText):
+        language = other_language(item.text if isinstance(item.text, str) else item.text.text)
+        if language:
+            return InputError(
+                f'{item.source}: is not in English (it looks like "{language}"); '
+                "translate it, or read it as English with --any-language"
+            )
+    return item
 
 
 def _is_folder(path: Path) -> bool:

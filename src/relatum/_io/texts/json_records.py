@@ -1,6 +1,7 @@
 """JSON Lines, and JSON with a list of records."""
 
 import json
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, TextIO
@@ -11,6 +12,8 @@ from relatum._io.texts.records import Record, is_complete, read_records
 from relatum._io.texts.source import CHUNK, Item, Source
 
 _DEEPEST_NESTING = 200
+# Python's json module writes a missing number as NaN, which is not JSON.
+_NAN, _CUT_NAN = re.compile(r'(?<!\\)": NaN'), re.compile(r'"(?::(?: (?:Na?)?)?)?\Z')
 _DEPTH_CHANGES = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
@@ -69,7 +72,7 @@ def _values(source: Source, stream: TextIO) -> Iterator[Any]:
 
     feed, depth, item_depth = _Feed(source, stream), 0, 0
     builder = ijson.ObjectBuilder()
-    # The compiled backend refuses the NaN that Python writes, and turns a lone surrogate into "?".
+    # The compiled backend would turn a lone surrogate into "?".
     for event, value in ijson.get_backend("python").basic_parse(feed, multiple_values=True):
         if (depth := depth + _DEPTH_CHANGES.get(event, 0)) > _DEEPEST_NESTING:
             raise ValueError(f"it is nested more than {_DEEPEST_NESTING} deep")
@@ -115,5 +118,6 @@ class _Feed:
             raise self._source.too_long()
         # Ever larger pieces, or the parser would copy a long string once for each.
         piece = self._stream.read(size and min(max(size, self.pending), room))
+        piece += self._stream.read(len(": NaN")) if _CUT_NAN.search(piece[-5:]) else ""
         self.pending += len(piece)
-        return piece.encode(errors="surrogateescape")
+        return _NAN.sub('": null', piece).encode(errors="surrogateescape")

@@ -1,80 +1,108 @@
-"""PDF: the text layer, page by page."""
+"""PDF: the lines of its text layer, and where they stand."""
 
-import logging
+import math
 import re
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import pairwise
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from typing import Any
 
-from relatum._core.extras import require
-from relatum._io.texts.paragraphs import Paragraphs
-from relatum._io.texts.source import Item, Source
+import pypdfium2
+from pypdfium2 import raw
 
+from relatum._io.texts.pdf_layout import Line, Word, body_lines
+from relatum._io.texts.pdf_paragraphs import pdf_blocks
+from relatum._io.texts.source import CHUNK, Item, Source
+from relatum._io.texts.visibility import SUPERSCRIPTS
+
+# PDFium joins the lines round a hyphen, and writes the hyphen as U+0002.
+_WORD_OR_LINE_END = re.compile(r"[^\s\x02]+\x02?|[\x02\n]")
+_FINAL_NUMBER = re.compile(r"\d+(?:,\d+)*$")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_UNMAPPED_GLYPH = re.compile("[\0\ud800-\udfff]")
-_FULL_LINE = 0.8
-"""The share of a page's usual width that a line would have passed if it had been wrapped."""
+_UNMAPPED_GLYPH = re.compile("[\0-\x08\x0e-\x1b\ud800-\udfff\ufffd]")
+_RAISED_SIZE = 0.85
+
+_Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, with y growing down the page."""
 
 
 def read_pdf(source: Source) -> Iterator[Item]:
-    require("formats", "reading PDF", "pypdf")
-    paragraphs, pages, blank = Paragraphs(source), 0, 0
-    for page in _pages(source):
-        page, unmapped = _UNMAPPED_GLYPH.subn("\ufffd", page)
-        if unmapped:
-            source.warn("some glyphs stand for no character, and are read as U+FFFD")
-        page = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), page)
-        lines = [line.strip() for line in page.splitlines() if line.strip()]
-        pages, blank = pages + 1, blank + (not lines)
-        _add_lines(paragraphs, lines)
-    if blank == pages:
+    pages = list(_pages(source))
+    if not any(pages):
         raise source.error("has no text layer; if it is a scan, run it through OCR first")
-    if blank:
-        source.warn(f"{blank} of its {pages} pages have no text layer")
-    yield paragraphs.text()
+    if blank := pages.count([]):
+        source.warn(f"{blank} of its {len(pages)} pages have no text layer")
+    yield source.document(pdf_blocks(body_lines(pages)))
 
 
-def _add_lines(paragraphs: Paragraphs, lines: list[str]) -> None:
-    """PDF marks no paragraphs. One ends where the next word would have fitted on the line."""
-    width = sorted(map(len, lines))[len(lines) * 4 // 5] if lines else 0
-    for line, following in pairwise([*lines, ""]):
-        paragraphs.add(f"{line}\n")
-        word = following.partition(" ")[0]
-        if len(line) + len(word) < _FULL_LINE * width and not word[:1].islower():
-            paragraphs.end()
-
-
-def _pages(source: Source) -> Iterator[str]:
-    import pypdf  # which limits how far each of a file's streams may expand
-
-    stream = source.seekable()
+def _pages(source: Source) -> Iterator[list[Line]]:
+    stream, length = source.seekable(), 0
+    stream.seek(max(stream.seek(0, 2) - CHUNK, 0))
+    if b"%%EOF" not in stream.read():  # PDFium would read what is left without a word
+        raise source.error("not a PDF, or one that is cut off")
     try:
-        with _repairs_reported(source):
-            for page in pypdf.PdfReader(stream).pages:
-                yield page.extract_text()
-    except pypdf.errors.FileNotDecryptedError as error:
-        raise source.error("needs a password; save a copy without one") from error
-    except Exception as error:  # a damaged file can raise nearly anything
+        with closing(pypdfium2.PdfDocument(stream)) as document:
+            for number, page in enumerate(document):
+                with closing(page), closing(page.get_textpage()) as layer:
+                    if (length := length + layer.count_chars()) > 2 * source.options.max_characters:
+                        raise source.too_long()
+                    yield list(_lines(source, layer, number))
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise source.error("needs a password; save a copy without one") from error
         raise source.error(f"not a PDF that can be read ({error}); save it again, or as text") from error
 
 
-@contextmanager
-def _repairs_reported(source: Source) -> Iterator[None]:
-    """Turns pypdf's many warnings into one that names the file."""
-    handler = _FirstMessage()
-    logging.getLogger("pypdf").addHandler(handler)
-    try:
-        yield
-    finally:
-        logging.getLogger("pypdf").removeHandler(handler)
-    if handler.message:
-        source.warn(f"is irregular, so some of its text may be missing ({handler.message})")
+def _lines(source: Source, layer: Any, page: int) -> Iterator[Line]:
+    handle = layer.raw
+    text = "".join(
+        chr(min(raw.FPDFText_GetUnicode(handle, at), 0x10FFFF)) for at in range(layer.count_chars())
+    )
+    box_at = _upright_boxes(layer)
+    words: list[Word] = []
+    line_ended = False
+    for match in _WORD_OR_LINE_END.finditer(text):
+        if match[0] != "\n":
+            word = _word(source, match, box_at)
+            if words and line_ended and not word.continues(words[-1]):
+                yield Line.of(words, page)
+                words = []
+            words.append(word)
+        line_ended = match[0][-1] in "\n\x02"
+    if words:
+        yield Line.of(words, page)
 
 
-class _FirstMessage(logging.Handler):
-    message = ""
+def _word(source: Source, match: re.Match[str], box_at: Callable[[int], _Box]) -> Word:
+    (left, top, _, bottom), last = box_at(match.start()), box_at(match.end() - 1)
+    text = match[0].replace("\x02", "-")
+    if (
+        (number := _FINAL_NUMBER.search(text[-20:]))
+        and last[3] - last[1] < _RAISED_SIZE * (bottom - top)
+        and last[3] < bottom - (bottom - top) / 5
+    ):
+        text = text.removesuffix(number[0]) + number[0].translate(SUPERSCRIPTS)
+    if not (text.isascii() and text.isprintable()):
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # joins surrogate pairs
+        text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
+        text, unmapped = _UNMAPPED_GLYPH.subn("\ufffd", text)
+        if unmapped:
+            source.warn("some glyphs stand for no character, and are read as U+FFFD")
+    return Word(text, left, top, last[2], bottom)
 
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.levelno >= logging.WARNING:
-            self.message = self.message or record.getMessage()
+
+def _upright_boxes(layer: Any) -> Callable[[int], _Box]:
+    """Each character's box, on the page turned so that most of its text runs from left to right."""
+    handle, count, box = layer.raw, layer.count_chars(), raw.FS_RECTF()
+    angles = [raw.FPDFText_GetCharAngle(handle, at) for at in range(0, count, count // 20 + 1)]
+    quarters = [round(angle / (math.pi / 2)) % 4 for angle in angles]
+    turns = max(range(4), key=quarters.count)
+
+    def box_at(index: int) -> _Box:
+        raw.FPDFText_GetLooseCharBox(handle, index, box)
+        left, top, right, bottom = box.left, -box.top, box.right, -box.bottom
+        for _ in range(turns):
+            left, top, right, bottom = top, -right, bottom, -left
+        return left, top, right, bottom
+
+    return box_at

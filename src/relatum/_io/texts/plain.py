@@ -13,9 +13,5 @@ def read_plain(source: Source) -> Iterator[Item]:
     yield Text(source.name, source.text(), source.name)
 
 
-def read_markdown(source: Source) -> Iterator[Item]:
-    yield Text(source.name, source.text(), source.name, is_markdown=True)
-
-
 def read_plain_or_json_lines(source: Source) -> Iterator[Item]:
     return read_json_lines(source) if _JSON_OBJECT.match(source.peek()) else read_plain(source)

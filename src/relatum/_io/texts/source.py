@@ -5,6 +5,7 @@ import logging
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from io import BufferedReader, BytesIO, TextIOWrapper
@@ -58,6 +59,10 @@ class ReadOptions:
         return 16 * self.max_characters + (16 << 20)
 
     @property
+    def max_tags(self) -> int:
+        return self.max_characters // 2 + 500_000
+
+    @property
     def max_record_characters(self) -> int:
         return 12 * self.max_characters + (1 << 20)  # JSON may escape one character as twelve
 
@@ -69,6 +74,7 @@ class Source:
         if self._stream.peek(2).startswith(_GZIP_MARK):
             self._stream = gzip.GzipFile(fileobj=self._stream)
         self._warnings: set[str] = set()
+        self._tags = 0
 
     @property
     def position(self) -> int:
@@ -92,6 +98,24 @@ class Source:
             f"its content is over the limit of {self.options.max_markup_bytes:,} bytes; "
             "split it, or raise --max-characters"
         )
+
+    def count_tags(self, count: int) -> None:
+        """A parsed tag takes a hundred times the memory of its bytes."""
+        self._tags += count
+        if self._tags > self.options.max_tags:
+            raise self.error(
+                f"it is over the limit of {self.options.max_tags:,} tags; split it, or raise --max-characters"
+            )
+
+    def part(self, label: object) -> "Source":
+        """The same file under the name of one of its sheets or messages."""
+        part = copy(self)
+        part.name, part._warnings = f"{self.name}:{label}", set()
+        return part
+
+    def lines(self) -> Iterator[bytes]:
+        """A long line comes in pieces."""
+        return iter(lambda: self._stream.readline(CHUNK), b"")
 
     def markup(self) -> bytes:
         """All the bytes of a document that holds more than its text."""
@@ -149,8 +173,7 @@ class Source:
         end = len(sample) - len(sample) % 4
         while not sample[max(end - 2, 0) : end].isascii():  # so that the sample ends between characters
             end -= 4
-        encoding = encoding_of(sample[:end] if end >= 4096 else sample, self.name)
-        return "utf_8_sig" if encoding in ("ascii", "utf_8") else encoding
+        return encoding_of(sample[:end] if end >= 4096 else sample, self.name)
 
     def _read(self, most: int) -> bytes:
         """Everything, or else a little more than `most` bytes."""
