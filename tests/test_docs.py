@@ -12,7 +12,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
+import relatum
+from relatum._cli.app import app
 from tests.conftest import ROOT
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
@@ -52,3 +55,14 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+
+
+def test_every_option_and_exported_name_is_documented():
+    manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
+    options = {
+        (parameter.secondary_opts or parameter.opts)[-1]
+        for command in get_command(app).commands.values()
+        for parameter in command.params
+        if parameter.opts[-1].startswith("-")
+    }
+    assert {*options, *relatum.__all__} - set(re.findall(r"[\w-]+", manual)) == set()
