@@ -15,11 +15,16 @@ from hypothesis import strategies as st
 from relatum import InputError
 from relatum._io.lines import numbered_lines
 from relatum._io.texts import Text, find_files
-from tests.user_files import docx, in_an_empty_folder, pairs, read, xlsx  # noqa: F401
+from tests.user_files import docx, pairs, read, xlsx
 
 STORY = "Zoë said, “Ana’s late”.\r\nShe left; it rained."
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 with_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.parametrize("compress", [bytes, gzip.compress])

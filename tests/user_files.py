@@ -2,10 +2,10 @@
 
 import io
 import zipfile
+from contextlib import chdir
 from email.message import EmailMessage
 from pathlib import Path
-
-import pytest
+from tempfile import TemporaryDirectory
 
 from relatum._io.texts import ReadOptions, Text, read_texts
 
@@ -16,14 +16,10 @@ _PREFIXES = (
 )
 
 
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def read(name, content, limit=10_000, **options):
-    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return [item for item, _ in read_texts(Path(name), ReadOptions(limit, **options))]
+    with TemporaryDirectory() as folder, chdir(folder):
+        Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return [item for item, _ in read_texts(Path(name), ReadOptions(limit, **options))]
 
 
 def pairs(*arguments, **keywords):
