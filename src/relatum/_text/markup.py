@@ -6,7 +6,7 @@ a space, or one of the marks below.
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 ERASED = "\x00"
@@ -113,6 +113,16 @@ def shown(cleaned_text: str) -> str:
     return " ".join(cleaned_text.replace(ERASED, "").replace(PADDING, "").split())
 
 
+def keeps_hyphen(first: str, second: str, vocabulary: Collection[str]) -> bool:
+    """Whether a word that a line end breaks is a compound. `vocabulary` is the text's, in lower case."""
+    return (first + second).lower() not in vocabulary and (
+        f"{first}-{second}".lower() in vocabulary
+        or second[0].isupper() != first.isupper()
+        or first.lower() in _COMPOUND_OPENINGS
+        or second.lower() in _COMPOUND_ENDINGS
+    )
+
+
 def _filled(filler: str, match: re.Match[str]) -> str:
     return filler * len(match[0])
 
@@ -187,21 +197,15 @@ def _spaced_name(joined: re.Match[str]) -> str:
 
 
 def _mended(text: str) -> str:
-    """Join the words that a line end breaks. The text's own spelling says best whether the hyphen stays."""
+    """Join the words that a line end breaks."""
     if not _BROKEN_WORD.search(text):
         return text
     vocabulary = set(_WORD.findall(text.lower()))
 
     def joined(broken: re.Match[str]) -> str:
-        first, gap, second = broken[1].lower(), broken[2], broken[3].lower()
-        if second in ("and", "or") and first + second not in vocabulary:  # "pre- and post-war"
+        first, gap, second = broken.groups()
+        if second in ("and", "or") and first.lower() + second not in vocabulary:  # "pre- and post-war"
             return broken[0]
-        is_compound = first + second not in vocabulary and (
-            f"{first}-{second}" in vocabulary
-            or broken[3][0].isupper() != broken[1].isupper()
-            or first in _COMPOUND_OPENINGS
-            or second in _COMPOUND_ENDINGS
-        )
-        return broken[1] + ("-" if is_compound else ERASED) + ERASED * len(gap)
+        return first + ("-" if keeps_hyphen(first, second, vocabulary) else ERASED) + ERASED * len(gap)
 
     return _BROKEN_WORD.sub(joined, text)
