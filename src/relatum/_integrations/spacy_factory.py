@@ -41,6 +41,8 @@ Doc.set_extension("relatum_clusters", getter=_clusters, force=True)
         "min_confidence": Options.min_confidence,
         "threads": Options.threads,
         "max_characters": Options.max_characters,
+        "device": Options.device,
+        "base": Options.base,
     },
 )
 def make_component(
@@ -53,6 +55,8 @@ def make_component(
     min_confidence: float | None,
     threads: int | None,
     max_characters: int,
+    device: str,
+    base: str | None,
 ) -> Callable[[Doc], Doc]:
     from relatum._integrations.spacy_component import Component
 
@@ -63,5 +67,7 @@ def make_component(
         min_confidence=min_confidence,
         threads=threads,
         max_characters=max_characters,
+        device=device,
+        base=base,
     )
     return Component(model, options)
