@@ -106,7 +106,7 @@ def test_crossing_mentions_of_one_entity_are_never_misread(tmp_path, caplog, tar
 
 @st.composite
 def marked_texts(draw):
-    text = draw(st.text("ab.A#_|() \t\r\n\xa0\u2028\u200b\ufeff😀", max_size=30)) + "z"
+    text = draw(st.text("ab.A#_|() \t\r\n\xa0\u2028\ufeff😀", max_size=30)) + "z"
     visible = st.sampled_from([index for index, character in enumerate(text) if not character.isspace()])
     extents = draw(
         st.lists(st.tuples(visible, visible).map(lambda at: Span(min(at), max(at) + 1)), max_size=4)

@@ -11,6 +11,7 @@ from relatum._core.document import Document
 from relatum._core.errors import InputError
 from relatum._evaluation.metrics.annotation import Annotation
 from relatum._evaluation.metrics.report import Report
+from relatum._io.corpora.conll2012 import name_and_part
 from relatum._io.corpora.finding import read_labelled
 from relatum._io.corpora.gap import GapItem
 
@@ -77,7 +78,8 @@ def _numbered(items: Iterable[_Scorable]) -> dict[tuple[str, int], _Scorable]:
     seen: Counter[str] = Counter()
     numbered = {}
     for item in items:
-        name = str(item.id)
+        name, part = name_and_part(str(item.id))
+        name += f"#{part}" if part else ""
         numbered[name, seen[name]] = item
         seen[name] += 1
     return numbered

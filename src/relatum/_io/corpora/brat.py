@@ -176,7 +176,8 @@ def brat_files(texts: Iterable[AnnotatedText], losses: Counter[str]) -> Iterator
             lines.append(f"R{number}\t{kind} Arg1:{ids[fact.head, head]} Arg2:{ids[fact.tail, tail]}")
         stem = _file_stem(text.id, taken)
         altered(text.id, unquote(stem), "ids", losses)
-        yield f"{stem}.txt", characters
+        # A reader takes the first U+FEFF for a byte-order mark.
+        yield f"{stem}.txt", "\ufeff" * characters.startswith("\ufeff") + characters
         yield f"{stem}.ann", "".join(f"{line}\n" for line in lines)
     yield CONFIGURATION, _configuration(sorted(entity_types or {UNTYPED}), sorted(relation_types))
 

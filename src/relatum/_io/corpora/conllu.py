@@ -1,51 +1,59 @@
-"""CoNLL-U with CorefUD's `Entity=` brackets."""
+"""Reading CoNLL-U with CorefUD's `Entity=` brackets."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from relatum._core.corpus import (
     ROOT,
     AnnotatedText,
+    SourceLines,
     Syntax,
     consecutive_spans,
-    sentences_around,
     speaker_changes,
 )
 from relatum._core.document import Span
 from relatum._core.errors import InputError
-from relatum._io.corpora.brackets import OpenMentions, parse_brackets, place_brackets
+from relatum._io.corpora.brackets import OpenMentions, parse_brackets
 from relatum._io.lines import numbered_lines
-from relatum._io.losses import one_line, warn_of
+from relatum._io.losses import warn_of
+
+FORMAT = "CoNLL-U"
 
 _COMMENT = re.compile(
     r"#\s*(?P<key>newdoc|newpar|speaker|meta::genre|global\.Entity)(?:\s+id)?\s*(?:=\s*(?P<value>.*?))?\s*"
 )
 _ENTITY_ID = re.compile(r"(?P<entity>.+?)(?:\[(?P<part>\d+)/(?P<parts>\d+)\])?")
-_DEFAULT_FIELDS: tuple[str, ...] = ("eid", "etype", "head", "other")
-_SPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
-_ESCAPED_SPACES = {escape: space for space, escape in _SPACE_ESCAPES.items()}
+DEFAULT_FIELDS: tuple[str, ...] = ("eid", "etype", "head", "other")
+SPACE_ESCAPES = {" ": r"\s", "\t": r"\t", "\r": r"\r", "\n": r"\n"}
+_ESCAPED_SPACES = {escape: space for space, escape in SPACE_ESCAPES.items()}
 _SPACE_ESCAPE = re.compile(r"\\[strn]|\\u([0-9A-Fa-f]{4})")
 
 
 def read_conllu(path: Path) -> Iterator[AnnotatedText]:
+    return parse_conllu(numbered_lines(path), path)
+
+
+def parse_conllu(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[AnnotatedText]:
     """Each document of a file.
 
     A discontinuous mention is reduced to the part with its head, and a mention of empty nodes alone
     is left out. A warning counts both.
     """
-    fields = _DEFAULT_FIELDS
+    fields = DEFAULT_FIELDS
     document = _Document(path.stem)
     changes: Counter[str] = Counter()
     number = 0
     try:
-        for number, line in numbered_lines(path):  # noqa: B007 (the error message needs the number)
+        for number, padded in lines:  # noqa: B007 (the error message needs the number)
+            line = padded.rstrip(" \t")
             if not line.strip():
                 document.end_sentence()
-            elif not line.startswith("#"):
+                continue
+            if not line.startswith("#"):
                 document.add_row(line.split("\t"), fields, changes)
             elif comment := _COMMENT.fullmatch(line):
                 if comment["key"] == "newdoc":
@@ -59,74 +67,13 @@ def read_conllu(path: Path) -> Iterator[AnnotatedText]:
                     document.genre = comment["value"]
                 elif comment["value"]:
                     fields = tuple(comment["value"].split("-"))
+            document.lines.append(line)
         yield from document.finish()
     except InputError:
         raise
     except ValueError as error:
         raise InputError(f"{path}:{number}: {error}") from error
     warn_of(changes, path)
-
-
-def conllu_lines(texts: Iterable[AnnotatedText], losses: Counter[str]) -> Iterator[str]:
-    """Entities and sentences are numbered through the file, since CorefUD wants their ids unique."""
-    entities = sentences = 0
-    for text in texts:
-        if not text.words:
-            losses["documents without words, left out"] += 1
-            continue
-        yield f"# newdoc id = {one_line(text.id, 'ids', losses)}"
-        yield f"# global.Entity = {'-'.join(_DEFAULT_FIELDS)}"
-        if text.genre:
-            yield f"# meta::genre = {one_line(text.genre, 'genres', losses)}"
-        keys = [f"e{entities + index + 1}" for index in range(len(text.chains))]
-        entities += len(keys)
-        brackets = place_brackets(text.chains, keys.__getitem__, losses, partial(_mention_fields, text))
-        mentions = (span for chain in text.chains for span in chain)
-        joined = sentences_around((start for start, _ in text.sentences), len(text.words), mentions)
-        losses["sentence breaks inside a mention, removed"] += len(text.sentences) - len(joined)
-        for sentence in joined:
-            sentences += 1
-            yield from _sentence_lines(text, sentence, sentences, brackets, losses)
-
-
-def _mention_fields(text: AnnotatedText, mention: Span) -> str:
-    kind = quote(text.types.get(mention, ""), safe="").replace("-", "%2D")
-    head = text.head_of(mention)
-    return f"-{kind}-{'' if head is None else head - mention.start + 1}".rstrip("-")
-
-
-def _sentence_lines(
-    text: AnnotatedText, sentence: Span, number: int, brackets: dict[int, list[str]], losses: Counter[str]
-) -> Iterator[str]:
-    indices = range(*sentence)
-    words = [one_line(text.words[index], "words", losses) for index in indices]
-    spaces = text.spaces[slice(*sentence)] if text.spaces else [" "] * len(words)
-    if text.spaces and sentence.start and text.spaces[sentence.start - 1].count("\n") > 1:
-        yield "# newpar"
-    yield f"# sent_id = {number}"
-    if speaker := text.speaker_at(sentence.start):
-        yield f"# speaker = {one_line(speaker, 'speakers', losses)}"
-    yield "# text = " + "".join(w + " " * bool(s) for w, s in zip(words, spaces, strict=True)).rstrip()
-    for position, (index, word, space) in enumerate(zip(indices, words, spaces, strict=True), start=1):
-        notes = {
-            "Entity": "".join(brackets.get(index, ())),
-            "SpaceAfter": "" if space else "No",
-            "SpacesAfter": "" if space == " " else _escaped(space),
-            "SpacesBefore": "" if index else _escaped(text.leading_space),
-        }
-        misc = "|".join(f"{name}={value}" for name, value in notes.items() if value)
-        tag = governor = dependency = "_"
-        if text.syntax:
-            tag, dependency = text.syntax.tags[index], text.syntax.dependencies[index]
-            above = text.syntax.governors[index]
-            governor = str(0 if above == ROOT else above - sentence.start + 1)
-        yield "\t".join([str(position), word, "_", "_", tag, "_", governor, dependency, "_", misc or "_"])
-    yield ""
-
-
-@lru_cache(maxsize=256)
-def _escaped(spaces: str) -> str:
-    return "".join(_SPACE_ESCAPES.get(space, f"\\u{ord(space):04X}") for space in spaces)
 
 
 @lru_cache(maxsize=256)
@@ -142,6 +89,9 @@ class _Document:
         self.genre: str | None = None
         self.speaker: str | None = None
         """Of the sentence that is being read."""
+        self.lines: list[str] = []
+        """Likewise."""
+        self._sentence_lines: list[tuple[str, ...]] = []
         self._speakers: list[tuple[int, str | None]] = []
         self._words: list[str] = []
         self._spaces: list[str] = []
@@ -195,7 +145,8 @@ class _Document:
                 raise ValueError("a word's HEAD lies outside the sentence that ends here")
             self._sentence_lengths.append(len(self._words) - self._sentence_start)
             self._speakers.append((self._sentence_start, self.speaker))
-            self._sentence_start, self.speaker = len(self._words), None
+            self._sentence_lines.append(tuple(self.lines))
+            self._sentence_start, self.speaker, self.lines = len(self._words), None, []
 
     def end_paragraph(self) -> None:
         if self._spaces and self._spaces[-1].count("\n") < 2:
@@ -223,6 +174,7 @@ class _Document:
                 syntax=Syntax(tuple(self._tags), governors, tuple(self._dependencies)) if parsed else None,
                 types=self._types,
                 heads=self._heads,
+                source=SourceLines(FORMAT, tuple(self._sentence_lines)),
             )
 
     def _governor(self, cell: str) -> int | None:

@@ -3,12 +3,15 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from relatum._core.corpus import AnnotatedText, FactMention, extent_of, relation_type
 from relatum._core.document import Document, Entity, Evidence, Form, Mention, Relation, Span
 from relatum._core.errors import InputError
 from relatum._io.corpora.gap import GapItem
+from relatum._io.corpora.model_syntax import segmentation, with_parse
 from relatum._io.corpora.standoff import Link, Marked, check_extent, from_characters
+from relatum._names.mentions import plain_aliases
 from relatum._text.agreement import PRONOUNS
 
 Labelled = AnnotatedText | Document | GapItem
@@ -27,7 +30,12 @@ def as_annotated(item: Labelled) -> AnnotatedText:
         for mention in mentions:
             check_extent(item.text, mention.extent)
         links = None if isinstance(item, GapItem) else list(_links(item))
-        return from_characters(name, item.text, mentions, links)
+        parsed = item._parsed if isinstance(item, Document) else None
+        if parsed is None:
+            return from_characters(name, item.text, mentions, links)
+        words = segmentation(item.text, parsed, (mention.extent for mention in mentions))
+        text = with_parse(from_characters(name, item.text, mentions, links, segmentation=words), parsed)
+        return _as_in_corpus(text, parsed.source) if parsed.source else text
     except ValueError as error:
         raise InputError(f"document {name!r}: {error}") from error
 
@@ -53,10 +61,24 @@ def as_document(text: AnnotatedText, losses: Counter[str]) -> Document:
         types = Counter(text.types[span] for span in chain if span in text.types)
         kind = max(types, key=types.__getitem__, default=UNTYPED)
         losses["mention types replaced by their entity's"] += types.total() - types[kind]
-        entities.append(Entity(id=index, name=_name(mentions), type=kind, mentions=mentions))
+        name = _name(mentions)
+        entities.append(
+            Entity(id=index, name=name, type=kind, aliases=plain_aliases(name, mentions), mentions=mentions)
+        )
     relations = tuple(_relations(text, words, losses))
     return Document(
         id=text.id, text=characters, entities=tuple(entities), relations=relations, _resolved=characters
+    )
+
+
+def _as_in_corpus(result: AnnotatedText, source: AnnotatedText) -> AnnotatedText:
+    """The result has the corpus's words. It takes the corpus's spacing and lines too."""
+    return replace(
+        result,
+        spaces=source.spaces,
+        leading_space=source.leading_space,
+        genre=source.genre,
+        source=source.source,
     )
 
 

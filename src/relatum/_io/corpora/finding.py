@@ -57,7 +57,7 @@ _FORMATS = (
     ),
     Format("JSON Lines", ".jsonl .jsonlines", read_results),
     Format("DocRED", ".json", read_docred, "relations outside the six types, and evidence"),
-    Format("GAP", ".tsv", read_gap, "URLs", b"Pronoun-offset"),
+    Format("GAP", ".tsv .csv", read_gap, "URLs", rb"(?i)pronoun[\W_]?offset"),
     Format("brat", ".ann", read_brat),
     Format("i2b2", ".con", read_i2b2),
     Format("Knowtator", ".xml", read_knowtator, "appositions and phrases in no chain", b"knowtator-project"),

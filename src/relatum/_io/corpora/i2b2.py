@@ -47,7 +47,9 @@ class _Record:
     def __init__(self, text: str) -> None:
         self.text = text
         self.misquoted: set[Span] = set()
-        lines = consecutive_spans(len(line) + 1 for line in text.split("\n"))
+        lines = consecutive_spans(
+            len(line) + 1 for line in text.replace("\r\n", " \n").replace("\r", "\n").split("\n")
+        )
         self._tokens = {
             (number, index): Span(*token.span())
             for number, line in enumerate(lines, start=1)

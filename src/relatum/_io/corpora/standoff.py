@@ -35,6 +35,13 @@ class Link(NamedTuple):
     extents: tuple[Span, Span] | None = None
 
 
+class Segmentation(NamedTuple):
+    """The characters of each word, and offsets from which a new sentence runs."""
+
+    words: list[Span]
+    openings: list[int]
+
+
 def from_characters(
     name: str,
     text: str,
@@ -43,19 +50,14 @@ def from_characters(
     *,
     genre: str | None = None,
     tokenised: bool = False,
+    segmentation: Segmentation | None = None,
 ) -> AnnotatedText:
     """Words are split at the edges of mentions, and no sentence ends inside one.
 
     A `tokenised` text has white space between its words and a sentence on each line. Every mention
     must pass `check_extent`, and links must join these mentions.
     """
-    cuts = {edge for mention in mentions for edge in mention.extent}
-    paragraphs: list[int] = []
-    if not tokenised:
-        found = Words.from_text(text)
-        cuts.update(found.starts.tolist(), found.ends.tolist())
-        paragraphs = found.starts[found.breaks].tolist()
-    extents = list(_split(text, sorted(cuts)))
+    extents, known_openings = segmentation or _segmentation(text, mentions, tokenised=tokenised)
     starts, ends = [start for start, _ in extents], [end for _, end in extents]
     words = tuple(text[start:end] for start, end in extents)
     leading, *spaces = (text[end:start] for end, start in zip([0, *ends], [*starts, len(text)], strict=True))
@@ -69,11 +71,10 @@ def from_characters(
         chains.setdefault(mention.entity, {})[span] = None
     index = {entity: position for position, entity in enumerate(chains)}
     stated = [(Fact(index[link.head], link.label, index[link.tail]), link.extents) for link in links or ()]
-    if tokenised:
-        openings = [word + 1 for word, space in enumerate(spaces) if "\n" in space]
-    else:
-        openings = [*_sentence_openings(words, spaces), *(bisect_left(starts, at) for at in paragraphs)]
-    placed.reverse()  # of two annotations of one span, the first has the last word
+    openings = [bisect_left(starts, at) for at in known_openings]
+    if not (tokenised or segmentation):
+        openings += _sentence_openings(words, spaces)
+    placed.reverse()  # of two annotations of one span, the first wins
     return AnnotatedText(
         id=name,
         words=words,
@@ -130,7 +131,18 @@ def has_gap(text: str, parts: Iterable[Span]) -> bool:
     return any(text[before.end : after.start].strip() for before, after in pairwise(sorted(parts)))
 
 
-def _split(text: str, cuts: Sequence[int]) -> Iterator[Span]:
+def _segmentation(text: str, mentions: Iterable[Marked], *, tokenised: bool) -> Segmentation:
+    cuts = {edge for mention in mentions for edge in mention.extent}
+    if tokenised:
+        openings = [line_end.end() for line_end in re.finditer(r"[\r\n]", text)]
+    else:
+        found = Words.from_text(text)
+        cuts.update(found.starts.tolist(), found.ends.tolist())
+        openings = found.starts[found.breaks].tolist()
+    return Segmentation(list(split_runs(text, sorted(cuts))), openings)
+
+
+def split_runs(text: str, cuts: Sequence[int]) -> Iterator[Span]:
     for run in _RUN.finditer(text):
         inner = cuts[bisect_right(cuts, run.start()) : bisect_left(cuts, run.end())]
         yield from (Span(*bounds) for bounds in pairwise([run.start(), *inner, run.end()]))

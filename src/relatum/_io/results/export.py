@@ -12,7 +12,7 @@ from relatum._core.errors import OptionError
 from relatum._core.files import replacing_folder
 from relatum._io.corpora.brat import brat_files
 from relatum._io.corpora.conll2012 import conll2012_lines
-from relatum._io.corpora.conllu import conllu_lines
+from relatum._io.corpora.conllu_writer import conllu_lines
 from relatum._io.corpora.conversion import Labelled, as_annotated, as_document
 from relatum._io.losses import warn_of
 from relatum._io.results.jsonl import json_line
@@ -31,6 +31,8 @@ _LAYERS: dict[str, Callable[[AnnotatedText], object]] = {
     "speakers": lambda text: text.speakers,
 }
 _RESULT_LAYERS = ("entity names", "confidences", "resolved text")
+_PARSE_LAYERS = {"dependency trees", "word and sentence boundaries", "speakers"}
+"""A result's record does not hold these either, so nothing is lost with them."""
 
 
 class _Target:
@@ -44,8 +46,12 @@ class _Target:
 
     def annotated(self, item: Labelled) -> AnnotatedText:
         text = as_annotated(item)
-        self._left_out.update(layer for layer, has in self._lacks.items() if has(text))
-        self._left_out.update(_RESULT_LAYERS if isinstance(item, Document) else ())
+        lacking = {layer for layer, has in self._lacks.items() if has(text)}
+        if text.source and text.source.format == self._name:
+            lacking &= {"relations"}  # the rest is in the lines that are written back
+        if isinstance(item, Document):
+            lacking = lacking - _PARSE_LAYERS | {*_RESULT_LAYERS}
+        self._left_out |= lacking
         return text
 
     def texts(self, items: Iterable[Labelled]) -> Iterator[AnnotatedText]:
