@@ -12,7 +12,6 @@ from relatum._core.document import Document
 from relatum._core.errors import InputError
 from relatum._core.options import Options
 from relatum._io.texts import Item, Text
-from relatum._io.texts.markdown import cover_markup, uncover_markup
 from relatum._model.finding import MANIFEST, locate
 from relatum._model.folder import read_model
 from relatum._pipeline.engine import Engine
@@ -82,8 +81,6 @@ class Setup:
 
 def process(engine: Engine, text: Text) -> Result:
     try:
-        if text.is_markdown and isinstance(text.text, str):
-            return uncover_markup(engine.read(cover_markup(text.text), text.id), text.text)
         return engine.read(text.text, text.id, speakers=text.speakers, mentions=text.mentions)
     except InputError as error:
         return InputError(f"{text.source}: {error}")
