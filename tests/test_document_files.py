@@ -194,6 +194,46 @@ def test_pdf_footnotes_and_tables_do_not_cut_sentences():
     ]
 
 
+def test_pdf_table_cells_may_wrap_or_be_empty():
+    page = [(60, 100, 10, "Name"), (200, 100, 10, "Employer"), (340, 100, 10, "City")]
+    page += [
+        *column(["Ida", "Marsh"], 60, 120),
+        *column(["Norvik Steel", "Company"], 200, 120),
+        (340, 120, 10, "Wick"),
+    ]
+    page += [(60, 150, 10, "Bo Lind"), (340, 150, 10, "Oban"), (60, 170, 10, "Notes")]
+    assert blocks("a.pdf", pdf(page)) == [
+        ("row", "Name\tEmployer\tCity"),
+        ("row", "Ida Marsh\tNorvik Steel Company\tWick"),
+        ("row", "Bo Lind\t\tOban"),
+        ("paragraph", "Notes"),
+    ]
+
+
+def test_a_running_title_may_change_beside_its_page_number():
+    titles = enumerate(["Mills", "Ida Marsh", "Rivers"], start=11)
+    pages = [
+        [(60, 40, 10, f"{title} {number}"), (60, 80, 16, f"Part {number}"), *column(LINES, top=110)]
+        for number, title in titles
+    ]
+    assert [text for _, text in blocks("a.pdf", pdf(*pages))] == [
+        "Part 11",
+        JOINED,
+        "Part 12",
+        JOINED,
+        "Part 13",
+        JOINED,
+    ]
+
+
+@pytest.mark.parametrize(
+    "menu", ["<nav>Home</nav>", '<ul class="top"><li><a href="/">Home</a><li><a href="/a">Sport</a></ul>']
+)
+def test_a_short_page_keeps_its_paragraphs_and_loses_its_menu(menu):
+    page = f"{menu}<main><h1>Team</h1><p>Ida runs it.<ul><li>Ida Marsh<li>Bo Lind</ul></main><footer>Talmer"
+    assert [text for _, text in blocks("a.html", page)] == ["Team", "Ida runs it.", "Ida Marsh", "Bo Lind"]
+
+
 def test_a_pdf_with_no_password_to_open_is_read_and_blank_pages_are_counted(caplog):
     from reportlab.lib.pdfencrypt import StandardEncryption
 

@@ -12,6 +12,8 @@ from typing import NamedTuple, Self
 from relatum._io.texts.visibility import SUPERSCRIPTS
 
 _PAGE_NUMBER = re.compile(r"\W*(?:page |p\. ?)?(?:\d{1,4}|(?-i:[ivx]{1,6}))(?: ?(?:of|/) ?\d+)?\W*", re.I)
+_PAGE_OF_PAGES = re.compile(r" (?:page \d+(?: of \d+)?|\d{1,3}/\d{1,3})$", re.I)
+_LARGEST_IN_A_MARGIN = 1.2
 _LINES_IN_A_MARGIN = 3
 _WORDS_IN_A_COLUMN_OF_PROSE = 4
 # Distances are counted in the height of the line's letters.
@@ -98,18 +100,22 @@ def body_lines(pages: list[list[Line]]) -> list[Line]:
 
 
 def _running_lines(pages: list[list[Line]]) -> set[Line]:
-    """Lines in a margin that are page numbers, or that recur at one height but for their numbers."""
+    """Lines in a margin that hold a page number, or that recur at one height but for their numbers."""
     found: set[Line] = set()
-    alike = defaultdict(list)
-    for page in pages:
-        for line in _margin_lines(page):
-            alike[re.sub(r"\d+", "0", line.text)].append(line)
-            if _PAGE_NUMBER.fullmatch(line.text):
-                found.add(line)
-    for lines in alike.values():
+    alike = defaultdict[str | int, list[Line]](list)
+    largest = _LARGEST_IN_A_MARGIN * median([line.size for page in pages for line in page])
+    for line in (line for page in pages for line in set(_margin_lines(page))):
+        if _PAGE_NUMBER.fullmatch(line.text) or (len(line.cells) > 1 and _PAGE_OF_PAGES.search(line.text)):
+            found.add(line)
+        # "Chapter 1" and "Chapter 2" are alike too, but in large letters.
+        alike[re.sub(r"\d+", "0", line.text) if line.size < largest else line.text].append(line)
+        for word in {line.words[0].text, line.words[-1].text} if line.size < largest else ():
+            if word.isdecimal() and len(word) < 5:  # a page number beside a title that changes
+                alike[int(word) - line.page].append(line)
+    for key, lines in alike.items():
         height = median(line.bottom for line in lines)
         level = [line for line in lines if abs(line.bottom - height) < line.size]
-        if len({line.page for line in level}) >= (2 if len(pages) < 6 else 3):
+        if len({line.page for line in level}) >= (2 if len(pages) < 6 and isinstance(key, str) else 3):
             found.update(level)
     return found if len(found) < sum(map(len, pages)) else set()
 

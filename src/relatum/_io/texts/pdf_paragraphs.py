@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from relatum._io.texts.pdf_layout import Line
+from relatum._io.texts.pdf_tables import tables_apart
 from relatum._io.texts.visibility import SUPERSCRIPTS
 from relatum._text.blocks import Block, BlockKind, table
 
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SENTENCE_END = re.compile(rf"""[.!?:]["'”’)\]{_RAISED_DIGITS}]*$""")
+_OPEN_END = re.compile(r"(?:[-,]| (?:a|an|and|at|by|for|from|in|of|or|the|to|with))$")
 _BULLET = re.compile(r"[•◦▪■●‣·\uf0a7\uf0b7]\s*")
 _NOTE_NUMBER = re.compile(rf"[\d{_RAISED_DIGITS}]{{1,3}}(?!\d)|[*†‡]")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -27,14 +29,12 @@ _NARROWEST_COLUMN = 11
 def pdf_blocks(lines: list[Line]) -> Iterator[Block]:
     typography = _Typography(lines)
     body, notes = _without_footnotes(lines, typography)
-    for is_table, run in _tables_apart(body):
-        if is_table:
-            yield from table(_rows(run))
-            continue
-        for paragraph in typography.paragraphs(run):
+    for prose, rows in tables_apart(body):
+        for paragraph in typography.paragraphs(prose):
             text = typography.text(paragraph)
             yield Block(typography.kind(paragraph), _BULLET.sub("", text, 1) if _BULLET.match(text) else text)
             yield from _notes_due(notes, paragraph, text)
+        yield from table(rows)
     yield from (_note(note) for page in notes.values() for note in page)
 
 
@@ -92,11 +92,14 @@ class _Typography:
         return "".join(pieces)
 
     def _breaks(self, above: Line, below: Line) -> bool:
-        if abs(above.size - below.size) > _SAME_SIZE * above.size or _BULLET.match(below.text):
+        ended, change = bool(_SENTENCE_END.search(above.text[-8:])), abs(1 - below.size / above.size)
+        runs_on = below.text[0].islower() or _OPEN_END.search(above.text[-8:])
+        if _BULLET.match(below.text):
             return True
-        ended = bool(_SENTENCE_END.search(above.text[-8:]))
-        if not ended and (below.text[0].islower() or above.text.endswith(("-", ","))):
+        if runs_on and not ended and change < 2 * _SAME_SIZE:  # a line in another font has another height
             return False
+        if change > _SAME_SIZE:
+            return True
         if above.page == below.page and below.bottom > above.bottom:
             is_indented = ended and below.left > above.left + above.size / 2
             if is_indented or below.bottom - above.bottom > 1.25 * self._spacing * above.size:
@@ -163,35 +166,3 @@ def _notes_due(notes: dict[int, list[str]], paragraph: list[Line], text: str) ->
 
 def _note(text: str) -> Block:
     return Block("note", re.sub(f"^[{_RAISED_DIGITS}]+ ?", "", text))
-
-
-def _tables_apart(lines: list[Line]) -> Iterator[tuple[bool, list[Line]]]:
-    """A table is two or more lines in a row with wide gaps, and with more than a bullet before the first."""
-    prose: list[Line] = []
-    for has_cells, group in groupby(
-        lines, key=lambda line: len(line.cells) > 1 and not _BULLET.match(line.text)
-    ):
-        run = list(group)
-        if has_cells and len(run) > 1 and not _is_numbered_list(run):
-            yield from ((False, prose), (True, run))
-            prose = []
-        else:
-            prose += run
-    yield False, prose
-
-
-def _is_numbered_list(lines: list[Line]) -> bool:
-    return all(len(line.cells) == 2 and re.match(r"\(?\w{1,3}[.)] ", line.text) for line in lines)
-
-
-def _rows(lines: list[Line]) -> Iterator[list[str]]:
-    """A row with empty cells has each of its others under the nearest cell of the fullest row."""
-    columns = max((line.cells for line in lines), key=len)
-    for line in lines:
-        row = [""] * len(columns)
-        for at, cell in enumerate(line.cells):
-            if len(line.cells) < len(columns):
-                distances = [abs(column[0].left - cell[0].left) for column in columns]
-                at = distances.index(min(distances))
-            row[at] += " ".join(word.text for word in cell) + " "
-        yield row
