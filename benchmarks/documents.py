@@ -50,8 +50,8 @@ def main(
                 model_seconds = model_seconds or time.process_time() - start
                 score = _conll(corpus, results)
             whole = [paragraph for each in documents for paragraph in each]
-            growth = _read(path, whole * 10)[1] / min(_read(path, whole)[1] for _ in range(3))
-            print_row(name, score, sum(seconds) / model_seconds, f"{growth:.1f}×")
+            small, large = (min(_read(path, whole * times)[1] for _ in range(3)) for times in (1, 10))
+            print_row(name, score, sum(seconds) / model_seconds, f"{large / small:.1f}×")
 
 
 def _read(path: Path, paragraphs: Paragraphs) -> tuple[list[Text], float]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from io import StringIO
 from pathlib import Path
 
 from relatum._core.errors import InputError
@@ -23,8 +24,8 @@ def read_text(path: Path) -> str:
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     # str.splitlines would also split at separators that a word may contain, such as U+2028.
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
-        yield number, line.removesuffix("\r")
+    for number, line in enumerate(StringIO(read_text(path), newline=None), start=1):
+        yield number, line.removesuffix("\n")
 
 
 def decode(data: bytes, source: str) -> str:

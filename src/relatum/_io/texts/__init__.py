@@ -39,6 +39,8 @@ _READERS = {
     ".json": "json_records:read_json",
     **dict.fromkeys((".csv", ".tsv"), "delimited:read_delimited"),
     ".xlsx": "xlsx:read_xlsx",
+    ".conllu": "conll:read_conllu_words",
+    **dict.fromkeys((".conll", ".gold_conll", ".v4_gold_conll"), "conll:read_conll2012_words"),
     ".parquet": "parquet:read_parquet",
 }
 _NEEDING_THE_EXTRA = {

@@ -9,6 +9,7 @@ from relatum._io.texts.pdf_layout import Line
 from relatum._io.texts.pdf_tables import tables_apart
 from relatum._io.texts.visibility import SUPERSCRIPTS
 from relatum._text.blocks import Block, BlockKind, table
+from relatum._text.markup import keeps_hyphen
 
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SENTENCE_END = re.compile(rf"""[.!?:]["'”’)\]{_RAISED_DIGITS}]*$""")
@@ -16,9 +17,6 @@ _OPEN_END = re.compile(r"(?:[-,]| (?:a|an|and|at|by|for|from|in|of|or|the|to|wit
 _BULLET = re.compile(r"[•◦▪■●‣·\uf0a7\uf0b7]\s*")
 _NOTE_NUMBER = re.compile(rf"[\d{_RAISED_DIGITS}]{{1,3}}(?!\d)|[*†‡]")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_COMPOUND_STARTS = frozenset(
-    "all best far full half high long low much non old self short so well year".split()
-)
 _SAME_SIZE = 0.1
 _FULL_LINE = 0.8
 """The share of its column's width that a line would have passed if it had been wrapped."""
@@ -53,7 +51,7 @@ class _Typography:
         steps = [(below.bottom - above.bottom) / above.size for above, below in pairwise(lines)]
         steps = sorted(step for step in steps if step > 0.7)
         self._spacing = steps[len(steps) // 4] if steps else 1
-        self._words = set(_WORD.findall(" ".join(_whole_words(lines)).casefold()))
+        self._words = set(_WORD.findall(" ".join(_whole_words(lines)).lower()))
         self._edges: dict[tuple[int | None, int], float] = {}
 
     def paragraphs(self, lines: Sequence[Line]) -> Iterator[list[Line]]:
@@ -121,13 +119,8 @@ class _Typography:
 
     def _is_one_word(self, before: str, after: str) -> bool:
         """Whether a line's last hyphen is the typesetter's. The rest of the document is the dictionary."""
-        if not (before[-1].isalpha() and after[0].isalpha()) or (after[0].isupper() and not before.isupper()):
-            return False
-        start, end = _WORD.findall(before.casefold())[-1], _WORD.findall(after.casefold())[0]
-        if start + end in self._words or f"{start}-{end}" in self._words:
-            return start + end in self._words
-        is_known = start in self._words and end in self._words and min(len(start), len(end)) > 3
-        return not (is_known or (start.rpartition("-")[2] in _COMPOUND_STARTS and len(end) > 3))
+        first, second = re.search(r"[^\W\d_]+$", before[-40:]), re.match(r"[^\W\d_]+", after)
+        return bool(first and second and not keeps_hyphen(first[0], second[0], self._words))
 
 
 def _whole_words(lines: list[Line]) -> Iterator[str]:
