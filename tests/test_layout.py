@@ -106,6 +106,10 @@ def test_what_only_looks_like_markup_is_read(text):
         ),
         ("<h1>Staff</h1><p>Ida<br>Bo</p>", ["Staff", "Ida", "Bo"]),
         ("Ida wrote to\nBo Lind and Dr.\nOakes about it.", ["Ida wrote to Bo Lind and Dr. Oakes about it."]),
+        (
+            "she said  that we had all better go home now\nand then  that we had all better stay put",
+            ["she said that we had all better go home now and then that we had all better stay put"],
+        ),
         ("> was it Ida\nno it was not", ["was it Ida", "no it was not"]),
         ("Thanks Ida 🎉 Bo is next", ["Thanks Ida", "Bo is next"]),
     ],
@@ -154,6 +158,8 @@ def test_a_turn_lasts_until_the_next_label():
     [
         "Update: I fixed it.\nNote: my tests pass.",
         "Cork: a city in Ireland\nOslo: a city in Norway",
+        "Dr. Oakes:\nI am well.",
+        "Honoured Sir:\nI am well.\n\nHonoured Sir:\nI am ill.",
         "Dear Ida:\nI am well.",
         "Step 1: I open it.\nStep 2: I close it.",
     ],

@@ -47,7 +47,7 @@ def test_markup_inside_a_contraction_stays(nlp):
 
 @pytest.mark.parametrize("bullet", ["", "- ", "• ", "1. "])
 def test_one_name_a_line(nlp, bullet):
-    names = ["Ida Holm", "Rafael Ortiz", "Mei Tanaka", "Sam Oakes", "Grace Obi"]
+    names = ["Ida Holm", "Rafael Ortiz", "Mei Tanaka", "Bank of Cork", "Grace Obi"]
     document = read(nlp, "Present:\n" + "\n".join(bullet + name for name in names))
     assert [entity.name for entity in document.entities][-5:] == names
     assert not document.relations

@@ -32,6 +32,8 @@ _NAME_WORD = re.compile(
     r"[^\W\d_a-z][^\s?!:()]*|(?:[a-z]{1,3}['’-]?|\d+)[A-Z]\S*|\d{1,4}|[&+]"
     r"|and|of|the|for|upon|on|at|al|bin|da|de|del|der|di|du|el|la|le|van|von|plc|ltd|inc"
 )
+_NOT_ONE_NAME = re.compile(r"[,;|/\"“”–—]| - | and |\A\Z|[a-z]{4}\.\Z")
+_SHORTEST_LIST = 3
 _MOST_NAME_WORDS = 8
 _NOT_NAMES = frozenset(
     """n a na none unknown tbd tba tbc yes no true false null nan total various other vacant retired
@@ -75,6 +77,18 @@ def read_tables(cleaned: str, blocks: Iterable[PlacedBlock]) -> Iterator[Table]:
             for index, header in enumerate(headers)
         )
         yield Table(columns, _subject(columns), tuple(header_cells))
+
+
+def name_lists(cleaned: str, blocks: Iterable[PlacedBlock]) -> Iterator[list[Span]]:
+    """A run of lines or items that each hold one name is a column without a header."""
+
+    def holds_one_name(block: PlacedBlock) -> bool:
+        text = shown(cleaned[slice(*block.span)])
+        return not (block.cells or block.label or _NOT_ONE_NAME.search(text)) and _is_name(text)
+
+    for is_list, run in groupby(blocks, key=holds_one_name):
+        if is_list and len(names := [block.span for block in run]) >= _SHORTEST_LIST:
+            yield names
 
 
 def with_whole_names(row: PlacedBlock) -> PlacedBlock:

@@ -14,6 +14,8 @@ _GAP = re.compile(r"(?<=[^\s.,;:!?\"'”’])  ++(?=\S)")
 _RULE = re.compile(r"[-=_*~#:+|│ \t─━═┼├┤┬┴┌┐└┘]{3,}+")
 _NOT_A_CELL = re.compile(r".*:|[-+*•◦▪]|\(?\w{1,3}[.)]")
 """Before a tab, a speaker's label or a list's marker."""
+_MOST_ALIGNED_WORDS = 6
+"""In a cell between gaps. Stray double spaces in prose can line up too."""
 
 
 def find_tables(cleaned: str, lines: Sequence[Span]) -> dict[Span, PlacedBlock | None]:
@@ -48,6 +50,8 @@ def _cells(cleaned: str, line: Span, separator: re.Pattern[str]) -> list[Span]:
     first, last = (shown(cleaned[slice(*cell)]) for cell in (cells[0], cells[-1]))
     if separator is _BAR:
         return cells[not first : len(cells) - (not last)]
+    if separator is _GAP and any(cleaned.count(" ", *cell) >= _MOST_ALIGNED_WORDS for cell in cells):
+        return []
     return [] if _NOT_A_CELL.fullmatch(first) and len(cells) == 2 else cells
 
 

@@ -24,7 +24,8 @@ _LABEL = re.compile(
 )
 _PARTICIPANT = re.compile(r"\b(?:I|i|[Mm]y|[Mm]e|[Ww]e|[Oo]ur|[Yy]our?)\b")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y)\b")
-_GREETINGS = frozenset({"dear", "hello", "hi"})
+_GREETINGS = frozenset({"comrade", "dear", "dearest", "hello", "hi", "my", "your"})
+_ADDRESSEES = frozenset({"all", "colleagues", "editor", "gentlemen", "madam", "sir", "sirs", "team"})
 _PARTICLES = frozenset("al bin da de del der di du el la le of the van von".split())
 _FIELDS = frozenset(
     """abstract action actions address agenda aim aims also attachment attachments attendees author background
@@ -96,23 +97,26 @@ def with_turns(cleaned: str, blocks: Sequence[PlacedBlock]) -> Iterator[PlacedBl
 def _is_field(name: str) -> bool:
     """The last word decides, as in "Due date" and "Step 2"."""
     words = [word for word in name.lower().replace(".", "").split() if not word.isdigit()]
-    return not words or words[0] in _GREETINGS or words[-1] in _FIELDS
+    return not words or words[0] in _GREETINGS or words[-1] in _FIELDS or words[-1] in _ADDRESSEES
 
 
 def _is_conversation(cleaned: str, blocks: Sequence[PlacedBlock], labels: Mapping[int, Label]) -> bool:
     """A glossary or a form has labels too, but nobody in it says "I" or "you"."""
+    if not labels:
+        return False
     said = [cleaned[label.end : _end(blocks, index, label)] for index, label in labels.items()]
-    if len(labels) < 2:
-        return any(
-            (label.is_timed or " " in label.name) and len(blocks) <= 2 and _FIRST_PERSON.search(said[0])
-            for label in labels.values()
-        )
+    if len(labels) == 1:
+        (label,) = labels.values()
+        # On a line of its own, the name may be that of a letter's reader.
+        is_speaker = label.is_timed or (label.name.count(" ") == 1 and len(blocks) == 1)
+        return is_speaker and len(blocks) <= 2 and bool(_FIRST_PERSON.search(said[0]))
     if 2 * sum(label.is_timed for label in labels.values()) > len(labels):
         return True
     personal = sum(bool(_PARTICIPANT.search(each)) for each in said)
-    if len({label.name.casefold() for label in labels.values()}) < len(labels):
-        return personal > 0
-    return 4 * personal >= len(labels) and 3 * len(labels) > max(labels) - min(labels)
+    blocks_per_turn = (max(labels) - min(labels)) / len(labels)
+    if 1 < len({label.name.casefold() for label in labels.values()}) < len(labels):
+        return personal > 0 and blocks_per_turn < 10
+    return 4 * personal >= len(labels) and blocks_per_turn < 3
 
 
 def _end(blocks: Sequence[PlacedBlock], index: int, label: Label) -> int:
