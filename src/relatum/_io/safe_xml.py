@@ -13,7 +13,7 @@ from relatum._core.errors import InputError
 from relatum._io.corpora.standoff import check_extent
 
 
-class Node(Element):
+class XmlElement(Element):
     """An element whose missing parts are errors in the input."""
 
     place: str
@@ -21,10 +21,10 @@ class Node(Element):
     def error(self, cause: object) -> InputError:
         return InputError(f"{self.place}: {cause}")
 
-    def children(self, path: str) -> list["Node"]:
-        return cast("list[Node]", self.findall(path))
+    def children(self, path: str) -> list["XmlElement"]:
+        return cast("list[XmlElement]", self.findall(path))
 
-    def child(self, path: str) -> "Node":
+    def child(self, path: str) -> "XmlElement":
         if not (found := self.children(path)):
             raise self.error(f"<{self.tag}> has no {path}")
         return found[0]
@@ -48,14 +48,14 @@ class Node(Element):
             raise self.error(error) from error
 
 
-def read_xml(path: Path, root_tag: str) -> Node:
+def read_xml(path: Path, root_tag: str) -> XmlElement:
     """The root element. A DTD is never fetched, and entity definitions are refused."""
 
     def place() -> str:
         return f"{path}:{expat.CurrentLineNumber}"
 
-    def node(tag: str, attributes: dict[str, str]) -> Node:
-        made = Node(tag, attributes)
+    def node(tag: str, attributes: dict[str, str]) -> XmlElement:
+        made = XmlElement(tag, attributes)
         made.place = place()
         return made
 
@@ -63,7 +63,7 @@ def read_xml(path: Path, root_tag: str) -> Node:
     expat = parser.parser
     try:
         parser.feed(path.read_bytes())
-        root: Node = parser.close()
+        root: XmlElement = parser.close()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except DefusedXmlException as error:

@@ -37,7 +37,7 @@ _FULL = 0.8
 _WRAPS_TO_MEASURE = 3
 
 
-class _Line(NamedTuple):
+class _TextLine(NamedTuple):
     span: Span
     """Without its indent."""
     text: str
@@ -68,7 +68,7 @@ def find_blocks(text: str, cleaned: str, within: Span) -> Iterator[tuple[PlacedB
             yield from ((block, lines[start].depth > 0) for block in blocks)
 
 
-def _lines(text: str, cleaned: str, within: Span) -> Iterator[_Line]:
+def _lines(text: str, cleaned: str, within: Span) -> Iterator[_TextLine]:
     opens, depth = True, 0
     for line in _LINE.finditer(cleaned, *within):
         indent = _INDENT.match(cleaned, *line.span(1))
@@ -77,7 +77,7 @@ def _lines(text: str, cleaned: str, within: Span) -> Iterator[_Line]:
         if visible:
             previous_depth, depth = depth, indent[0].count(QUOTE)
             width = len(text[slice(*line.span(1))].rstrip().rpartition("\n")[2])
-            yield _Line(span, visible, width, depth, opens or depth != previous_depth)
+            yield _TextLine(span, visible, width, depth, opens or depth != previous_depth)
             opens = False
         # A wrapped citation mark can have a line to itself, and that is no empty line.
         elif not any(map(str.isalnum, text[slice(*line.span(1))])):
@@ -85,7 +85,7 @@ def _lines(text: str, cleaned: str, within: Span) -> Iterator[_Line]:
         opens |= line[2][:1] in ("\f", BREAK)
 
 
-def _prose_blocks(cleaned: str, lines: Sequence[_Line], usual_width: int | None) -> Iterator[PlacedBlock]:
+def _prose_blocks(cleaned: str, lines: Sequence[_TextLine], usual_width: int | None) -> Iterator[PlacedBlock]:
     widest = max(line.width for line in lines)
     last_sentence = max(
         (index for index, line in enumerate(lines) if _SENTENCE_END.search(line.text)), default=-1
@@ -131,7 +131,7 @@ def _continues(line: str, following: str, *, is_full: bool) -> bool:
     return is_full or has_comma or bool(_ABBREVIATION.search(line[-6:]))
 
 
-def _plainly_wraps(line: _Line, following: _Line) -> bool:
+def _plainly_wraps(line: _TextLine, following: _TextLine) -> bool:
     return (
         not following.opens
         and line.width in _USUAL_WIDTHS
@@ -140,7 +140,7 @@ def _plainly_wraps(line: _Line, following: _Line) -> bool:
     )
 
 
-def _is_full(line: _Line, following: _Line, width: int) -> bool:
+def _is_full(line: _TextLine, following: _TextLine, width: int) -> bool:
     needed = line.width + 1 + len(following.text.partition(" ")[0])
     return width in _WIDTHS and needed >= _FULL * width and line.width <= width / _FULL**2
 

@@ -11,7 +11,7 @@ from relatum._core.document import Form, Span
 from relatum._io.corpora.standoff import Link, Marked, as_counted, from_characters, is_quote_of
 from relatum._io.lines import read_text
 from relatum._io.losses import warn_of
-from relatum._io.safe_xml import Node, read_xml
+from relatum._io.safe_xml import XmlElement, read_xml
 
 _TAG = re.compile(r"<[^>]*>")
 _FORMS: Mapping[str, Form] = {"NAM": "name", "NOM": "nominal", "PRO": "pronoun"}
@@ -56,15 +56,15 @@ def read_ace(path: Path) -> Iterator[AnnotatedText]:
     yield from_characters(name, text, list(mentions.values()), links, genre=root.get("SOURCE"))
 
 
-def _span(node: Node) -> Span:
+def _span(node: XmlElement) -> Span:
     return Span(node.number("START"), node.number("END") + (node.tag == "charseq"))
 
 
-def _characters(holder: Node) -> Span:
+def _characters(holder: XmlElement) -> Span:
     return _span(holder.child("charspan" if holder.children("charspan") else "charseq"))
 
 
-def _mention(entity: Node, node: Node, text: str) -> Marked:
+def _mention(entity: XmlElement, node: XmlElement, text: str) -> Marked:
     extent = _characters(node.child("extent"))
     node.check_extent(text, extent)
     kind, form = entity.attribute("TYPE"), _FORMS.get(node.get("TYPE", ""))
@@ -75,7 +75,7 @@ def _mention(entity: Node, node: Node, text: str) -> Marked:
     return Marked(entity.attribute("ID"), extent, kind, head, form)
 
 
-def _links(document: Node, mentions: Mapping[str, Marked]) -> Iterator[Link]:
+def _links(document: XmlElement, mentions: Mapping[str, Marked]) -> Iterator[Link]:
     entities = {mention.entity: mention for mention in mentions.values()}
     for relation in document.children("relation"):
         kind, subtype = relation.attribute("TYPE"), relation.get("SUBTYPE")
@@ -93,7 +93,7 @@ def _links(document: Node, mentions: Mapping[str, Marked]) -> Iterator[Link]:
             yield Link(head.entity, label, tail.entity)
 
 
-def _arguments(node: Node, known: Mapping[str, Marked]) -> Iterator[Marked]:
+def _arguments(node: XmlElement, known: Mapping[str, Marked]) -> Iterator[Marked]:
     for role in _ROLES:
         argument = node.child(f"{node.tag}_argument[@ROLE='{role}']")
         if (name := argument.attribute("REFID")) not in known:

@@ -144,7 +144,7 @@ def _entities(names: Iterable[str], identities: Iterable[_Arc]) -> dict[str, str
 
 
 def _declares_relations(configuration: Path) -> bool:
-    """If so, a document without any has been found to have none."""
+    """Then a document without relations is labelled as having none."""
     section = configuration.is_file() and _RELATIONS_SECTION.search(read_text(configuration))
     kinds = re.findall(r"^\w\S*", section[1], re.MULTILINE) if section else []
     return not all(map(_is_identity, kinds))

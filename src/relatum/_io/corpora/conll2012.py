@@ -27,14 +27,14 @@ def read_conll2012(path: Path) -> Iterator[AnnotatedText]:
 
 def parse_conll2012(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[AnnotatedText]:
     """Each part of each document. A document without a name takes the file's."""
-    document: _Document | None = None
+    document: _PartReader | None = None
     for number, line in lines:
         try:
             if begin := _BEGIN.match(line):
                 if document:
                     raise ValueError("a document begins before the last one has ended")
                 name, part = begin["name"] or begin["bare"] or path.stem, int(begin["part"] or 0)
-                document = _Document(f"{name}#{part}" if part else name, line)
+                document = _PartReader(f"{name}#{part}" if part else name, line)
             elif not document:
                 if line.strip() and not line.startswith("#"):
                     raise ValueError("expected '#begin document'")
@@ -96,7 +96,7 @@ def _cell(value: str) -> str:
     return "".join(value.split()) or "_"
 
 
-class _Document:
+class _PartReader:
     def __init__(self, name: str, header: str) -> None:
         self._name, self._header = name, header
         self._rows: list[str] = []

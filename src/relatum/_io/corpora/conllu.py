@@ -44,7 +44,7 @@ def parse_conllu(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Annot
     is left out. A warning counts both.
     """
     fields = DEFAULT_FIELDS
-    document = _Document(path.stem)
+    document = _DocumentReader(path.stem)
     changes: Counter[str] = Counter()
     number = 0
     try:
@@ -58,7 +58,7 @@ def parse_conllu(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Annot
             elif comment := _COMMENT.fullmatch(line):
                 if comment["key"] == "newdoc":
                     yield from document.finish()
-                    document = _Document(comment["value"] or path.stem)
+                    document = _DocumentReader(comment["value"] or path.stem)
                 elif comment["key"] == "newpar":
                     document.end_paragraph()
                 elif comment["key"] == "speaker":
@@ -83,7 +83,7 @@ def _unescaped(cell: str) -> str:
     return spaces if spaces.isspace() else ""
 
 
-class _Document:
+class _DocumentReader:
     def __init__(self, name: str) -> None:
         self._name = name
         self.genre: str | None = None

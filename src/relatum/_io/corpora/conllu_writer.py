@@ -135,7 +135,8 @@ def _syntax_cells(text: AnnotatedText, sentence: Span) -> list[tuple[str, ...]]:
     """UPOS, XPOS, FEATS, HEAD and DEPREL."""
     if not text.syntax:
         return [("_",) * 5] * len(range(*sentence))
-    tags, governors, relations = (layer[slice(*sentence)] for layer in text.syntax)
+    tags, relations = text.syntax.tags[slice(*sentence)], text.syntax.dependencies[slice(*sentence)]
+    governors = text.syntax.governors[slice(*sentence)]
     local = [ROOT if governor == ROOT else governor - sentence.start for governor in governors]
     return [
         (word.tag, penn, "_", str(word.governor + 1), word.relation)

@@ -9,7 +9,7 @@ from relatum._core.document import Span
 from relatum._io.corpora.standoff import Marked, as_counted, from_characters, has_gap, is_quote_of, whole_of
 from relatum._io.lines import read_text
 from relatum._io.losses import warn_of
-from relatum._io.safe_xml import Node, read_xml
+from relatum._io.safe_xml import XmlElement, read_xml
 
 
 def read_knowtator(path: Path) -> Iterator[AnnotatedText]:
@@ -35,9 +35,9 @@ def read_knowtator(path: Path) -> Iterator[AnnotatedText]:
     yield from_characters(document.get("id") or path.stem, text, mentions)
 
 
-def _chains(document: Node) -> dict[str, list[Node]]:
+def _chains(document: XmlElement) -> dict[str, list[XmlElement]]:
     annotations = {node.attribute("id"): node for node in document.children("annotation")}
-    chains: defaultdict[str, list[Node]] = defaultdict(list)
+    chains: defaultdict[str, list[XmlElement]] = defaultdict(list)
     for graph in document.children("graph-space"):
         vertices = {node.attribute("id"): node for node in graph.children("vertex")}
         for triple in graph.children("triple[@property='Coreferring strings']"):
@@ -48,17 +48,17 @@ def _chains(document: Node) -> dict[str, list[Node]]:
     return chains
 
 
-def _referent(node: Node, attribute: str, known: Mapping[str, Node]) -> Node:
+def _referent(node: XmlElement, attribute: str, known: Mapping[str, XmlElement]) -> XmlElement:
     if (name := node.attribute(attribute)) not in known:
         raise node.error(f"the {attribute} {name} is not defined")
     return known[name]
 
 
-def _span(node: Node) -> Span:
+def _span(node: XmlElement) -> Span:
     return Span(node.number("start"), node.number("end"))
 
 
-def _parts(annotation: Node, text: str) -> list[Span]:
+def _parts(annotation: XmlElement, text: str) -> list[Span]:
     nodes = annotation.children("span") or [annotation.child("span")]
     parts = list(map(_span, nodes))
     annotation.check_extent(text, whole_of(parts))
