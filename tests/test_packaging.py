@@ -11,6 +11,7 @@ from tests.conftest import ROOT
 
 pytestmark = pytest.mark.packaging
 
+HEAVY = {"networkx", "numba", "scikit-learn", "spacy", "torch"}
 NOTICES = {"NOTICE.md", "LICENSE-Apache-2.0.txt", "LICENSE-WordNet.txt", "GUM_DOCUMENTS.tsv", "MODEL_CARD.md"}
 
 
@@ -33,7 +34,7 @@ def test_an_installed_copy_runs_alone(scripts, tmp_path, source):
     call(scripts / "pip", "uninstall", "--yes", "relatum")
     call(scripts / "pip", "install", requirement)
     installed = json.loads(call(scripts / "pip", "list", "--format", "json"))
-    assert not {"networkx", "numba", "scikit-learn", "spacy", "torch"} & {package["name"] for package in installed}
+    assert not HEAVY & {package["name"] for package in installed}
     assert sum(path.lstat().st_size for path in scripts.parent.rglob("*")) <= 550e6
     (licences,) = scripts.parent.rglob("relatum-*.dist-info/licenses")
     assert {path.name for path in licences.rglob("*")} >= NOTICES
