@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from relatum import Candidate, Entity, Explanation, Span
+from relatum import Candidate, Entity, Explanation, Replacement, Span
 from relatum._views.page import write_page
 from tests.browser import chromium, watched_tab
 from tests.documents import HOSTILE_IN_PAGE, hostile, marked, mention, related
@@ -21,8 +21,28 @@ RESOLVED = (
 )
 
 
+def with_replacements(document):
+    """Of every pronoun, all applied."""
+
+    def replacement(pronoun, name):
+        is_contracted = document.text.startswith("’d", pronoun.end)
+        text = name + (" had" if is_contracted else "'s" * (pronoun.text == "Her"))
+        end = pronoun.end + 2 * is_contracted
+        return Replacement(
+            start=pronoun.start, end=end, text=text, confidence=pronoun.confidence, applied=True
+        )
+
+    found = [
+        replacement(each, entity.name)
+        for entity in document.entities
+        for each in entity.mentions
+        if each.form == "pronoun"
+    ]
+    return replace(document, replacements=tuple(sorted(found, key=lambda each: each.start)))
+
+
 def story():
-    document = marked(SOURCE, resolved=RESOLVED, types={1: "organization", 3: "place", 4: "object"})
+    document = with_replacements(marked(SOURCE, types={1: "organization", 3: "place", 4: "object"}))
     document = related(document, (0, 0), (1, 0), "ORG-AFF.employment")
     document = related(document, (0, 1), (2, 0), "PER-SOC.family", 0.5, "spouse")
     ana, she = (Span(each.start, each.end) for each in document.entities[0].mentions[:2])
@@ -85,7 +105,9 @@ def test_embedded_records_have_no_angle_bracket_and_read_back():
     documents = [hostile(), replace(story(), id="\ud800\u2028")]
     page = page_of(*documents)
     embedded = re.findall(r'<script type="application/json"[^>]*>(.*?)</script>', page, re.DOTALL)
-    assert [json.loads(data) for data in embedded] == [document.to_dict() for document in documents]
+    assert [json.loads(data) for data in embedded] == [
+        replace(each, explanations=None).to_dict() for each in documents
+    ]
     assert "<" not in "".join(embedded)
     assert b"<img" not in page.encode()
 
@@ -138,7 +160,7 @@ def test_the_list_is_by_importance_and_can_be_searched_and_filtered(show):
     tab.fill("#search", "NUNEZ")
     assert texts(tab, names) == ["Ana Núñez"]
     tab.fill("#search", "he")
-    assert texts(tab, names) == ["Ana Núñez", "Tom", "Her yard"]
+    assert texts(tab, names) == ["Her yard", "Ana Núñez", "Tom"]
     tab.select_option("#type", "place")
     assert texts(tab, names) == ["Her yard"]
     tab.select_option("#type", "object")
@@ -175,22 +197,15 @@ def test_the_models_resolved_text_keeps_its_marks(show, nlp):
     assert "Henry" in texts(tab, "mark .rewritten")
 
 
-def test_a_resolved_text_from_elsewhere_is_shown_unmarked(show):
-    tab = show(marked("{0:Ana} left.", resolved="Another text."))
-    tab.check("#resolved")
-    assert texts(tab, "#text") == ["Another text."]
-    tab.uncheck("#resolved")
-    assert texts(tab, "#text mark") == ["Ana"]
-
-
 def test_a_pronoun_is_explained(show):
     tab = show(story())
     word(tab, "She").click()
+    tab.wait_for_selector(".chosen")
     assert texts(tab, ".chosen td") == ["Ana Núñez ✓buffer 1, feminine", "0.93", "recency +0.25syntax -1.50"]
     assert texts(tab, ".probability") == ["0.93", "0.07"]
     assert texts(tab, "#selection details") == ["1 ruled out by agreementOrbel"]
     word(show(replace(story(), explanations=None)), "She").click()
-    assert "--explain" in tab.inner_text("#selection")
+    assert "fhmm" in tab.inner_text("#selection")
 
 
 def test_everything_is_reached_by_keyboard(show):
@@ -203,7 +218,8 @@ def test_everything_is_reached_by_keyboard(show):
 
     assert press("/", "Tab", "Tab", "ArrowDown", "Enter").startswith("Orbel")
     assert texts(tab, "mark.selected") == ["Orbel", "it"]
-    assert press("Tab") == "Ana Núñez"
+    assert press("Tab") == "Orbel"
+    assert press("ArrowLeft") == "Ana Núñez"
     assert press("ArrowDown") == "She"
     assert texts(tab, "mark.lit") == ["Ana Núñez", "She", "Her"]
     assert press("ArrowRight", "Enter") == "Tom"
@@ -259,7 +275,7 @@ def test_fifty_thousand_words(show):
         for n in range(copies)
     )
     resolved = "".join(RESOLVED.replace("Tom", f"Tom{n}") for n in range(copies))
-    document = marked("".join(sources), resolved=resolved)
+    document = with_replacements(marked("".join(sources)))
     for n in range(copies):
         document = related(document, (0, 3 * n + 1), (4 * n + 2, 0), "PER-SOC.family")
     assert len(document.text.split()) > 50_000

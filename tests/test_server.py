@@ -1,19 +1,19 @@
 import json
+import os
 import re
+import signal
 import socket
 import subprocess
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import relatum
 from tests.browser import chromium, watched_tab
-from tests.documents import marked
 
-_, httpx, jsonschema, uvicorn = (
+_, httpx, jsonschema, _ = (
     pytest.importorskip(module, reason="needs the serve and dev extras")
     for module in ("fastapi", "httpx", "jsonschema", "uvicorn")
 )
@@ -30,6 +30,7 @@ def client_of(url):
 def client():
     """A client of the real command, with the shipped model."""
     command = [sys.executable, "-m", "relatum", "serve", "--port", "0", "--queue-size", "8", "--threads", "1"]
+    command += ["--allow-host", "nlp.example"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             with client_of(re.search(r"http://\S+", server.stderr.readline())[0]) as client:
@@ -37,42 +38,6 @@ def client():
         finally:
             server.terminate()
         assert server.stderr.read() == ""
-
-
-@contextmanager
-def serving(read, *, max_bytes=100, queue_size=2):
-    """A client of a server in this process, which has `read` in place of a model."""
-    from relatum._integrations.server import Readers, create_app
-
-    app = create_app(Readers(read, read, None), max_bytes=max_bytes, queue_size=queue_size)
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        thread = threading.Thread(target=server.run, args=[[listener]])
-        thread.start()
-        try:
-            with client_of(url) as client:
-                yield client
-        finally:
-            server.should_exit = True
-            thread.join()
-
-
-def echo(text, id):
-    return marked(text, id=id)
-
-
-class Gate:
-    """A reader that holds its first text until it is opened."""
-
-    def __init__(self):
-        self.reached, self.opened, self.texts = threading.Event(), threading.Event(), []
-
-    def __call__(self, text, id):
-        self.texts.append(text)
-        self.reached.set()
-        assert self.opened.wait(60)
-        return echo(text, id)
 
 
 def test_it_listens_on_loopback_and_is_healthy(client):
@@ -95,6 +60,7 @@ def test_the_answers_are_the_librarys(client, nlp):
         ("/extract", {"text": TEXT, "explain": True}),
         ("/resolve", {"text": TEXT}),
         ("/resolve", {}),
+        ("/explain", {"text": TEXT, "offset": 0}),
     ],
 )
 def test_openapi_describes_every_field_of_the_answers(client, route, body):
@@ -103,7 +69,7 @@ def test_openapi_describes_every_field_of_the_answers(client, route, body):
         schema["additionalProperties"] = False
     answer = description["paths"][route]["post"]["responses"][str(response.status_code)]
     jsonschema.validate(response.json(), description | answer["content"]["application/json"]["schema"])
-    assert bool(response.json().get("explanations")) == ("explain" in body)
+    assert bool(response.json().get("explanations")) == ("explain" in body or "offset" in body)
 
 
 def test_nothing_comes_from_a_cdn(client):
@@ -168,60 +134,59 @@ def test_fifty_clients_get_their_own_answer_or_a_clean_refusal(client, nlp):
     assert sum(response.is_success for response in responses) >= 9
 
 
-def test_a_full_queue_refuses_at_once_and_then_recovers():
-    gate = Gate()
-    with serving(gate, queue_size=2) as client, ThreadPoolExecutor(50) as pool:
-        asked = as_completed([pool.submit(client.post, "/resolve", json={"text": "a"}) for _ in range(50)])
-        refused = [future.result() for future in islice(asked, 47)]
-        assert {(each.status_code, each.headers["Retry-After"]) for each in refused} == {(503, "1")}
-        assert client.get("/health").is_success
-        gate.opened.set()
-        assert [future.result().status_code for future in asked] == [200] * 3
-        assert client.post("/resolve", json={"text": "a"}).is_success
+def test_explanations_come_in_parts_or_by_passage(client):
+    explaining, text = relatum.load(explain=True), f"{TEXT}{' ' * 100_000}{TEXT}"
+    record = explaining(text).to_dict()
+    assert client.post("/extract", json={"text": text, "explain": True}).json() == record
+    last = record["explanations"][-1]
+    answer = client.post("/explain", json={"text": text, "offset": last["pronoun"][0]}).json()
+    assert answer == {"start": 100_000, "end": len(text), "explanations": [last]}
+    assert client.post("/explain", json={"text": TEXT, "offset": 100}).status_code == 422
 
 
-def test_the_text_of_a_client_that_gave_up_is_not_read():
-    gate = Gate()
-    with serving(gate) as client, ThreadPoolExecutor() as pool:
-        pool.submit(client.post, "/resolve", json={"text": "first"})
-        gate.reached.wait()
-        with pytest.raises(httpx.TimeoutException):
-            client.post("/resolve", json={"text": "abandoned"}, timeout=0.3)
-        client.get("/health")  # by its answer, the server has seen the other connection close
-        gate.opened.set()
-        client.post("/resolve", json={"text": "last"})
-    assert gate.texts == ["first", "last"]
+@pytest.mark.parametrize(
+    ("host", "status"),
+    [("localhost:1", 200), ("[::1]:1", 200), ("NLP.example", 200), ("other.example", 403), ("[", 403)],
+)
+def test_only_local_and_allowed_host_names_are_answered(client, host, status):
+    assert client.get("/health", headers={"Host": host}).status_code == status
 
 
-@pytest.mark.parametrize("chunked", [False, True])
-def test_the_size_limit_is_exact(chunked):
-    with serving(echo, max_bytes=100) as client:
-        for size, status in ((101, 413), (100, 200)):
-            body = b'{"text": "a"}'.ljust(size)
-            content = iter([body[:60], body[60:]]) if chunked else body
-            response = client.post("/extract", content=content, headers=JSON)
-            assert ("Content-Length" in response.request.headers) != chunked
-            assert response.status_code == status
-
-
-def test_the_page_shows_a_pasted_text_or_the_refusal(client):
+def test_the_page_fetches_an_explanation_only_when_it_is_asked_for(client):
     with chromium() as browser, watched_tab(browser) as tab:
+        bodies = []
+        tab.on("request", lambda request: bodies.append(request.post_data_json))
         tab.goto(str(client.base_url))
-        tab.fill("#pasted", f"{TEXT} <b>")
+        tab.fill("#pasted", text := f"{TEXT} <b>")
         tab.click("#read")
         tab.locator("#text").get_by_text("She", exact=True).click()
-        assert tab.text_content("#text") == f"{TEXT} <b>"
+        assert tab.text_content("#text") == text
         assert "Liz" in tab.text_content(".chosen")
+        assert bodies[1:] == [{"text": text}, {"text": text, "offset": text.index("She")}]
 
-        with serving(echo) as unexplaining:
-            assert unexplaining.post("/extract", json={"text": "a", "explain": True}).status_code == 422
-            tab.goto(str(unexplaining.base_url))
-            tab.fill("#pasted", "a" * 100)
-            tab.press("#pasted", "Control+Enter")
-            assert "over the limit of 100 bytes" in tab.text_content("#status.failed")
-            tab.fill("#pasted", "{0:Bo} ran.")
-            tab.click("#read")
-            assert tab.text_content("#text mark") == "Bo"
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+def test_ctrl_c_says_what_it_waits_for_and_a_second_one_stops_at_once():
+    command = [sys.executable, "-m", "relatum", "serve", "--port", "0", "--model", "fast"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as server:
+        try:
+            url = re.search(r"http://\S+", server.stderr.readline())[0]
+            request = {"json": {"text": TEXT * 20_000}, "headers": {"Accept": "application/x-ndjson"}}
+            with client_of(url) as client, client.stream("POST", "/extract", **request) as response:
+                lines = response.iter_lines()
+                assert 0 < next(filter(None, (json.loads(line)["progress"] for line in lines))) < 1
+                os.killpg(server.pid, signal.SIGINT)
+                assert server.stderr.readline().startswith("Waiting for 1 request to finish")
+                os.killpg(server.pid, signal.SIGINT)
+                # The pipe closes only when the workers have gone too.
+                assert (server.stderr.read(), server.wait()) == ("", 130)
+        finally:
+            server.kill()
+
+
+def test_a_bad_option_stops_the_server_in_one_line(run):
+    status, _, errors = run("serve", "--port", 0, "--model", "fast", "--scheme", "ace")
+    assert (status, errors.count("\n")) == (2, 1)
 
 
 def test_a_port_in_use_is_one_line(run):

@@ -1,11 +1,9 @@
 """Starting or joining a Dask cluster, and checking that it can do the work."""
 
 import logging
-import signal
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from multiprocessing import resource_tracker
 from pkgutil import resolve_name
 from typing import Any
 
@@ -15,6 +13,7 @@ from distributed.versions import VersionMismatchWarning
 
 from relatum._batch.work import Setup
 from relatum._core.errors import ModelError, RelatumError
+from relatum._core.interrupts import interrupts_held
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +44,7 @@ def connected(workers: int | None, scheduler: str | None) -> Iterator[Any]:
         # Dask lists libraries that we never send. `check_cluster` compares those that matter.
         warnings.filterwarnings("ignore", category=VersionMismatchWarning)
         try:
-            with _interrupts_held():
+            with interrupts_held():
                 address = scheduler or stack.enter_context(_local_cluster(workers))
             client: Any = stack.enter_context(Client(address, set_as_default=False))  # type: ignore[no-untyped-call]
         except (OSError, RuntimeError, ValueError) as error:
@@ -91,20 +90,6 @@ def not_installed(machine: str, error: Exception) -> RelatumError:
 
 def _mismatch(machine: str, name: str, theirs: str, ours: str) -> ModelError:
     return ModelError(f"{machine} has {name} {theirs}, and this machine {ours}; install the same on each")
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A terminal sends Ctrl-C to workers too. Those started here inherit a mask that keeps it from them."""
-    if not hasattr(signal, "pthread_sigmask"):  # Windows
-        yield
-        return
-    resource_tracker.ensure_running()  # starting it lets the signal through again
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _local_cluster(workers: int | None) -> Any:

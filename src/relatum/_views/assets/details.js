@@ -51,7 +51,9 @@ class Details {
   }
 
   #entity(entity, mention, least) {
-    const { name, type, mentions } = entity;
+    const { name, type } = entity;
+    // An unmarked mention can still be clicked.
+    const mentions = entity.mentions.filter((each) => each.markedUpTo >= least || each === mention);
     const at = mentions.indexOf(mention);
     const goTo = (next) => () => this.#viewer.select({ entity, mention: next }, next);
     const steps = [
@@ -103,12 +105,29 @@ class Details {
     return appendMarked(quote, this.#doc.text, statements[0].sentence, mentions, mark);
   }
 
-  #explanation({ text, candidates }) {
-    if (!this.#doc.explained)
-      return [
-        html("p", {}, muted("To see why a pronoun was resolved so, run a factorial HMM with --explain.")),
-      ];
-    if (!candidates) return [];
+  /** A place for the explanation, which is fetched or unpacked when it is first wanted. */
+  #explanation(pronoun) {
+    const [doc, { explanationsAround }] = [this.#doc, this.#viewer.source];
+    const note = (text) => html("p", {}, muted(text));
+    if (!explanationsAround) return [note("Only the resolvers fhmm and fhmm-word explain their choices.")];
+    if (pronoun.candidates) return this.#candidates(pronoun);
+    const place = note("Working out why…");
+    pronoun.explaining ??= explanationsAround(pronoun.offset).then(doc.addExplanations);
+    pronoun.explaining.then(
+      () => {
+        pronoun.candidates ??= [];
+        place.replaceWith(...this.#candidates(pronoun));
+      },
+      (error) => {
+        pronoun.explaining = null;
+        place.replaceWith(note(`Not explained: ${error.message}.`));
+      },
+    );
+    return [place];
+  }
+
+  #candidates({ text, candidates }) {
+    if (!candidates.length) return [];
     const considered = candidates
       .filter(({ ruled_out_by }) => !ruled_out_by)
       .sort((one, other) => other.probability - one.probability);

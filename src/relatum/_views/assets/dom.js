@@ -76,17 +76,18 @@ class TabStop {
   constructor(container, selector) {
     this.container = container;
     this.selector = selector;
-    container.addEventListener("focusin", ({ target }) => target.matches(selector) && this.#enterAt(target));
+    container.addEventListener("focusin", ({ target }) => target.matches(selector) && this.enterAt(target));
     container.addEventListener("keydown", (event) => this.#press(event));
   }
 
   /** To be called when the items have changed. */
   refresh() {
     const stays = this.#current?.isConnected && this.#current.matches(this.selector);
-    if (!stays) this.#enterAt(this.container.querySelector(this.selector));
+    if (!stays) this.enterAt(this.container.querySelector(this.selector));
   }
 
-  #enterAt(item) {
+  /** Makes this the item that Tab stops at. */
+  enterAt(item) {
     this.#current?.setAttribute("tabindex", -1);
     this.#current = item;
     item?.setAttribute("tabindex", 0);

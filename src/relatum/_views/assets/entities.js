@@ -1,19 +1,13 @@
 // The list of entities, with its search and type filter.
 
-const folded = (text) =>
-  text
-    .normalize("NFD")
-    .replace(/\p{Mark}/gu, "")
-    .replace(/\s+/g, " ")
-    .toLowerCase();
-
 class EntityList {
   #root = byId("entities");
   #search = byId("search");
   #type = byId("type");
   #tabStop = new TabStop(this.#root, "button");
   #viewer;
-  #wordings; // of each entity, in order of importance
+  #entries; // each entity with its search terms, in order of importance
+  #least = 0;
   #rows;
   #entities = new WeakMap(); // of each row
 
@@ -29,17 +23,14 @@ class EntityList {
   }
 
   show({ entities }) {
-    const wordings = ({ name, mentions }) =>
-      [...new Set([name, ...mentions.map(({ text }) => text)])].map(folded);
-    this.#wordings = new Map(entities.map((entity) => [entity, wordings(entity)]));
-    const types = [...Map.groupBy(entities, ({ type }) => type)].sort(([one], [other]) =>
-      one.localeCompare(other),
-    );
-    const options = types.map(([type, members]) =>
-      html("option", { value: type }, `${type} (${members.length})`),
-    );
+    this.#entries = entities.map((entity) => ({ entity, terms: searchTerms(entity) }));
+    const types = [...new Set(entities.map(({ type }) => type))].sort((one, other) => one.localeCompare(other));
+    const options = types.map((type) => html("option", { value: type }, type));
     setChildren(this.#type, html("option", { value: "" }, "All types"), options);
-    this.#search.value = "";
+  }
+
+  update({ least }) {
+    this.#least = least;
     this.#draw();
   }
 
@@ -48,33 +39,51 @@ class EntityList {
   }
 
   #draw() {
-    const [query, type] = [folded(this.#search.value).trim(), this.#type.value];
-    const found = [...this.#wordings]
-      .filter(
-        ([entity, wordings]) =>
-          (!type || entity.type === type) && wordings.some((each) => each.includes(query)),
-      )
-      .map(([entity]) => entity);
+    const [query, type] = [this.#search.value, this.#type.value];
+    const found = (entries) => search(entries, query).filter(({ entity }) => !type || entity.type === type);
+    const here = found(this.#entries).filter(({ entity }) => markedMentions(entity, this.#least).length);
+    const elsewhere = folded(query) ? found(this.#viewer.source.otherEntities?.() ?? []) : [];
     this.#rows = new Map();
-    const rows = paged(found, (entity) => this.#row(entity));
-    setChildren(this.#root, rows.length ? rows : html("p", { class: "notice" }, "No entities."));
+    setChildren(
+      this.#root,
+      paged(here, ({ entity }) => this.#row(entity)),
+      elsewhere.length > 0 && html("h3", { class: "muted" }, "In other documents"),
+      paged(elsewhere, (entry) => this.#otherRow(entry)),
+      here.length + elsewhere.length === 0 && html("p", { class: "notice" }, "No entities."),
+    );
     this.#root.scrollTop = 0;
     this.#tabStop.refresh();
   }
 
   #row(entity) {
-    const { name, type, mentions } = entity;
-    const click = () => this.#viewer.select({ entity }, mentions[0]);
+    const { name, type } = entity;
+    const count = markedMentions(entity, this.#least).length;
+    const click = (event) => this.#viewer.pick(entity, event);
     const row = html(
       "button",
-      { class: "row", tabindex: -1, title: `${name}: ${counted(mentions.length, "mention")}`, click },
+      { class: "row", tabindex: -1, title: `${name}: ${counted(count, "mention")}`, click },
       html("span", { class: "dot" }),
       html("span", { class: "clipped" }, name),
       html("span", { class: "muted figure" }, type),
-      html("span", { class: "count" }, String(mentions.length)),
+      html("span", { class: "count" }, String(count)),
     );
     this.#rows.set(entity, row);
     this.#entities.set(row, entity);
     return colour(row, entity);
+  }
+
+  #otherRow({ entity, documentName, openDocument }) {
+    const click = (event) => {
+      openDocument();
+      const opened = this.#entries.find((entry) => entry.entity.id === entity.id).entity;
+      this.nodeOf(opened)?.focus(); // the row that was pressed has gone
+      this.#viewer.pick(opened, event);
+    };
+    return html(
+      "button",
+      { class: "row elsewhere", tabindex: -1, click },
+      html("span", { class: "clipped" }, entity.name),
+      html("span", { class: "clipped muted" }, documentName),
+    );
   }
 }

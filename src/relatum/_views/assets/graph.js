@@ -47,12 +47,18 @@ class GraphView {
   show({ relations }) {
     this.#relations = relations;
     this.#focus = null;
-    this.#draw();
+    this.#size = ""; // so that the update draws
   }
 
+  /** Draws again only if there is something to add, so that the picture stays still where it can. */
   update({ least }) {
     this.#least = least;
-    const passes = (relation) => relation.confidence >= least;
+    if (this.#size && this.#choose().relations.every((relation) => this.#nodes.has(relation))) this.#filter();
+    else this.#draw();
+  }
+
+  #filter() {
+    const passes = (relation) => this.#passes(relation);
     const shown = (relation) => this.#nodes.has(relation) && passes(relation);
     for (const [item, node] of this.#nodes) {
       node.classList.toggle("doubtful", !(item.relations ?? [item]).some(shown));
@@ -65,7 +71,8 @@ class GraphView {
 
   /** Makes room for this entity's relations, if some are not drawn. */
   focusOn(entity) {
-    if (entity === this.#focus || entity.relations.every((relation) => this.#nodes.has(relation))) return;
+    const isMissing = (relation) => this.#passes(relation) && !this.#nodes.has(relation);
+    if (entity === this.#focus || !entity.relations.some(isMissing)) return;
     this.#focus = entity;
     this.#draw();
   }
@@ -79,23 +86,33 @@ class GraphView {
     return [clientWidth, clientHeight];
   }
 
-  #chooseEntities(most) {
+  #passes({ confidence }) {
+    return confidence >= this.#least;
+  }
+
+  /** The entities that fit, and the relations among them. */
+  #choose() {
+    const [width, height] = this.#room();
+    const most = clamp((width * height) / AREA_PER_NODE, 2, MOST_NODES);
+    const passing = this.#relations.filter((relation) => this.#passes(relation));
     const ofFocus = ({ head, tail }) => head === this.#focus || tail === this.#focus;
     const lesserRank = ({ head, tail }) => Math.max(head.rank, tail.rank);
     const byPriority = (one, other) => ofFocus(other) - ofFocus(one) || lesserRank(one) - lesserRank(other);
     let chosen = new Set();
-    for (const { head, tail } of this.#relations.toSorted(byPriority)) {
+    for (const { head, tail } of passing.toSorted(byPriority)) {
       const larger = new Set([...chosen, head, tail]);
       if (larger.size <= most) chosen = larger;
     }
-    return [...chosen].sort((one, other) => one.rank - other.rank);
+    return {
+      entities: [...chosen].sort((one, other) => one.rank - other.rank),
+      relations: passing.filter(({ head, tail }) => chosen.has(head) && chosen.has(tail)),
+    };
   }
 
   #draw() {
     const [width, height] = this.#room();
-    const entities = this.#chooseEntities(clamp((width * height) / AREA_PER_NODE, 2, MOST_NODES));
+    const { entities, relations } = this.#choose();
     const boxes = new Map(entities.map((entity) => [entity, this.#box(entity)]));
-    const relations = this.#relations.filter(({ head, tail }) => boxes.has(head) && boxes.has(tail));
     // The relations between two entities share one link, and bend apart.
     const bundles = [
       ...Map.groupBy(relations, ({ head, tail }) => String([head.id, tail.id].sort())).values(),
@@ -120,7 +137,7 @@ class GraphView {
     this.#nodes.get(focused)?.focus();
     this.#root.classList.toggle("crowded", relations.length > MOST_LABELS);
     this.#size = String([width, height]);
-    this.update({ least: this.#least });
+    this.#filter();
   }
 
   #width(text, size) {
@@ -134,7 +151,7 @@ class GraphView {
   }
 
   #node(entity, { name, x, y, width, height }) {
-    const click = () => this.#viewer.select({ entity }, entity.mentions[0]);
+    const click = (event) => this.#viewer.pick(entity, event);
     const node = svg(
       "g",
       { class: "node", role: "button", tabindex: -1, transform: `translate(${x} ${y})`, click },

@@ -27,10 +27,12 @@ function appendMarked(parent, text, { start, end }, spans, wrap) {
 /** The range and spans of each block of the text. No span is cut. */
 function* blocks(text, spans) {
   let [start, first, next, reach] = [0, 0, 0, 0];
+  const wrapped = new Set(spans.filter(({ soft }) => soft).map(({ start }) => text.indexOf("\n", start)));
   for (const gap of text.matchAll(BLOCK_END)) {
     const end = gap.index + gap[0].length;
     while (spans[next]?.start < end) reach = Math.max(reach, spans[next++].end);
-    if (reach > end || end - start < (gap[0].endsWith("\n") ? BLOCK_LENGTH : LONGEST_LINE)) continue;
+    if (reach > end || wrapped.has(gap.index)) continue;
+    if (end - start < (gap[0].endsWith("\n") ? BLOCK_LENGTH : LONGEST_LINE)) continue;
     yield [{ start, end }, spans.slice(first, next)];
     [start, first] = [end, next];
   }
@@ -41,7 +43,6 @@ class TextView {
   #root = byId("text");
   #tabStop = new TabStop(this.#root, "mark");
   #doc;
-  #blocks;
   #nodes; // of each mention and rewrite
   #mentions = new WeakMap(); // of each node
 
@@ -64,33 +65,32 @@ class TextView {
 
   show(doc) {
     // The sort is stable, so a rewrite goes inside the mention with the same span.
-    const spans = [...doc.mentions, ...(doc.rewrites ?? [])].sort(inReadingOrder);
+    const spans = [...doc.mentions, ...doc.rewrites, ...softBreaks(doc.text)].sort(inReadingOrder);
     this.#doc = doc;
     this.#nodes = new Map(spans.map((span) => [span, []]));
-    this.#blocks = [...blocks(doc.text, spans)].map(([range, inside]) =>
+    const parts = [...blocks(doc.text, spans)].map(([range, inside]) =>
       appendMarked(html("div"), doc.text, range, inside, (span) => this.#wrap(span)),
     );
-    setChildren(this.#root, this.#blocks);
+    setChildren(this.#root, parts);
     this.#root.querySelectorAll("mark:has(mark)").forEach((mark) => {
       mark.style.setProperty("--levels", mark.querySelector(":scope mark mark") ? 2 : 1);
     });
     this.#root.parentElement.scrollTop = 0;
   }
 
-  update({ least, resolved }) {
+  update({ least, asSaved, resolved }) {
     const { text, mentions, rewrites } = this.#doc;
     for (const mention of mentions) {
-      for (const node of this.nodesOf(mention)) node.classList.toggle("doubtful", mention.confidence < least);
+      for (const node of this.nodesOf(mention)) node.classList.toggle("doubtful", mention.markedUpTo < least);
     }
-    for (const rewrite of rewrites ?? []) {
+    for (const rewrite of rewrites) {
       const [node, ...rest] = this.nodesOf(rewrite);
-      const applies = resolved && rewrite.mention.confidence >= least;
+      const applies = resolved && (asSaved ? rewrite.applied : rewrite.confidence >= least);
       if (applies === node.classList.contains("rewritten")) continue;
       node.classList.toggle("rewritten", applies);
-      setChildren(node, applies ? rewrite.replacement : text.slice(rewrite.start, rewrite.end));
+      setChildren(node, applies ? rewrite.text : text.slice(rewrite.start, rewrite.end));
       for (const piece of rest) piece.replaceChildren();
     }
-    if (!rewrites) setChildren(this.#root, resolved ? this.#doc.resolved : this.#blocks);
     this.#tabStop.refresh();
   }
 
@@ -98,18 +98,23 @@ class TextView {
     return this.#nodes.get(span) ?? [];
   }
 
-  reveal(mention) {
+  /** Scrolls to a mention that is out of sight, and makes it the one that Tab reaches. */
+  reveal(mention, { focus = false } = {}) {
     const [node] = this.nodesOf(mention);
     if (!node) return;
-    const [box, pane] = [node, this.#root.parentElement].map((each) => each.getBoundingClientRect());
-    if (box.top < pane.top || box.bottom > pane.bottom) node.scrollIntoView({ block: "center" });
+    this.#tabStop.enterAt(node);
+    if (focus) node.focus({ preventScroll: true });
+    // The pane may have scrolled past it, and on a phone the window too, or the selection may cover it.
+    const { left, top, width, height } = node.getClientRects()[0];
+    const isSeenAt = (y) => node.contains(document.elementFromPoint(left + width / 2, y));
+    if (!isSeenAt(top + 1) || !isSeenAt(top + height - 1)) node.scrollIntoView({ block: "center" });
   }
 
   #wrap(span) {
     const { entity } = span;
     const node = entity
       ? colour(html("mark", { tabindex: -1, title: `${entity.name} (${entity.type})` }), entity)
-      : html("span");
+      : html("span", span.soft ? { class: "soft" } : {});
     if (entity) this.#mentions.set(node, span);
     this.#nodes.get(span).push(node);
     return node;

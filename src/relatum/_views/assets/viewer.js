@@ -9,9 +9,27 @@ class Viewer {
   #selected = new Highlight("selected");
   #current = new Highlight("current");
   #selection = {};
+  #doc;
+  #asSaved = true; // until the slider is moved, the pronouns are replaced as in the record's resolved text
+
+  /**
+   * What the record does not hold. `explanationsAround(offset)` promises those of a pronoun and its
+   * neighbours, and `otherEntities()` gives the search entries of other documents. Either may be missing.
+   */
+  source = {};
 
   constructor() {
-    for (const id of ["confidence", "resolved"]) byId(id).addEventListener("input", () => this.#update());
+    const setThreshold = (asSaved) => {
+      this.#asSaved = asSaved;
+      this.#update();
+    };
+    byId("confidence").addEventListener("input", () => setThreshold(false));
+    byId("reset").addEventListener("click", () => {
+      byId("confidence").value = 0;
+      byId("confidence").focus();
+      setThreshold(true);
+    });
+    byId("resolved").addEventListener("input", () => this.#update());
     document.addEventListener("keydown", (event) => {
       if (byId("viewer").hidden || event.target.matches("textarea, [type=search]")) return;
       if (event.key === "Escape") this.select({});
@@ -22,16 +40,12 @@ class Viewer {
     });
   }
 
-  show(record) {
-    const doc = readRecord(record);
-    const counts = [
-      counted(doc.entities.length, "entity", "entities"),
-      counted(doc.mentions.length, "mention"),
-    ];
-    setChildren(byId("summary"), counts.join(" · "));
+  show(record, source) {
+    this.#doc = readRecord(record);
+    this.source = source;
     byId("viewer").hidden = false;
     this.#selection = {};
-    for (const view of [this.#text, this.#list, this.#details, this.#graph]) view.show(doc);
+    for (const view of [this.#text, this.#list, this.#details, this.#graph]) view.show(this.#doc);
     this.#update();
   }
 
@@ -50,6 +64,13 @@ class Viewer {
     this.#details.update(selection, this.#settings());
     this.highlight();
     this.reveal(mentionToReveal);
+  }
+
+  /** Selects an entity from the list or the graph. A keyboard stays there, and its next Tab finds the mention. */
+  pick(entity, click) {
+    const [mention = entity.mentions[0]] = markedMentions(entity, this.#settings().least);
+    this.select({ entity });
+    this.#text.reveal(mention, { focus: click.detail > 0 });
   }
 
   selectRelation(relation) {
@@ -78,20 +99,33 @@ class Viewer {
 
   #nodesOf(entity) {
     if (!entity) return [];
-    const marks = entity.mentions.flatMap((mention) => this.#text.nodesOf(mention));
+    const mentions = markedMentions(entity, this.#settings().least);
+    const marks = mentions.flatMap((mention) => this.#text.nodesOf(mention));
     return [...marks, this.#list.nodeOf(entity), this.#graph.nodeOf(entity)];
   }
 
   #settings() {
-    return { least: byId("confidence").valueAsNumber, resolved: byId("resolved").checked };
+    const least = byId("confidence").valueAsNumber;
+    return { least, asSaved: this.#asSaved, resolved: byId("resolved").checked };
   }
 
   #update() {
     const settings = this.#settings();
-    setChildren(byId("least"), `≥ ${settings.least.toFixed(2)}`);
-    this.#text.update(settings);
-    this.#graph.update(settings);
-    this.select(this.#selection);
+    const { least, asSaved } = settings;
+    const counts = this.#doc.entities.map((entity) => markedMentions(entity, least).length).filter(Boolean);
+    const mentions = counts.reduce((sum, count) => sum + count, 0);
+    const summary = [counted(counts.length, "entity", "entities"), counted(mentions, "mention")];
+    setChildren(byId("summary"), summary.join(" · "));
+    setChildren(byId("least"), asSaved ? "default" : `≥ ${least.toFixed(2)}`);
+    byId("reset").disabled = asSaved;
+    for (const view of [this.#text, this.#list, this.#graph]) view.update(settings);
+    this.select(this.#stillShown(this.#selection, least));
+  }
+
+  #stillShown({ entity, mention, relation }, least) {
+    if (relation) return relation.confidence >= least ? { relation } : {};
+    const marked = entity ? markedMentions(entity, least) : [];
+    return marked.length ? { entity, mention: marked.find((each) => each === mention) } : {};
   }
 }
 

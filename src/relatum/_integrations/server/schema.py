@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from relatum._core.document import Entity, Explanation, Relation
+from relatum._core.document import Entity, Explanation, Relation, Replacement
 
 
 class ResolveRequest(BaseModel):
@@ -16,6 +16,21 @@ class ResolveRequest(BaseModel):
 
 class ExtractRequest(ResolveRequest):
     explain: bool = Field(default=False, description="Say why each pronoun got its antecedent.")
+
+
+class ExplainRequest(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+    text: str = Field(examples=["Liz is here. She works at Xyz."])
+    offset: int = Field(ge=0, examples=[13], description="Where a pronoun starts.")
+
+
+class Explained(BaseModel):
+    """The explanations of the pronouns that start in a passage round the offset."""
+
+    start: int
+    end: int
+    explanations: list[Explanation]
 
 
 class Resolved(BaseModel):
@@ -30,6 +45,7 @@ class Record(Resolved):
     schema_version: int = Field(alias="schema")
     entities: list[Entity]
     relations: list[Relation]
+    replacements: list[Replacement]
     explanations: list[Explanation] = Field(default=[], description="Only if they were asked for.")
 
 

@@ -1,19 +1,21 @@
 """The HTTP server's routes."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from collections.abc import Collection
+from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 
 from relatum import __version__
-from relatum._core.document import Document
 from relatum._core.errors import InputError
 from relatum._core.options import FHMMS, Options
-from relatum._integrations.server_limits import BodyLimit, WorkQueue
-from relatum._integrations.server_schema import (
+from relatum._integrations.server.limits import BodyLimit, HostCheck
+from relatum._integrations.server.pool import Pool
+from relatum._integrations.server.response import AwaitedResponse, json_response
+from relatum._integrations.server.schema import (
+    Explained,
+    ExplainRequest,
     ExtractRequest,
     Health,
     Record,
@@ -21,20 +23,20 @@ from relatum._integrations.server_schema import (
     Resolved,
     ResolveRequest,
 )
-from relatum._io.results.jsonl import json_line
-from relatum._pipeline.engine import Engine
-from relatum._pipeline.model import Model
+from relatum._integrations.server.worker import Query
+from relatum._text.input import check_text
 from relatum._views.page import paste_page
 
-Read = Callable[[str, str | int | None], Document]
-
+_RETRY_SECONDS = 1
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": Refusal, "description": description}
     for status, description in {
         400: "The body is not JSON in UTF-8.",
+        403: "The Host header names a host that is not allowed.",
         413: "The body is over the size limit.",
         415: "The content type is not application/json.",
         422: "A field is missing, unknown or of the wrong type, or the text cannot be read.",
+        500: "The worker that was reading the text died.",
         503: "The queue is full. Retry-After says how many seconds to wait.",
     }.items()
 }
@@ -42,28 +44,10 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 _PAGE_HEADERS = {"Content-Security-Policy": "frame-ancestors 'none'"}
 
 
-@dataclass(frozen=True)
-class Readers:
-    """A way to read a text for each kind of request."""
-
-    extract: Read
-    resolve: Read
-    explain: Read | None
-
-    @classmethod
-    def of(cls, model: Model, options: Options) -> Self:
-        """They share one encoder."""
-        engine = Engine(model, options)
-        engine.read("Ready.")  # loads the tokenizer, so that the first client need not wait for it
-
-        def variant(**changes: Any) -> Read:
-            return Engine(model, replace(options, **changes), engine.analyser).read
-
-        explain = variant(explain=True) if options.pronouns in FHMMS else None
-        return cls(engine.read, variant(relations="none"), explain)
-
-
-def create_app(readers: Readers, *, max_bytes: int, queue_size: int) -> FastAPI:
+def create_app(
+    pool: Pool, options: Options, *, fingerprint: str, max_bytes: int, allowed_hosts: Collection[str] | None
+) -> FastAPI:
+    """`fingerprint` stands for the model and its options. With None for `allowed_hosts`, any is allowed."""
     app = FastAPI(
         title="relatum",
         summary="Who is who in English text, and how they are related.",
@@ -74,22 +58,36 @@ def create_app(readers: Readers, *, max_bytes: int, queue_size: int) -> FastAPI:
         exception_handlers={InputError: _refuse_text, RequestValidationError: _refuse_body},
     )
     app.add_middleware(BodyLimit, max_bytes=max_bytes)
-    queue = WorkQueue(queue_size)
-    page = paste_page(explain=readers.explain is not None)
+    if allowed_hosts is not None:
+        app.add_middleware(HostCheck, allowed=allowed_hosts)
+    page = paste_page()
+
+    def answer(query: Query) -> Response:
+        # Checked before the wait, during which a long answer's status goes out.
+        check_text(query.text, options.max_characters)
+        if query.explain and options.pronouns not in FHMMS:
+            raise HTTPException(422, f"explain needs a server with --pronouns {' or '.join(FHMMS)}")
+        if (ticket := pool.submit(query)) is None:
+            retry = {"Retry-After": str(_RETRY_SECONDS)}
+            raise HTTPException(503, "the server is busy; try again shortly", retry)
+        return AwaitedResponse(pool, ticket, {"Relatum-Setup": fingerprint})
 
     @app.post("/extract", response_model=Record, responses=_REFUSALS)
-    async def extract(body: ExtractRequest, request: Request) -> Response:
+    async def extract(body: ExtractRequest) -> Response:
         """Find the entities and the relations between them."""
-        read = readers.explain if body.explain else readers.extract
-        if read is None:
-            raise HTTPException(422, f"explain needs a server with --pronouns {' or '.join(FHMMS)}")
-        return await queue.run(lambda: _json(read(body.text, body.id).to_dict()), request)
+        return answer(Query("extract", body.text, body.id, body.explain))
 
     @app.post("/resolve", response_model=Resolved, responses=_REFUSALS)
-    async def resolve(body: ResolveRequest, request: Request) -> Response:
+    async def resolve(body: ResolveRequest) -> Response:
         """Replace pronouns with the names of their entities."""
-        document = await queue.run(lambda: readers.resolve(body.text, body.id), request)
-        return _json({"id": document.id, "text": document.text, "resolved": document.resolved_text()})
+        return answer(Query("resolve", body.text, body.id))
+
+    @app.post("/explain", response_model=Explained, responses=_REFUSALS)
+    async def explain(body: ExplainRequest) -> Response:
+        """Say why the pronouns of one passage got their antecedents."""
+        if body.offset >= len(body.text):
+            raise HTTPException(422, "offset: must lie inside the text")
+        return answer(Query("explain", body.text, explain=True, offset=body.offset))
 
     @app.get("/health")
     async def health() -> Health:
@@ -103,22 +101,17 @@ def create_app(readers: Readers, *, max_bytes: int, queue_size: int) -> FastAPI:
     return app
 
 
-def _json(record: dict[str, Any], status: int = 200) -> Response:
-    """The bytes that the command line writes. Unlike FastAPI's, they can carry a lone surrogate."""
-    return Response(json_line(record), status, media_type="application/json")
-
-
 async def _refuse_text(_: Request, error: InputError) -> Response:
-    return _json({"detail": str(error)}, 422)
+    return json_response({"detail": str(error)}, 422)
 
 
 async def _refuse_body(request: Request, error: RequestValidationError) -> Response:
     """One line, where FastAPI would send the whole input back."""
     first = error.errors()[0]
     if not request.headers.get("content-type", "").lower().startswith("application/json"):
-        return _json({"detail": "send a JSON object, with Content-Type: application/json"}, 415)
+        return json_response({"detail": "send a JSON object, with Content-Type: application/json"}, 415)
     if first["type"] == "json_invalid":
         cause = f"{first['ctx']['error']} at character {first['loc'][1]}"
-        return _json({"detail": f"the body is not valid JSON: {cause}"}, 400)
+        return json_response({"detail": f"the body is not valid JSON: {cause}"}, 400)
     field = first["loc"][1] if len(first["loc"]) > 1 else "the body"
-    return _json({"detail": f"{field}: {first['msg']}"}, 422)
+    return json_response({"detail": f"{field}: {first['msg']}"}, 422)
