@@ -12,6 +12,7 @@ from typer import Argument, Option
 from relatum._batch.inputs import InputFiles
 from relatum._core.options import (
     DEFAULT_MODEL,
+    DESCRIPTION_RESOLVERS,
     FHMM_PARTS,
     MAX_BEAM,
     MAX_BUFFER_SIZE,
@@ -61,6 +62,7 @@ _MODEL_OPTIONS: _Flags = {
     "model": (str, "NAME|FOLDER", "en, the quicker fast, the more accurate large, or a model folder."),
     "scheme": (str | None, "NAME", "What counts as a mention: gum (the default), ontonotes or litbank."),
     "pronouns": (str, "NAME", f"The pronoun resolver: {', '.join(PRONOUN_RESOLVERS)}."),
+    "descriptions": (str, "NAME", f"The resolver of descriptions: {', '.join(DESCRIPTION_RESOLVERS)}."),
     "relations": (str, "NAME", f"The relation model: {', '.join(RELATION_MODELS)}."),
     "min_confidence": (float | None, "P", "Leave out relations, and keep pronouns, below this probability."),
     "without": (list[str], "PART", f"Switch off a part of fhmm: {', '.join(FHMM_PARTS)}. Can be repeated."),

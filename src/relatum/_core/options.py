@@ -9,9 +9,22 @@ from relatum._core.known import KnownEntity
 
 DEFAULT_MODEL = "en"
 FHMMS = ("fhmm", "fhmm-word")
-PRONOUN_RESOLVERS = (*FHMMS, "mixture", "hobbs", "centering", "s-list", "cot", "single", "twin", "ranker")
+PRONOUN_RESOLVERS = (
+    *FHMMS,
+    "mixture",
+    "hobbs",
+    "centering",
+    "s-list",
+    "cot",
+    "single",
+    "twin",
+    "ranker",
+    "bayes",
+    "em",
+)
+DESCRIPTION_RESOLVERS = ("mixture", "fhmm")
 FHMM_PARTS = ("agreement", "syntax", "binding", "givenness", "centering", "persistence", "new", "encoder")
-RELATION_MODELS = ("medlda", "llda", "svm", "none")
+RELATION_MODELS = ("medlda", "llda", "svm", "ctrf", "none")
 # Time and memory grow with both, and no result gains from more.
 MAX_BEAM = 256
 MAX_BUFFER_SIZE = 1000
@@ -25,6 +38,7 @@ class Options:
 
     scheme: str | None = None
     pronouns: str = "fhmm"
+    descriptions: str = "mixture"
     relations: str = "medlda"
     min_confidence: float | None = None
     explain: bool = False
@@ -39,6 +53,9 @@ class Options:
 
     def __post_init__(self) -> None:
         require_choice("pronouns", self.pronouns, PRONOUN_RESOLVERS)
+        require_choice("descriptions", self.descriptions, DESCRIPTION_RESOLVERS)
+        if self.descriptions == "fhmm" and self.pronouns != "fhmm":
+            raise OptionError(f"descriptions 'fhmm' needs the pronoun resolver fhmm, not {self.pronouns!r}")
         require_choice("relations", self.relations, RELATION_MODELS)
         confidence = self.min_confidence
         if confidence is not None and not (isinstance(confidence, int | float) and 0 <= confidence <= 1):

@@ -13,6 +13,7 @@ def load(
     *,
     scheme: str | None = None,
     pronouns: str = Options.pronouns,
+    descriptions: str = Options.descriptions,
     relations: str = Options.relations,
     min_confidence: float | None = None,
     explain: bool = False,
@@ -33,6 +34,7 @@ def load(
         scheme: Whose conventions decide what a mention is: "gum", "ontonotes" or "litbank".
             By default "gum", or for a model from `relatum train` its corpus's.
         pronouns: The pronoun resolver: "fhmm", or one of the others in docs/pronouns.md.
+        descriptions: Who resolves descriptions: the hybrid model's "mixture", or "fhmm" with the pronouns.
         relations: The relation model: "medlda", or "none" to skip relations.
         min_confidence: Leave out relations, and do not replace pronouns, below this probability.
             By default the model's own two thresholds apply. With 0, every pronoun that can be is replaced.
@@ -60,6 +62,7 @@ def load(
     options = Options(
         scheme=scheme,
         pronouns=pronouns,
+        descriptions=descriptions,
         relations=relations,
         min_confidence=min_confidence,
         explain=explain,

@@ -62,7 +62,11 @@ def evaluate(
     """Run a model on labelled corpora and score it."""
     systems = [
         options,
-        *([replace(options, pronouns=versus, without=(), buffer_size=None)] if versus else []),
+        *(
+            [replace(options, pronouns=versus, descriptions="mixture", without=(), buffer_size=None)]
+            if versus
+            else []
+        ),
     ]
     require_finished(corpora)
     corpus = list(read_labelled(corpora))  # so that a bad file stops the run before it has cost anything
