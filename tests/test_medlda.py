@@ -11,7 +11,13 @@ from scipy.stats import dirichlet, multivariate_normal
 from relatum._facts.bags import Bags
 from relatum._facts.medlda import MedLda
 from relatum._training.relations.data import Dataset
-from relatum._training.relations.margin import SOFTNESS, fit_eta, label_pull, margin_objective, multipliers
+from relatum._training.relations.margin import (
+    SOFTNESS,
+    fit_eta,
+    label_gradient,
+    margin_objective,
+    multipliers,
+)
 from relatum._training.relations.medlda import MedLdaTrainer
 from relatum._training.relations.refinement import Refinement, averaged, flattened
 from relatum._training.relations.topics import update_alpha, update_topics
@@ -38,14 +44,14 @@ def bags(random):
     return Bags(csr_array(random.poisson(1.0, (5, 6)).astype(float)), random.normal(size=(5, 2)))
 
 
-def infer_token_by_token(model, counts, vector, pull):
+def infer_token_by_token(model, counts, vector, gradient):
     """The updates as they are written, with a row of φ for every token."""
     words = np.repeat(np.arange(len(counts)), counts.astype(int))
     density = [multivariate_normal.pdf(vector, mean, model.variance) for mean in model.means]
     likelihoods = np.vstack([model.beta[words], [density] * model.vector_weight])
     gamma = model.alpha + len(likelihoods) / len(model.alpha)
     for _ in range(model.iterations):
-        phi = likelihoods * np.exp(digamma(gamma) + pull / len(likelihoods))
+        phi = likelihoods * np.exp(digamma(gamma) + gradient / len(likelihoods))
         phi /= phi.sum(axis=1, keepdims=True)
         gamma = model.alpha + phi.sum(axis=0)
     return words, phi, gamma
@@ -103,8 +109,10 @@ def test_no_update_worsens_the_lagrangian(model, bags, random):
 
     update()
     for _ in range(12):
-        (posterior,) = model.inference_steps(bags, label_pull(model.eta, z_bar, labels, mu), state["gamma"])
-        phi = model.beta * posterior.tilt[:, None]
+        (posterior,) = model.inference_steps(
+            bags, label_gradient(model.eta, z_bar, labels, mu), state["gamma"]
+        )
+        phi = model.beta * posterior.theta[:, None]
         update(phi=phi / phi.sum(axis=2, keepdims=True), vector_phi=posterior.vector_phi)
         update(gamma=posterior.gamma)
         z_bar = posterior.z_bar
@@ -156,8 +164,8 @@ def test_refinement_ends_where_the_prior_balances_the_loss(model, data):
     slope = prediction_loss(last, data.bags, data.labels, FAMILIES, margin=0.0)[1].log_beta
     shift = np.log(last.beta / model.beta)
     for family in (FAMILIES == 0, FAMILIES == 1):
-        pull = refinement.penalty / len(data.labels) * (shift[family] - shift[family].mean(axis=0))
-        assert pull == pytest.approx(-slope[family], abs=np.abs(slope).max() / 50)
+        gradient = refinement.penalty / len(data.labels) * (shift[family] - shift[family].mean(axis=0))
+        assert gradient == pytest.approx(-slope[family], abs=np.abs(slope).max() / 50)
 
 
 @pytest.mark.parametrize("margin", [0.0, 3.0])
@@ -184,10 +192,12 @@ def test_eta_gradient_matches_finite_differences(margin_problem):
     assert margin_objective(eta, *rest)[1] == pytest.approx(expected, abs=1e-5)
 
 
-def test_label_pull_is_the_descent_direction_in_z_bar(margin_problem):
+def test_label_gradient_is_the_descent_direction_in_z_bar(margin_problem):
     eta, z_bar, labels, cost = margin_problem
     expected = -numerical_gradient(lambda point: margin_objective(eta, point, labels, cost)[0], z_bar)
-    assert label_pull(eta, z_bar, labels, multipliers(*margin_problem)) == pytest.approx(expected, abs=1e-5)
+    assert label_gradient(eta, z_bar, labels, multipliers(*margin_problem)) == pytest.approx(
+        expected, abs=1e-5
+    )
 
 
 def test_softened_margin_is_close_to_the_constrained_optimum(margin_problem):

@@ -20,13 +20,14 @@ _CACHED_ENTRIES = 512
 
 
 class Posterior(NamedTuple):
-    """The variational posterior. φ itself is never stored: φ_dwk = β_wk · tilt_dk · ratios_dw / count_dw."""
+    """The variational posterior. φ itself is never stored: φ_dwk = β_wk · θ_dk · ratios_dw / count_dw."""
 
     gamma: Floats
     """(D, K)"""
     z_bar: Floats
     """(D, K): the mean of φ over a document's features, or the prior's if it has none."""
-    tilt: Floats
+    theta: Floats
+    """(D, K): exp E[log θ], times the label term, normalised."""
     ratios: csr_array
     vector_phi: Floats
     """(D, K): φ of the vector."""
@@ -68,33 +69,33 @@ class MedLda:
         """(D, K), up to a term that is the same for every topic."""
         return np.asarray((vectors @ self.means.T - (self.means**2).sum(axis=1) / 2) / self.variance)
 
-    def infer(self, bags: Bags, label_pull: Floats | None = None) -> Posterior:
-        return deque(self.inference_steps(bags, label_pull), maxlen=1).pop()
+    def infer(self, bags: Bags, label_gradient: Floats | None = None) -> Posterior:
+        return deque(self.inference_steps(bags, label_gradient), maxlen=1).pop()
 
     def inference_steps(
-        self, bags: Bags, label_pull: Floats | None = None, gamma: Floats | None = None
+        self, bags: Bags, label_gradient: Floats | None = None, gamma: Floats | None = None
     ) -> Iterator[Posterior]:
         """Alternate the updates of φ and γ, from `gamma` if it is given.
 
             φ_dnk ∝ β[t_n][k][w_n] · exp(digamma(γ_dk) + g_dk / N_d)
             γ_dk  = α_k + Σ_n φ_dnk
 
-        `label_pull` is g, through which training lets a document's label draw on its topics.
+        `label_gradient` is g. Training passes it; prediction does not know the label.
         """
         counts, lengths = bags.counts, self.lengths(bags)
         log_densities = self.vector_log_densities(bags.vectors)
         prior = self.alpha / self.alpha.sum()
-        pull = 0 if label_pull is None else label_pull / lengths
+        gradient = 0 if label_gradient is None else label_gradient / lengths
         gamma = self.alpha + lengths / len(self.alpha) if gamma is None else gamma
         for _ in range(self.iterations):
-            log_tilt = digamma(gamma) + pull
-            tilt = softmax(log_tilt, axis=1)
-            ratios = with_values(counts, counts.data / sampled_product(counts, tilt, self.beta))
-            vector_phi = softmax(log_tilt + log_densities, axis=1)
-            topic_counts = tilt * (ratios @ self.beta) + self.vector_weight * vector_phi
+            log_theta = digamma(gamma) + gradient
+            theta = softmax(log_theta, axis=1)
+            ratios = with_values(counts, counts.data / sampled_product(counts, theta, self.beta))
+            vector_phi = softmax(log_theta + log_densities, axis=1)
+            topic_counts = theta * (ratios @ self.beta) + self.vector_weight * vector_phi
             gamma = self.alpha + topic_counts
             z_bar = np.where(topic_counts.any(axis=1, keepdims=True), topic_counts / lengths, prior)
-            yield Posterior(gamma, z_bar, tilt, ratios, vector_phi)
+            yield Posterior(gamma, z_bar, theta, ratios, vector_phi)
 
 
 def sampled_product(pattern: csr_array, rows: Floats, columns: Floats) -> Floats:

@@ -95,7 +95,7 @@ class CtrfTrainer:
         model = self._start(data, random)
         parameters = model.weights, model.log_transitions, model.eta
         rates = self.rate, self.transition_rate, self.eta_rate
-        energies, means = ([np.zeros_like(values) for values in parameters] for _ in range(2))
+        squares, means = ([np.zeros_like(values) for values in parameters] for _ in range(2))
         single = Bags(
             data.bags.counts.astype(np.float32),
             data.bags.vectors,
@@ -106,9 +106,9 @@ class CtrfTrainer:
                 batch = single.select(rows)
                 batch.counts.data *= (random.random(batch.counts.nnz) >= self.dropout) / (1 - self.dropout)
                 _, gradient = objective(model, batch, data.labels[rows], self.margin, self.likelihood_weight)
-                for values, slope, energy, rate in zip(parameters, gradient, energies, rates, strict=True):
-                    energy += slope**2
-                    values -= rate * slope / np.sqrt(energy + 1)
+                for values, slope, square, rate in zip(parameters, gradient, squares, rates, strict=True):
+                    square += slope**2
+                    values -= rate * slope / np.sqrt(square + 1)
             means = [old + 2 / (epoch + 1) * (new - old) for old, new in zip(means, parameters, strict=True)]
             yield replace(model, weights=means[0], log_transitions=means[1], eta=means[2])
 

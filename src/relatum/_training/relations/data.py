@@ -24,7 +24,7 @@ class Dataset(NamedTuple):
     def split(self, seed: int = 0) -> tuple["Dataset", "Dataset"]:
         """Four fifths of the groups to learn from, and the rest for stopping and calibration."""
         validates = next(self.folds(5, seed))
-        # A class must be learnt before it can be validated.
+        # A class that occurs only in the validation rows is trained on too.
         unseen = ~np.isin(self.labels, self.labels[~validates])
         return self.select(~validates | unseen), self.select(validates)
 

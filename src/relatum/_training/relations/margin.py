@@ -49,11 +49,11 @@ def multipliers(eta: Floats, z_bar: Floats, labels: Ints, cost: float) -> Floats
     return cost * weights
 
 
-def label_pull(eta: Floats, z_bar: Floats, labels: Ints, mu: Floats) -> Floats:
+def label_gradient(eta: Floats, z_bar: Floats, labels: Ints, mu: Floats) -> Floats:
     """g_dk = η[y_d, k] − Σ_c exp η[c, k] / δ_d + Σ_y μ_d(y) (η[y_d, k] − η[y, k])"""
     margin_term = mu.sum(axis=1, keepdims=True) * eta[labels] - mu @ eta
-    pull: Floats = eta[labels] - np.exp(eta).sum(axis=0) / _delta(eta, z_bar) + margin_term
-    return pull
+    gradient: Floats = eta[labels] - np.exp(eta).sum(axis=0) / _delta(eta, z_bar) + margin_term
+    return gradient
 
 
 def _delta(eta: Floats, z_bar: Floats) -> Floats:

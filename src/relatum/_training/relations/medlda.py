@@ -7,7 +7,7 @@ from itertools import chain, islice
 from relatum._facts.medlda import MedLda
 from relatum._training.relations.calibration import Calibrated, calibrate
 from relatum._training.relations.data import Dataset
-from relatum._training.relations.margin import fit_eta, label_pull, multipliers
+from relatum._training.relations.margin import fit_eta, label_gradient, multipliers
 from relatum._training.relations.refinement import Refinement
 from relatum._training.relations.topics import TopicSettings, update_alpha, update_topics
 
@@ -37,7 +37,7 @@ class MedLdaTrainer(TopicSettings):
         yield model
         while True:
             mu = multipliers(model.eta, posterior.z_bar, labels, self.cost)
-            posterior = model.infer(bags, label_pull(model.eta, posterior.z_bar, labels, mu))
+            posterior = model.infer(bags, label_gradient(model.eta, posterior.z_bar, labels, mu))
             model = update_topics(model, bags, posterior, data.families, self.smoothing)
             model = replace(
                 model,

@@ -17,7 +17,7 @@ from relatum._training.relations.topics import normalise
 from relatum._training.relations.unrolled import Parameters, prediction_loss
 
 _BATCHES = 12
-_MOMENTUM, _MEMORY = 0.8, 0.99
+_FIRST_MOMENT_DECAY, _SECOND_MOMENT_DECAY = 0.8, 0.99
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,28 +44,30 @@ class Refinement:
             yield parameters.applied_to(start, data.families)
 
     def descend(self, model: MedLda, data: Dataset, seed: int) -> Iterator[Parameters]:
-        """Adam, pausing after each epoch."""
+        """Adam. Yields after each epoch."""
         random, size = np.random.default_rng(seed), len(data.labels)
         centre = np.log(model.beta)
         parameters = Parameters(centre.copy(), model.means.copy(), model.eta.copy())
         # Each step is in proportion to the scale on which its parameter matters.
         rates = self.rate * np.array([1, model.variance / 10, model.eta.std() / 2])
-        momenta, energies = ([np.zeros_like(values) for values in parameters] for _ in range(2))
+        momenta, squares = ([np.zeros_like(values) for values in parameters] for _ in range(2))
         step = 0
         while True:
             for rows in np.array_split(random.permutation(size), min(_BATCHES, size)):
                 step += 1
-                batch = _thinned(data.bags.select(rows), self.dropout, random)
+                batch = _with_dropout(data.bags.select(rows), self.dropout, random)
                 _, gradient = prediction_loss(model, batch, data.labels[rows], data.families, self.margin)
                 gradient.log_beta[:] += self.penalty / size * (parameters.log_beta - centre)
-                for values, slope, momentum, energy, rate in zip(
-                    parameters, gradient, momenta, energies, rates, strict=True
+                for values, slope, momentum, square, rate in zip(
+                    parameters, gradient, momenta, squares, rates, strict=True
                 ):
-                    momentum += (1 - _MOMENTUM) * (slope - momentum)
-                    energy += (1 - _MEMORY) * (slope**2 - energy)
-                    # The floor spares rare features, whose gradients are all noise, a full-sized step.
-                    floor = 1e-12 + np.sqrt(energy.sum() / max(energy.size, 1)) / 3
-                    values -= rate * np.sqrt(1 - _MEMORY**step) * momentum / (np.sqrt(energy) + floor)
+                    momentum += (1 - _FIRST_MOMENT_DECAY) * (slope - momentum)
+                    square += (1 - _SECOND_MOMENT_DECAY) * (slope**2 - square)
+                    # Without a floor, rare features would take full-sized steps on noise.
+                    floor = 1e-12 + np.sqrt(square.sum() / max(square.size, 1)) / 3
+                    values -= (
+                        rate * np.sqrt(1 - _SECOND_MOMENT_DECAY**step) * momentum / (np.sqrt(square) + floor)
+                    )
                 model = parameters.applied_to(model, data.families)
             yield Parameters(*map(np.copy, parameters))
 
@@ -100,7 +102,7 @@ def averaged(epochs: Iterator[Parameters]) -> Iterator[Parameters]:
         yield mean
 
 
-def _thinned(bags: Bags, dropout: float, random: np.random.Generator) -> Bags:
+def _with_dropout(bags: Bags, dropout: float, random: np.random.Generator) -> Bags:
     counts = bags.counts.copy()
     counts.data *= (random.random(counts.nnz) >= dropout) / (1 - dropout)
     counts.eliminate_zeros()

@@ -68,7 +68,7 @@ def update_topics(
     model: MedLda, bags: Bags, posterior: Posterior, families: Ints, smoothing: float
 ) -> MedLda:
     """β[t][k][w] ∝ smoothing + Σ φ_dnk over the occurrences of w; the means are the φ-weighted vectors."""
-    expected = model.beta * (posterior.ratios.T @ posterior.tilt)
+    expected = model.beta * (posterior.ratios.T @ posterior.theta)
     mass = posterior.vector_phi.sum(axis=0)[:, None]
     means = np.where(mass > 1e-9, posterior.vector_phi.T @ bags.vectors / mass.clip(min=1e-9), model.means)
     return replace(model, beta=normalise(expected + smoothing, families), means=means)

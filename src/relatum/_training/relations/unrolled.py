@@ -37,18 +37,18 @@ def prediction_loss(
 
     d_beta, d_densities = np.zeros_like(model.beta), np.zeros_like(steps[-1].z_bar)
     d_counts = d_scores @ model.eta / model.lengths(bags)
-    for index, (_, _, tilt, ratios, vector_phi) in reversed(list(enumerate(steps))):
-        # counts = tilt * (ratios @ β) + weight * vector_phi, where ratios = occurrences / (tilt @ β.T)
-        d_mixed = d_counts * tilt
+    for index, (_, _, theta, ratios, vector_phi) in reversed(list(enumerate(steps))):
+        # counts = theta * (ratios @ β) + weight * vector_phi, where ratios = occurrences / (theta @ β.T)
+        d_mixed = d_counts * theta
         d_ratios = sampled_product(ratios, d_mixed, model.beta)
         d_totals = with_values(ratios, -d_ratios * ratios.data**2 / bags.counts.data)
-        d_beta += ratios.T @ d_mixed + d_totals.T @ tilt
+        d_beta += ratios.T @ d_mixed + d_totals.T @ theta
         centred = d_counts - (d_counts * vector_phi).sum(axis=1, keepdims=True)
         d_vector_logits = model.vector_weight * vector_phi * centred
         d_densities += d_vector_logits
         if index:
-            d_tilt = d_counts * (ratios @ model.beta) + d_totals @ model.beta
-            d_counts = (tilt * d_tilt + d_vector_logits) * _trigamma(steps[index - 1].gamma)
+            d_theta = d_counts * (ratios @ model.beta) + d_totals @ model.beta
+            d_counts = (theta * d_theta + d_vector_logits) * _trigamma(steps[index - 1].gamma)
 
     weighted = model.beta * d_beta
     gradient = Parameters(
