@@ -1,6 +1,6 @@
 """Tables 4.6 and 4.7 of Li (2012) on the i2b2 2011 corpus: `python -m benchmarks.i2b2 TRAIN TEST...`.
 
-The model is adapted as by `relatum train`. As in the task, mentions are gold. Every row but the last has
+The model is adapted as by `relatum train`. As in the task, mentions are gold. Every row but the last two has
 tables that were fitted on TRAIN alone.
 """
 

@@ -82,6 +82,7 @@ def print_stages(bench: Bench, training: Iterable[GoldDiscourse]) -> None:
         "word-based": bench.on_each(pronouns="fhmm-word"),
         **dict(_refitted_stages(bench, training)),
         "+ encoder": bench.on_each(),
+        "+ descriptions": bench.on_each(descriptions="fhmm"),
     }
     print_success_rates(bench, "Table 4.6", stages)
     print_heading("Table 4.7", "Stage", "Corpus", *METRICS)

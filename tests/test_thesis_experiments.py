@@ -22,7 +22,7 @@ def test_i2b2_gives_tables_4_6_and_4_7(tmp_path, capsys):
     output = capsys.readouterr().out
     heading, *rates = table(output, "Table 4.6")
     assert heading == ["System", "beth, third", "beth, all"]
-    assert [row[0] for row in rates] == ["word-based", *stages.STAGES, "+ encoder"]
+    assert [row[0] for row in rates] == ["word-based", *stages.STAGES, "+ encoder", "+ descriptions"]
     assert all(float(row[1]) > 60 for row in rates)
     assert all(float(row[-1]) > 60 for row in table(output, "Table 4.7")[1:])
 

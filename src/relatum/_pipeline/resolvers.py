@@ -41,4 +41,10 @@ class PronounModels:
         without_encoder = "encoder" in options.without
         default = mention_model.DEFAULT_BEAM if without_encoder else mention_model.BEAM_WITH_ENCODER
         beam = Beam(options.beam) if options.beam else default
-        return MentionFhmm(self.fhmm, frozenset(options.without), size, beam, options.explain)
+        model = MentionFhmm(self.fhmm, frozenset(options.without), size, beam, options.explain)
+        if options.descriptions == "mixture":
+            return model
+        from relatum._baselines.all_mentions import AllMentionFhmm
+        from relatum._baselines.tables import read_rows
+
+        return AllMentionFhmm(model, read_rows("descriptions"))
