@@ -7,7 +7,8 @@ _WORD = re.compile(r"[^\W\d_]+")
 _ENGLISH_WORDS = frozenset(
     """the and of with that this these those she his him it its they them their you your our who which what
     when where why how from about after before because but not are were been has have would could should does
-    did said says wrote writes there than then into works lives""".split()
+    did said says wrote writes there than then into works lives yes yeah can out up if some any
+    get got know think like going really one new other people very well""".split()
 )
 _ENGLISH_SHARE, _ENGLISH_SHARE_OF_A_SENTENCE = 0.04, 0.2
 _SENTENCE_BREAK = re.compile(r"[.!?:\n]+")
