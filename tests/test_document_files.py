@@ -337,6 +337,26 @@ def test_cues_are_joined_into_turns():
     ]
 
 
+@pytest.mark.parametrize("line_end", [b"\r", b"\r\n", b" \n"])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "a.mbox",
+            (b"From x Fri May  3 09:14:00 2024\n" + mail(f"Zoë: {STORY}", cte="quoted-printable") + b"\n")
+            * 2,
+        ),
+        ("a.srt", srt("Ida owns", "the mill.").encode()),
+        ("a.vtt", vtt("Ida owns", "the mill.").encode()),
+        ("a.jsonl", b'{"text": "Ida left."}\n{"text": "Bo came."}\n'),
+    ],
+    ids=["mbox", "srt", "vtt", "jsonl"],
+)
+def test_line_ends_make_no_difference(name, content, line_end):
+    resaved = b"".join(line + (line_end if line else line_end.lstrip(b" ")) for line in content.splitlines())
+    assert pairs(name, resaved) == pairs(name, content)
+
+
 def whole_files(text):
     return {
         "docx": docx(paragraph(text)),

@@ -18,7 +18,7 @@ _DEPTH_CHANGES = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": 
 
 
 def read_json_lines(source: Source) -> Iterator[Item]:
-    with source.characters() as stream:
+    with source.characters(newline="") as stream:
         yield from read_records(source, _line_records(source, stream))
 
 
@@ -33,7 +33,7 @@ def _line_records(source: Source, stream: TextIO) -> Iterator[Record | InputErro
         where = f"{source.name}:{number}"
         if len(line) == longest:
             yield InputError(f"{where}: {too_long(source.options.max_characters)}")
-            while line and not line.endswith("\n"):
+            while line and not line.endswith(("\r", "\n")):
                 line = stream.readline(CHUNK)
         elif number == 1 and line.strip() == "[":
             yield InputError(f"{where}: not valid JSON Lines; a JSON list needs the suffix .json")

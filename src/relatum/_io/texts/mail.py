@@ -53,8 +53,10 @@ def _messages(source: Source) -> Iterator[bytes]:
 
 
 def _message(source: Source, data: bytes) -> Text:
+    # A space after a header's value or a soft line break would silently change how the body is decoded.
+    lines = data.removeprefix(b"\xef\xbb\xbf").lstrip().splitlines()
     try:
-        message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy.default)
+        message = message_from_bytes(b"\n".join(map(bytes.rstrip, lines)), policy=policy.default)
         if not any(name in message for name in ("from", "to", "subject")):
             raise source.error("not a mail: it has no From, To or Subject line at its top")
         senders = message["from"].addresses if message["from"] else ()

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import Any
@@ -21,6 +22,9 @@ _FINAL_NUMBER = re.compile(r"\d+(?:,\d+)*$")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _UNMAPPED_GLYPH = re.compile("[\0-\x08\x0e-\x1b\ud800-\udfff\ufffd]")
 _RAISED_SIZE = 0.85
+_FULL_PAGE = 10_000
+_SHARE_OF_BODY = 0.9
+"""The rest of a page's characters are line ends and running headers, which the limit does not count."""
 
 _Box = tuple[float, float, float, float]
 """Left, top, right and bottom, with y growing down the page."""
@@ -36,21 +40,31 @@ def read_pdf(source: Source) -> Iterator[Item]:
 
 
 def _pages(source: Source) -> Iterator[list[Line]]:
-    stream, length = source.seekable(), 0
+    stream = source.seekable()
     stream.seek(max(stream.seek(0, 2) - CHUNK, 0))
     if b"%%EOF" not in stream.read():  # PDFium would read what is left without a word
         raise source.error("not a PDF, or one that is cut off")
     try:
         with closing(pypdfium2.PdfDocument(stream)) as document:
-            for number, page in enumerate(document):
-                with closing(page), closing(page.get_textpage()) as layer:
-                    if (length := length + layer.count_chars()) > 2 * source.options.max_characters:
-                        raise source.too_long()
-                    yield list(_lines(source, layer, number))
+            # Counting is several times faster than placing words, so a long file is counted first.
+            if len(document) * _FULL_PAGE > source.options.max_characters:
+                deque(_layers(source, document), maxlen=0)
+            for number, layer in enumerate(_layers(source, document)):
+                yield list(_lines(source, layer, number))
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise source.error("needs a password; save a copy without one") from error
         raise source.error(f"not a PDF that can be read ({error}); save it again, or as text") from error
+
+
+def _layers(source: Source, document: Any) -> Iterator[Any]:
+    length = 0
+    for page in document:
+        with closing(page), closing(page.get_textpage()) as layer:
+            length += layer.count_chars()
+            if length * _SHARE_OF_BODY > source.options.max_characters:
+                raise source.too_long()
+            yield layer
 
 
 def _lines(source: Source, layer: Any, page: int) -> Iterator[Line]:

@@ -115,7 +115,8 @@ class Source:
 
     def lines(self) -> Iterator[bytes]:
         """A long line comes in pieces."""
-        return iter(lambda: self._stream.readline(CHUNK), b"")
+        for piece in iter(lambda: self._stream.readline(CHUNK), b""):
+            yield from piece.splitlines(keepends=True)
 
     def markup(self) -> bytes:
         """All the bytes of a document that holds more than its text."""

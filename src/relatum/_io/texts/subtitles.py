@@ -17,6 +17,7 @@ _VOICE = re.compile(r"<v(?:\.[\w.-]+)?\s+([^<>]+)>")
 _LABEL = re.compile(r"(?:[A-Z][\w.'’-]*+ ?){1,4}(?:\d+|\([^()]{1,30}\))?: ")
 _NEW_SPEAKER = re.compile(r"(?:>>+|[-–—](?![-\d]))\s*")
 _POSITION = re.compile(r"\{\\[^{}]{1,50}\}")
+_SPACE_AFTER_NUMBER = re.compile(r"(?<=\d)[ \t]++(?=[\r\n])")
 _PAUSE_SECONDS = 3
 
 
@@ -28,6 +29,7 @@ class _Line(NamedTuple):
 
 def read_subtitles(source: Source) -> Iterator[Item]:
     content = decode(source.markup(), source.name).lstrip()
+    content = _SPACE_AFTER_NUMBER.sub("", content)
     if (timings := content.count("-->")) > source.options.max_characters:
         raise source.too_long()
     try:
@@ -69,4 +71,4 @@ def _spoken(cue: Any) -> Iterator[tuple[str | None, str]]:
     pieces = [None, *_VOICE.split(_POSITION.sub("", cue.raw_text))]
     for voice, markup in zip(pieces[::2], pieces[1::2], strict=True):
         for line in filter(str.strip, webvtt.Caption(text=markup).text.splitlines()):
-            yield voice and unescape(voice).strip(), unescape(line).strip()
+            yield voice and " ".join(unescape(voice).split()), unescape(line).strip()
