@@ -36,7 +36,6 @@ class Text:
     """The file, and the line if it holds several texts."""
     speakers: Sequence[str | None] | None = None
     mentions: Sequence[Sequence[int]] | None = None
-    is_markdown: bool = False
 
 
 Item = Text | Document | InputError
