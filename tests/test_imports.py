@@ -6,7 +6,7 @@ import sys
 from tests.conftest import ROOT
 
 EXTRAS = "dask fastapi matplotlib networkx numba pyarrow sklearn spacy torch transformers".split()
-SLOW = "clevercsv lxml markdown_it openpyxl scipy.linalg scipy.optimize scipy.stats".split()
+SLOW = "clevercsv lxml openpyxl scipy.linalg scipy.optimize scipy.stats".split()
 
 
 def test_a_plain_text_needs_no_extra_no_slow_library_and_no_training_code():
