@@ -83,7 +83,7 @@ def about(recipe: Recipe) -> dict[str, Any]:
         "base_encoder": {"name": recipe.encoder.name, "licence": recipe.encoder.licence},
         "training_data": credits.training_data(recipe.data.examples_per_step),
         "recipe": asdict(recipe),
-        "relation_trainers": {name: vars(trainer) for name, trainer in defaults.TRAINERS.items()},
+        "relation_trainers": {name: asdict(trainer) for name, trainer in defaults.TRAINERS.items()},
     }
 
 

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from huggingface_hub import snapshot_download
 
 from recipes.mix import Mix
 from recipes.settings import EncoderSettings, Recipe, StudentSettings
+from recipes.warm_start import take_over_heads
 from relatum._core.errors import OptionError
 from relatum._model.folder import read_model
 from relatum._network.adapters import BASE_WEIGHTS, BaseEncoder, file_checksum
@@ -30,13 +32,14 @@ def starting_network(recipe: Recipe, mix: Mix) -> Network:
         _, encoder, splitter = read_pretrained(recipe.encoder.name, recipe.encoder.revision)
         return Network(encoder, splitter, mix.genders.genders, mix.labels(), recipe.windows)
     folder = base_folder(recipe.encoder)
-    return Network(
-        AdaptedRoberta(_base(recipe.encoder, folder), folder / BASE_WEIGHTS, recipe.adapters),
-        roberta_splitter((folder / "tokenizer.json").read_text(encoding="utf-8")),
-        mix.genders.genders,
-        mix.labels(),
-        recipe.windows,
-    )
+    adapted = AdaptedRoberta(_base(recipe.encoder, folder), folder / BASE_WEIGHTS, recipe.adapters)
+    splitter = roberta_splitter((folder / "tokenizer.json").read_text(encoding="utf-8"))
+    network = Network(adapted, splitter, mix.genders.genders, mix.labels(), recipe.windows)
+    if recipe.heads_from:
+        random = np.random.default_rng(0)
+        draws = (example for _ in count() for example in mix.draw(random))
+        take_over_heads(network, adapted, read_model(recipe.heads_from).encoder, draws)
+    return network
 
 
 def base_folder(settings: EncoderSettings) -> Path:

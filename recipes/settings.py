@@ -83,6 +83,8 @@ class Recipe:
     stack: StackSettings
     adapters: AdapterShape | None = None
     """Without them, the whole encoder is fine-tuned and stored."""
+    heads_from: str | None = None
+    """With adapters, a model whose heads to start from. Its vectors must be as wide."""
     student: StudentSettings | None = None
     relation_head: RelationHeadSettings | None = None
 

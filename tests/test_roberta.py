@@ -16,7 +16,7 @@ from relatum._network.packing import Packed
 from relatum._network.subwords import Window
 from tests.tiny_roberta import SHAPE, adapted, save_roberta
 
-WORDS = "Ana did n't see Bo , but he saw Ana 's car .".split()
+WORDS = "Ana could not see Bo , but he saw Ana 's car .".split()
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,9 @@ def subwords(folder):
 
 
 def test_words_get_the_subwords_that_they_have_in_running_text(folder, subwords):
-    expected = transformers.AutoTokenizer.from_pretrained(folder)(" Ana didn't see Bo, but he saw Ana's car.")
+    expected = transformers.AutoTokenizer.from_pretrained(folder)(
+        " Ana could not see Bo, but he saw Ana's car."
+    )
     assert subwords.window(Span(0, len(WORDS))).ids.tolist() == expected.input_ids
 
 
@@ -47,7 +49,7 @@ def test_vectors_and_attention_are_those_of_the_base(folder, encoder, subwords):
     vectors, attention = encoder([window])
     at = window.first_subwords
     states = torch.cat(reference.hidden_states[1:], dim=2)[0, at[2:]]
-    expected = torch.nn.functional.layer_norm(encoder.readout(states), (SHAPE.width,))
+    expected = encoder.readout_norm(encoder.readout(states))
     torch.testing.assert_close(vectors, expected, atol=1e-4, rtol=0)
 
     maps = torch.cat(reference.attentions, dim=1)[0]
@@ -89,7 +91,7 @@ def test_packing_keeps_every_window_whole_in_rows_over_half_full(lengths):
         assert len(set(rows)) == 1
         assert packed.ids[rows, columns].tolist() == window.ids.tolist()
     assert packed.ids.ravel()[packed.words].tolist() == [each for window in windows for each in window.ids]
-    assert (2 * np.count_nonzero(packed.ids, axis=1) <= max(lengths)).sum() <= 1
+    assert (2 * np.count_nonzero(packed.ids, axis=1) <= packed.ids.shape[1]).sum() <= 1
 
 
 def test_a_pair_has_its_words_attention_either_way_round_and_none_beyond_reach(nlp):

@@ -19,7 +19,7 @@ def write_results(path, documents, types=_TYPES, relations=_RELATIONS):
     """The tiny model's own results under other labels. One that has no new name is left out."""
     nlp, lines = relatum.load(TINY_MODEL), []
     for number in range(documents):
-        record = nlp(_passage(random.Random(number)), id=number).to_dict()
+        record = nlp(passage(random.Random(number)), id=number).to_dict()
         for entity in record["entities"]:
             entity["type"] = types.get(entity["type"], "entity")
         record["relations"] = [
@@ -36,7 +36,7 @@ def contents(folder):
     return {path.name: hashlib.sha256(path.read_bytes()).digest() for path in folder.iterdir()}
 
 
-def _passage(rng):
+def passage(rng):
     names, others, pronoun = rng.choice([(_WOMEN, _MEN, "She"), (_MEN, _WOMEN, "He")])
     name, other, firm, town = map(rng.choice, (names, others, ["Norvane", "Pellam"], ["Graz", "Leeds"]))
     rest = [

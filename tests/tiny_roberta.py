@@ -2,7 +2,6 @@
 
 import torch
 import transformers
-from tokenizers import pre_tokenizers
 
 from relatum._network.adapters import BASE_WEIGHTS, AdapterShape, BaseEncoder, file_checksum
 from relatum._network.roberta import AdaptedRoberta, roberta_splitter
@@ -12,20 +11,20 @@ SHAPE = AdapterShape(
 )
 
 
-def save_roberta(folder):
+def save_roberta(folder, texts=(" Ana saw Bo, Bo's car.",), spread=0.2):
+    """Its vocabulary is learnt from `texts`. With a low `spread` of weights, the layers blur words less."""
     torch.manual_seed(0)
-    merges = [("Ġ", letter) for letter in "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"]
-    subwords = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *sorted(pre_tokenizers.ByteLevel.alphabet())]
-    vocabulary = {subword: index for index, subword in enumerate([*subwords, *map("".join, merges)])}
-    transformers.RobertaTokenizer(vocab=vocabulary, merges=merges).save_pretrained(folder)
+    tokenizer = transformers.RobertaTokenizer().train_new_from_iterator(texts, 3000, show_progress=False)
+    tokenizer.save_pretrained(folder)
     config = transformers.RobertaConfig(
-        vocab_size=len(vocabulary),
+        vocab_size=len(tokenizer),
         hidden_size=32,
         num_hidden_layers=2,
         num_attention_heads=2,
         intermediate_size=48,
+        pad_token_id=1,
         max_position_embeddings=514,
-        initializer_range=0.2,
+        initializer_range=spread,
     )
     transformers.RobertaForMaskedLM(config).save_pretrained(folder)
     return folder

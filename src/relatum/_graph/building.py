@@ -9,7 +9,7 @@ from typing import NamedTuple
 from relatum._core.corpus import is_symmetric
 from relatum._core.document import Document, Relation
 from relatum._core.known import KnownEntity
-from relatum._graph.graph import Edge, Graph, Node, Statement
+from relatum._graph.graph import EdgeEvidence, Graph, GraphEdge, Node
 from relatum._graph.merging import Occurrence, merged, occurrences_in
 from relatum._graph.names import PERSONAL_TYPES
 from relatum._graph.text import escaped, one_line, slug
@@ -30,7 +30,7 @@ class _Claim(NamedTuple):
     head: _Key
     tail: _Key
     type: str
-    statements: tuple[Statement, ...]
+    statements: tuple[EdgeEvidence, ...]
 
 
 def build_graph(
@@ -87,7 +87,7 @@ def _with_key(occurrence: Occurrence, table: KnownEntities) -> Occurrence:
 
 def _claim(label: str, text: str, relation: Relation) -> _Claim:
     statements = tuple(
-        Statement(
+        EdgeEvidence(
             document=label,
             start=start,
             end=end,
@@ -121,9 +121,9 @@ def _node(members: Sequence[Occurrence], text_digests: Mapping[str, str]) -> Nod
     )
 
 
-def _edges(claims: Iterable[_Claim], node_of: Mapping[_Key, str]) -> Iterator[Edge]:
+def _edges(claims: Iterable[_Claim], node_of: Mapping[_Key, str]) -> Iterator[GraphEdge]:
     """One edge per head, type and tail, labelled by its surest statement as within a document."""
-    grouped: defaultdict[tuple[str, str, str], list[Statement]] = defaultdict(list)
+    grouped: defaultdict[tuple[str, str, str], list[EdgeEvidence]] = defaultdict(list)
     for claim in claims:
         head, tail = node_of[claim.head], node_of[claim.tail]
         if is_symmetric(f"{claim.type}.{claim.statements[0].subtype}"):
@@ -134,7 +134,7 @@ def _edges(claims: Iterable[_Claim], node_of: Mapping[_Key, str]) -> Iterator[Ed
         statements.sort(key=lambda statement: (statement.document, statement.start))
         surest = max(statements, key=lambda statement: statement.confidence)
         details = (each for each in statements if each.detail and each.subtype == surest.subtype)
-        yield Edge(
+        yield GraphEdge(
             id=f"edge-{_digest(head, tail, kind)}",
             head=head,
             tail=tail,

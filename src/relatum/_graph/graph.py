@@ -16,7 +16,7 @@ class Node(NamedTuple):
     """The user's own id for it."""
 
 
-class Statement(NamedTuple):
+class EdgeEvidence(NamedTuple):
     """A sentence that states a relation, with the labels and confidence of that relation in its document."""
 
     document: str
@@ -28,7 +28,7 @@ class Statement(NamedTuple):
     confidence: float
 
 
-class Edge(NamedTuple):
+class GraphEdge(NamedTuple):
     id: str
     head: str
     tail: str
@@ -37,15 +37,15 @@ class Edge(NamedTuple):
     detail: str | None
     confidence: float
     documents: tuple[str, ...]
-    evidence: tuple[Statement, ...]
+    evidence: tuple[EdgeEvidence, ...]
 
 
 class Graph(NamedTuple):
     nodes: tuple[Node, ...]
-    edges: tuple[Edge, ...]
+    edges: tuple[GraphEdge, ...]
 
 
-def evidence_records(edge: Edge) -> list[dict[str, object]]:
+def evidence_records(edge: GraphEdge) -> list[dict[str, object]]:
     """As in the output record, a `detail` of None is left out."""
     return [
         {field: value for field, value in statement._asdict().items() if value is not None}

@@ -13,7 +13,7 @@ from itertools import chain
 from typing import BinaryIO
 
 from relatum._graph.cypher import identifier, node_label
-from relatum._graph.graph import Edge, Graph, Node, evidence_records
+from relatum._graph.graph import Graph, GraphEdge, Node, evidence_records
 
 _NODE_HEADER = "id:ID,name,type,aliases:string[],documents:string[],mentions:long,key,:LABEL"
 _RELATIONSHIP_HEADER = ":START_ID,:END_ID,:TYPE,subtype,detail,confidence:double,documents:string[],evidence"
@@ -44,7 +44,7 @@ def _node_row(node: Node) -> list[object]:
     ]
 
 
-def _relationship_row(edge: Edge) -> list[object]:
+def _relationship_row(edge: GraphEdge) -> list[object]:
     return [
         edge.head,
         edge.tail,

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import BinaryIO
 from urllib.parse import quote
 
-from relatum._graph.graph import Edge, Graph, Node, evidence_records
+from relatum._graph.graph import Graph, GraphEdge, Node, evidence_records
 
 _PREFIXES = """\
 @prefix id: <urn:relatum:id:> .
@@ -39,7 +39,7 @@ def _node(node: Node) -> str:
     )
 
 
-def _edge(edge: Edge) -> str:
+def _edge(edge: GraphEdge) -> str:
     labels = dict.fromkeys([edge.type, *(each.subtype for each in edge.evidence if each.subtype)])
     triples = _about(edge.head, *(f"relation:{_local_name(label)} id:{edge.tail}" for label in labels))
     return triples + _about(

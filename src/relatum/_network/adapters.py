@@ -41,10 +41,16 @@ class BaseEncoder(NamedTuple):
         return f"https://huggingface.co/{self.name}/resolve/{self.revision}/{BASE_WEIGHTS}"
 
     def _downloaded(self) -> Path:
-        from huggingface_hub import hf_hub_download
+        import huggingface_hub as hub
 
+        if isinstance(
+            cached := hub.try_to_load_from_cache(self.name, BASE_WEIGHTS, revision=self.revision), str
+        ):
+            return Path(cached)
         try:
-            return Path(hf_hub_download(self.name, BASE_WEIGHTS, revision=self.revision))
+            # Asking first fails at once without a network, where the download would keep trying.
+            hub.get_hf_file_metadata(hub.hf_hub_url(self.name, BASE_WEIGHTS, revision=self.revision))
+            return Path(hub.hf_hub_download(self.name, BASE_WEIGHTS, revision=self.revision))
         except Exception as error:  # the hub's errors and its HTTP client's share no narrower class
             raise ModelError(
                 f"cannot download {self.name} ({type(error).__name__}); go online once, or save "

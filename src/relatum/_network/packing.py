@@ -34,7 +34,10 @@ class Packed:
     @classmethod
     def of(cls, windows: Sequence[Window], reach: int) -> Self:
         lengths = [len(window.ids) for window in windows]
-        starts, length = _first_fit(lengths), max(lengths)
+        # Rows a little longer than the longest window often leave less padding.
+        choices = range(max(lengths), max(lengths) * 3 // 2 + 1, 16)
+        length = min(choices, key=lambda each: (max(_first_fit(lengths, each)) // each + 1) * each)
+        starts = _first_fit(lengths, length)
         ids, positions, numbers = np.zeros((3, (max(starts) // length + 1) * length), dtype=np.int64)
         numbers[:] = _PADDING
         earlier_words, reachable = [], []
@@ -54,9 +57,9 @@ class Packed:
         )
 
 
-def _first_fit(lengths: Sequence[int]) -> list[int]:
+def _first_fit(lengths: Sequence[int], length: int) -> list[int]:
     """Each window's first cell. Longest first, each goes in the first row that has room for it."""
-    length, starts = max(lengths), [0] * len(lengths)
+    starts = [0] * len(lengths)
     used: list[int] = []
     for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
         row = next((row for row, taken in enumerate(used) if taken + lengths[index] <= length), len(used))

@@ -58,6 +58,7 @@ class AdaptedRoberta(nn.Module):
             for index in range(max(shape.vector_layers))
         )
         self.readout = nn.Linear(len(shape.vector_layers) * self.subword_table.shape[1], shape.width)
+        self.readout_norm = nn.LayerNorm(shape.width)
         maps = 2 * len(shape.attention_layers) * base.attention_heads
         self.attention_readout = nn.Parameter(
             torch.randn(maps, shape.attention_channels) / max(maps, 1) ** 0.5
@@ -106,7 +107,7 @@ class AdaptedRoberta(nn.Module):
             if number in self.shape.attention_layers:
                 attention.append(_log_attention(weights.detach(), pairs))
         return Encoding(
-            functional.layer_norm(self.readout(torch.cat(vectors, dim=1)).float(), (self.width,)),
+            self.readout_norm(self.readout(torch.cat(vectors, dim=1)).float()),
             self._summary(attention, packed.reachable),
         )
 

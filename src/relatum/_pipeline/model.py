@@ -80,6 +80,10 @@ class Model:
 
     def relation_model(self, name: str) -> RelationModel | None:
         """None for "none", and for a model that was trained without relations."""
+        if name == "ctrf":  # ships outside the model folders
+            from relatum._baselines.ctrf_relations import read_ctrf
+
+            return read_ctrf()
         if name == "none" or not self.relations:
             return None
         if name not in self.relations:

@@ -10,6 +10,7 @@ from relatum._analysis.analysis import Analysis
 from relatum._analysis.phrases import Phrases
 from relatum._core.arrays import Ints
 from relatum._core.corpus import Chain
+from relatum._core.errors import InputError
 from relatum._coref.antecedent_features import link_features, new_features
 from relatum._coref.linear import Features, Weights, feature_matrix
 from relatum._coref.name_features import NameGraph
@@ -67,6 +68,8 @@ def fit_partition_weights(
             ]
             matrix = feature_matrix(values, names, len(earlier))
             problems.append(PartitionProblem(matrix, graph.incompatible(earlier, later), np.array(labels)))
+    if not problems:
+        raise InputError("no held-out document has two names that the encoder finds; train it for longer")
     return dict(zip(names, fit_partition(problems, epochs, np.random.default_rng(0)).tolist(), strict=True))
 
 

@@ -65,7 +65,7 @@ def train_network(
 
     With a `teacher`, the network also learns to give its word vectors.
     """
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    device = training_device()
     network.to(device).train()
     network.encoder.freeze(schedule.frozen_layers)
     # Sure predictions have gradients too small for normal floats, on which a CPU is several times slower.
@@ -124,6 +124,10 @@ def train_network(
             network.train()
     torch.set_flush_denormal(False)
     network.eval()
+
+
+def training_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def _resume(

@@ -1,0 +1,62 @@
+"""Starting a new encoder under another model's heads, which saves the steps that would teach new ones."""
+
+from collections.abc import Iterator
+
+import torch
+
+from relatum._core.document import Span
+from relatum._core.options import Options
+from relatum._network.roberta import AdaptedRoberta
+from relatum._network.subwords import SubwordSplitter, Window
+from relatum._network.torch_encoder import encode
+from relatum._pipeline.model import EncoderParts
+from relatum._training.examples import Example
+from relatum._training.loop import training_device
+from relatum._training.network import Network
+from relatum._training.relabel import relabelled
+
+_WORDS = 40_000
+_WINDOW_WORDS, _WINDOW_SUBWORDS = 200, 500
+_PENALTY = 0.01
+
+
+@torch.no_grad()
+def take_over_heads(
+    network: Network, encoder: AdaptedRoberta, model: EncoderParts, examples: Iterator[Example]
+) -> None:
+    """Copy the model's heads, and fit the encoder's readout to give the vectors that they expect."""
+    heads = relabelled(model.heads, model.labels, network.labels)
+    for name, weight in network.head_weights().items():
+        weight.copy_(torch.tensor(heads[name]) if name in heads else 0.1 * weight)
+
+    reader = model.analyser(Options().thread_count).reader
+    inputs: list[torch.Tensor] = []
+    targets: list[torch.Tensor] = []
+    encoder.to(training_device()).eval()
+    with encoder.readout.register_forward_pre_hook(lambda _, given: inputs.append(given[0].float().cpu())):
+        while sum(map(len, targets)) < _WORDS:
+            ours, theirs = _windows(next(examples), network.splitter, reader.splitter)
+            encode(encoder, [ours])
+            targets.append(torch.from_numpy(reader.encoder([theirs])[0].vectors))
+    _fit_readout(encoder.cpu(), torch.cat(inputs), torch.cat(targets))
+
+
+def _windows(example: Example, *splitters: SubwordSplitter) -> list[Window]:
+    """The example's first words, in each vocabulary."""
+    split = [splitter.split(example.words[:_WINDOW_WORDS]) for splitter in splitters]
+    words = Span(0, min(each.fitting(0, _WINDOW_SUBWORDS) for each in split))
+    return [each.window(words) for each in split]
+
+
+def _fit_readout(encoder: AdaptedRoberta, inputs: torch.Tensor, targets: torch.Tensor) -> None:
+    """By ridge regression on standardised inputs, since a few of RoBERTa's dimensions are huge."""
+    spread, mean = torch.std_mean(inputs, dim=0)
+    scaled = (inputs - mean) / spread
+    covariance = scaled.T @ scaled / len(scaled) + _PENALTY * torch.eye(len(mean))
+    matrix = torch.linalg.solve(covariance, scaled.T @ targets / len(scaled)).T / spread
+    # Adam's steps are of one size whatever the weights', so the readout keeps the scale of a new one.
+    size = targets.std(dim=1).mean()
+    encoder.readout.weight.copy_(matrix / size)
+    encoder.readout.bias.copy_((targets.mean(dim=0) - matrix @ mean) / size)
+    encoder.readout_norm.weight.fill_(size)
+    encoder.readout_norm.bias.fill_(targets.mean())
