@@ -8,7 +8,6 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from pathlib import Path
 from statistics import median, quantiles
 
 import httpx
@@ -28,34 +27,34 @@ _PAUSE_SECONDS = 0.2
 
 
 def main(data: Data, model: str = DEFAULT_MODEL, explain: bool = False) -> None:
-    """With --explain, the text at the limit also asks for all its explanations."""
+    """With --explain, the text at the limit is sent again, with a request for all its explanations."""
     books = (text for path in litbank_files(data, "train") for text in read_conll2012(path))
     text = " ".join(word for book in books for word in book.words) * 2
-    with _server(model) as (client, process):
-        idle = [_short_request(client) for _ in range(50)]
-        with ThreadPoolExecutor(1) as thread:
-            reading = thread.submit(_size_of_answer, client, text[: LIMIT // 2], False)
-            busy = []
-            while not reading.done():
-                busy.append(_short_request(client))
-            reading.result()
+    with _server(model) as (client, process), ThreadPoolExecutor(1) as thread:
+        idle, busy = [_short_request(client) for _ in range(50)], []
+        reading = thread.submit(_size_of_answer, client, text[: LIMIT // 2], False)
+        while not reading.done():
+            busy.append(_short_request(client))
+        reading.result()
+        idle += [_short_request(client) for _ in range(50)]
         print_row("A request of 20 words", "Median, ms", "95th percentile, ms", "Median against idle")
         for name, times in (("Idle", idle), ("Beside 500 KB", busy)):
             figures = 1000 * median(times), 1000 * quantiles(times, n=20)[-1], median(times) / median(idle)
             print_row(name, *(f"{figure:.1f}" for figure in figures))
 
-        longest = text[:LIMIT]
-        while (excess := len(json.dumps({"text": longest, "explain": explain}).encode()) - LIMIT) > 0:
-            longest = longest[:-excess]
-        start, size = time.monotonic(), _size_of_answer(client, longest, explain)
-        peaks = [_peak_mebibytes(each.pid) for each in (process, *process.children())]
+        while (excess := len(json.dumps({"text": text[:LIMIT], "explain": False})) - LIMIT) > 0:
+            text = text[:LIMIT][:-excess]
         print()
         print_row(
-            "A request of 1 MB", "Seconds", "Answer, MB", "Peak memory of each process, MiB", "Their sum"
+            "A request of 1 MB", "Answer, MB", "Peak MiB of all processes", "Counting shared pages in each"
         )
-        figures = time.monotonic() - start, size / 1e6, sum(peaks)
-        seconds, megabytes, total = (f"{figure:.0f}" for figure in figures)
-        print_row(model, seconds, megabytes, ", ".join(f"{peak:.0f}" for peak in peaks), total)
+        for explained in (False, True)[: 1 + explain]:
+            reading, samples = thread.submit(_size_of_answer, client, text, explained), []
+            while not reading.done():
+                samples.append(_mebibytes(process))
+                time.sleep(_PAUSE_SECONDS)
+            peaks = (f"{max(each):.0f}" for each in zip(*samples, strict=True))
+            print_row("Explained" if explained else "Plain", f"{reading.result() / 1e6:.0f}", *peaks)
 
 
 @contextmanager
@@ -84,9 +83,10 @@ def _size_of_answer(client: httpx.Client, text: str, explain: bool) -> int:
         return sum(map(len, response.raise_for_status().iter_bytes()))
 
 
-def _peak_mebibytes(pid: int) -> float:
-    status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
-    return int(status["VmHWM"].split()[0]) / 1024
+def _mebibytes(server: psutil.Process) -> tuple[float, float]:
+    """The proportional and the resident size, summed over the server and its workers."""
+    sizes = [each.memory_full_info() for each in (server, *server.children())]
+    return sum(each.pss for each in sizes) / 2**20, sum(each.rss for each in sizes) / 2**20
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ SHORT_TEXT = 10_000
 """In characters: about a second's work."""
 
 _POLL_SECONDS = 0.1
+_LONGEST_PIECE = 1 << 18  # sending a piece takes the server several copies of it
 
 
 class Query(NamedTuple):
@@ -107,7 +108,10 @@ def _work(connection: Connection, load: LoadAnswerer) -> None:
         while True:
             try:
                 for piece in answer(connection.recv()):
-                    connection.send(zlib.compress(piece.encode(), level=1))
+                    for start in range(0, len(piece), _LONGEST_PIECE):
+                        connection.send(
+                            zlib.compress(piece[start : start + _LONGEST_PIECE].encode(), level=1)
+                        )
                 connection.send(None)
             except RelatumError as error:
                 connection.send(error)
