@@ -22,6 +22,7 @@ def main():
             write_page([document], stream)
         tab.goto(path.as_uri())
         tab.locator("#text").get_by_text("She", exact=True).click()
+        tab.wait_for_selector(".chosen")
         picture = Image.open(BytesIO(tab.screenshot())).convert("RGB")
     # A palette keeps the file small.
     picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1).save(

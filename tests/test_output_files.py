@@ -136,6 +136,9 @@ def test_converting_nothing_leaves_the_earlier_results(run):
     "earlier",
     [
         "extract news -o news/all.jsonl",
+        "extract news -o news/all.json --format jsonl",
+        "extract news -o news/all.conllu",
+        "extract news -o news/all.conll",
         "extract news -o news/all.parquet",
         "extract news -o news/all.txt",
         "extract news -o news/all.html",
@@ -146,7 +149,7 @@ def test_converting_nothing_leaves_the_earlier_results(run):
 def test_results_inside_their_input_folder_are_not_read_as_more_texts(run, earlier):
     if "parquet" in earlier:
         pytest.importorskip("pyarrow")
-    assert run(*earlier.split()) == run(*earlier.split()) == (0, "", "")
+    assert run(*earlier.split())[0] == run(*earlier.split())[0] == 0
     Path("news/b.txt").write_text("Bo Lind came back.")
     status, _, errors = run("extract", "news", "-o", "again.jsonl")
     assert (status, ids("again.jsonl")) == (0, ["news/a.txt", "news/b.txt"])

@@ -19,7 +19,14 @@ from relatum._io.texts import STANDARD_INPUT, Item, ReadOptions, Text, find_file
 logger = logging.getLogger(__name__)
 
 # Our outputs that an input folder may hold, by suffix. Records keep their texts, and the others are views.
-_RECORD_FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
+_RECORD_FORMATS = {
+    ".jsonl": "jsonl",
+    ".json": "jsonl",
+    ".ndjson": "jsonl",
+    ".parquet": "parquet",
+    ".conllu": "conllu",
+    ".conll": "conll",
+}
 _VIEW_FORMATS = {".txt": "table", ".md": "table", ".html": "html", ".htm": "html", ".csv": "neo4j"}
 
 
