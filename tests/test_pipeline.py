@@ -59,6 +59,7 @@ def test_record_has_the_documented_shape(nlp):
             {"id": 0, "name": "Liz", "type": "person", "aliases": ["Liz"], **alone, "mentions": [liz, she]},
             {"id": 1, "name": "Xyz", "type": "organization", "aliases": ["Xyz"], **alone, "mentions": [xyz]},
         ],
+        "quotes": [],
         "relations": [
             {"head": 0, "tail": 1, "type": "ORG-AFF", "subtype": "employment", "evidence": [evidence]}
         ],

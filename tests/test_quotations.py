@@ -1,34 +1,108 @@
+"""Quotations, their speakers, and the pronouns in them."""
+
+import json
+
 import pytest
 
-from relatum._core.options import Options
-from relatum._coref.quotations import quoted_pronouns
-from relatum._model.folder import read_model
-from relatum._pipeline.engine import Engine
+import relatum
+from relatum._io.results.jsonl import parse_record
 from tests.helpers import entity_at
 
 
-@pytest.fixture(scope="module")
-def engine():
-    return Engine(read_model("en"), Options())
+def said(document):
+    """Each quotation with the name of its speaker."""
+    names = {entity.id: entity.name for entity in document.entities}
+    return [(document.text[quote.start : quote.end], names.get(quote.speaker)) for quote in document.quotes]
 
 
 @pytest.mark.parametrize(
-    ("text", "parties"),
+    ("text", "expected"),
     [
-        ('"I like your hat," Ines told Bram.', [("I", "Ines"), ("your", "Bram")]),
-        ("Bram said to Ines, “You have my keys.”", [("You", "Ines"), ("my", "Bram")]),
-        ('"I know you," she said in the kitchen.', [("I", "she")]),
-        ('"I agree," the farmers said.', []),
-        ("Bram said that I had your keys.", []),
+        ('"It is late," said Ines.', [('"It is late,"', "Ines")]),
+        ("Bram told Ines: “It is late.”", [("“It is late.”", "Bram")]),
+        ("‘It’s the boys’ turn,’ Ines said.", [("‘It’s the boys’ turn,’", "Ines")]),
+        ("'Don't go,' said Bram.", [("'Don't go,'", "Bram")]),
+        ('"Well," said Ines, "it is late."', [('"Well,"', "Ines"), ('"it is late."', "Ines")]),
+        ('Ines sat down. "It is late," she sighed.', [('"It is late,"', "Ines")]),
+        ('"Stay," the porter said.', [('"Stay,"', "the porter")]),
+        ("Bram said, \"She shouted 'Stop!' at us.\"", [("\"She shouted 'Stop!' at us.\"", "Bram")]),
+        (
+            'Ines said: "We won.\n\n"We will win again."',
+            [('"We won.', "Ines"), ('"We will win again."', "Ines")],
+        ),
+        ('Ines said that the plan was "a waste of money".', [('"a waste of money"', "Ines")]),
+        ('Ines read "Hamlet" and bought a "smart" meter.', []),
+        ("Bram is 6' 2\" tall, and the girls' coach.", []),
         ('Bram left. "I know.', []),
     ],
 )
-def test_the_reporting_verb_gives_the_parties(engine, text, parties):
-    analysis = engine.analyse(engine.split(text))
-    heads = [analysis.words.forms[head] for head in analysis.mentions.phrases.heads]
-    assert [(heads[pronoun], heads[party]) for pronoun, party in quoted_pronouns(analysis).items()] == parties
+def test_quotations_and_their_speakers(nlp, text, expected):
+    assert said(nlp(text)) == expected
 
 
-def test_a_quoted_i_joins_a_speaker_who_was_named_before_others(engine):
-    document = engine.read('Oskar Lind hired Petra Vogel. She starts in May. "I am delighted," Mr Lind said.')
-    assert entity_at(document, "I") is entity_at(document, "Oskar Lind")
+def test_untagged_speeches_alternate(nlp):
+    lines = ['"Who is there?" asked Ines.', '"A friend," said Bram.', '"I have none."', '"I know you do."']
+    document = nlp("\n\n".join(lines))
+    assert [speaker for _, speaker in said(document)] == ["Ines", "Bram", "Ines", "Bram"]
+    assert [entity_at(document, *each).name for each in [("I", 0), ("I", 1), ("you", 0)]] == [
+        "Ines",
+        "Bram",
+        "Ines",
+    ]
+    assert document.quotes[3].addressee == entity_at(document, "Ines").id
+    assert document.quotes[0].confidence > document.quotes[2].confidence > 0
+    assert parse_record(json.loads(json.dumps(document.to_dict()))) == document
+
+
+@pytest.mark.parametrize(
+    ("text", "referents"),
+    [
+        ('"I like your hat," Ines told Bram.', {"I": "Ines", "your": "Bram"}),
+        ("Bram said to Ines, “You have my keys.”", {"You": "Ines", "my": "Bram"}),
+        ('"Bram, you are late," said Ines.', {"you": "Bram"}),
+        ('Oskar Lind hired Petra Vogel. She starts in May. "I am glad," Mr Lind said.', {"I": "Oskar Lind"}),
+        ('"We are sorry," said a spokesman for Orbell Steel.', {"We": "Orbell Steel"}),
+    ],
+)
+def test_the_speaker_and_addressee_settle_the_pronouns(nlp, text, referents):
+    document = nlp(text)
+    assert {pronoun: entity_at(document, pronoun).name for pronoun in referents} == referents
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Oskar Lind told the court, "He robbed me, and he ran."',
+        "Petra Vogel said: “She cheated me.”",
+        '"He never paid," said Oskar Lind.',
+        "'She is wrong,' Petra Vogel replied.",
+    ],
+)
+def test_a_third_person_pronoun_is_not_the_speaker(nlp, text):
+    document = nlp(text)
+    assert len(document.entities[document.quotes[0].speaker].mentions) == 1 + (" me" in text)
+    assert document.replacements == ()
+
+
+def test_it_can_be_someone_else(nlp):
+    document = nlp('Oskar Lind praised Bram Holt. "He is a fine cook," Lind said.')
+    assert entity_at(document, "He") is entity_at(document, "Bram Holt")
+
+
+def test_the_explanation_names_the_speaker_as_the_reason():
+    document = relatum.load("fast", explain=True, threads=1)('"I agree," said Ines.')
+    (explanation,) = document.explanations
+    best = max(explanation.candidates, key=lambda candidate: candidate.probability)
+    assert (best.antecedent, best.factors[0][0]) == (explanation.antecedent, "speaker")
+    assert document.text[slice(*explanation.antecedent)] == "Ines"
+
+
+def test_a_turn_is_a_quotation(nlp):
+    document = nlp("I lost my keys.\nI saw you drop them.", speakers=["Ana", "Ben"])
+    assert said(document) == [("I lost my keys.", "Ana"), ("I saw you drop them.", "Ben")]
+    assert document.quotes[0].addressee == document.quotes[1].speaker
+
+
+def test_a_label_is_not_part_of_its_turn(nlp):
+    document = nlp("Ana: Hello there.\nBen: Good morning.\nAna: I am late.\nBen: So am I.")
+    assert said(document)[:2] == [("Hello there.", "Ana"), ("Good morning.", "Ben")]

@@ -55,15 +55,15 @@ def identify_speakers(analysis: "Analysis", labels: Sequence[str]) -> Identities
     sentences = analysis.parse.sentence_of[heads]
     vocatives = mentions.is_name & (analysis.parse.dependencies[heads] == "vocative")
     called = dict(zip(sentences[vocatives].tolist(), known[vocatives].tolist(), strict=True))
-    addressees = _addressees(speakers.tolist(), len(labels))
+    addressees = turn_addressees(speakers.tolist(), len(labels))
     for mention in np.flatnonzero(pronouns == Pronoun.YOU).tolist():
         speaker, addressee = speakers[turn_of[mention]], called.get(sentences[mention], NOBODY)
-        if not _is_plural(analysis, heads[mention]):
+        if not is_plural_you(analysis, heads[mention]):
             known[mention] = addressees[turn_of[mention]] if addressee in (NOBODY, speaker) else addressee
     return Identities(known, np.where(np.isin(pronouns, _OTHERS), speakers[turn_of], NOBODY))
 
 
-def _addressees(speakers: list[int], count: int) -> list[int]:
+def turn_addressees(speakers: list[int], count: int) -> list[int]:
     """For each turn, the other of two speakers; among more, one who speaks both before and after."""
     if count == 2:
         return [NOBODY if speaker == NOBODY else 1 - speaker for speaker in speakers]
@@ -78,6 +78,6 @@ def _in_quotation(quotes: Ints, turn: Utterance) -> Bools:
     return inside
 
 
-def _is_plural(analysis: "Analysis", you: int) -> bool:
+def is_plural_you(analysis: "Analysis", you: int) -> bool:
     word, *following = (form.lower() for form in analysis.words.forms[you : you + 2])
     return word == "yourselves" or not {"all", "both", "two", "guys"}.isdisjoint(following)

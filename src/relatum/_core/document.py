@@ -1,6 +1,6 @@
 """The result of reading a text. Offsets count code points and are half-open."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -46,6 +46,18 @@ class Entity:
     key: str | None = None
     """From the user's table of known entities."""
     mentions: tuple[Mention, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Quote:
+    """Direct speech with its marks, or a transcript's turn. `speaker` and `addressee` are ids of entities."""
+
+    start: int
+    end: int
+    speaker: int | None
+    addressee: int | None
+    confidence: float
+    """That the speaker is right. 0 without one."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -118,6 +130,7 @@ class Document:
     text: str
     entities: tuple[Entity, ...]
     relations: tuple[Relation, ...]
+    quotes: tuple[Quote, ...] = ()
     explanations: tuple[Explanation, ...] | None = None
     """One per personal pronoun, if the pipeline was loaded with `explain=True`."""
     replacements: tuple[Replacement, ...] | None = None
@@ -137,6 +150,7 @@ class Document:
             "id": self.id,
             "text": self.text,
             "entities": [_plain(entity) for entity in self.entities],
+            "quotes": _plain(self.quotes),
             "relations": [_plain(relation) for relation in self.relations],
             "resolved": self._resolved,
             **({} if self.replacements is None else {"replacements": _plain(self.replacements)}),
@@ -147,7 +161,7 @@ class Document:
 def _plain(value: object) -> object:
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
-    if isinstance(value, Mention | Entity | Evidence | Relation | Candidate | Explanation | Replacement):
+    if is_dataclass(value):
         fields = {name: _plain(getattr(value, name)) for name in value.__dataclass_fields__}
         return {name: item for name, item in fields.items() if item is not None or name != "detail"}
     return value

@@ -12,20 +12,22 @@ from relatum._analysis.analysis import Analysis
 from relatum._analysis.speakers import NOBODY, Identities
 from relatum._core.arrays import Floats, Ints
 from relatum._core.corpus import Constituent
-from relatum._coref.aliases import stated_aliases
+from relatum._coref.aliases import Alias, stated_aliases
 from relatum._coref.antecedent_features import link_features, new_features, stated_genders
+from relatum._coref.attribution import Attribution, Dialogue, shipped_weights
 from relatum._coref.confidence import confidences
 from relatum._coref.discourse import Choice, Discourse, PronounResolver
+from relatum._coref.grammatical_links import grammatical_links, office_holders
+from relatum._coref.groups import Group, find_groups
 from relatum._coref.linear import Weights, linear_scores
 from relatum._coref.mixture import NOT_A_NAME, Labelling, Mixture, decode
 from relatum._coref.name_constraints import NameConstraints
 from relatum._coref.name_features import NO_NODE, NameGraph
 from relatum._coref.partition import sparse_partition
-from relatum._coref.quotations import quoted_pronouns
+from relatum._coref.quoted_pronouns import apply_corrections, corrections
+from relatum._coref.speeches import find_speeches
 
 _NO_KEYS: Mapping[int, str] = MappingProxyType({})
-_ATTRIBUTED = 0.9
-"""The probability given to a quoted "I" or "you" that the syntax settles against the resolver."""
 
 
 class Thresholds(NamedTuple):
@@ -44,6 +46,8 @@ class Resolution(NamedTuple):
     confidences: Floats
     """Per mention: the probability that it is a mention, and that it belongs to its entity."""
     pronouns: Mapping[int, Choice]
+    attributions: Sequence[Attribution] = ()
+    groups: Sequence[Group] = ()
 
     def entity_of(self) -> dict[int, int]:
         return {mention: entity for entity, mentions in enumerate(self.entities) for mention in mentions}
@@ -72,36 +76,41 @@ class HybridModel:
         `identities` are by default those that the speakers give. Names with one of the user's `keys` are
         one entity, and those with two are not.
         """
-        mentions, mixture = analysis.mentions, self.mixture(analysis)
+        mentions, mixture, graph = analysis.mentions, self.mixture(analysis), NameGraph(analysis)
         identities = identities or analysis.speakers
-        label = partial(
-            decode,
-            mixture,
-            self.first_names(analysis, keys),
-            stated_genders(mentions),
-            beam,
-            identities=identities,
-        )
-        labelling = label()
-        choices = pronouns.resolve(Discourse(analysis, labelling.labels, mixture, trees))
-        choices |= _attributions(analysis, choices, labelling.labels)
-        antecedents = _backward_links(choices, labelling.labels)
+        aliases = stated_aliases(analysis, graph.name_of)
+        first_names = self._partition(graph, aliases, keys)
+        label = partial(decode, mixture, first_names, stated_genders(mentions), beam, identities=identities)
+        settled = grammatical_links(analysis, aliases, first_names)
+        labelling = label(settled)
+        discourse = Discourse(analysis, labelling.labels, mixture, trees)
+        choices = pronouns.resolve(discourse)
+        antecedents = _backward_links(choices, labelling.labels) | office_holders(analysis, labelling.labels)
         if not labelling.follows(antecedents):
-            labelling = label(antecedents)
-        previous = _previous_mentions(labelling.labels)
-        for mention, choice in choices.items():
-            if not labelling.follows({mention: choice.antecedent}):  # a stated gender or a speaker forbids it
-                choices[mention] = choice._replace(antecedent=previous[mention])
-            elif choice.probability is not None:
-                labelling.probabilities[mention] = choice.probability
+            labelling = label(antecedents | settled)
+        _reconcile(choices, labelling)
+        # A resolver may have chosen for descriptions too.
+        choices = {pronoun.mention: choices[pronoun.mention] for pronoun in discourse.pronouns}
         certain = identities.known != NOBODY
         labelling.probabilities[certain] = 1
+        labelling.probabilities[[each for each in settled if labelling.follows({each: settled[each]})]] = 1
+
+        attributions, corrected = [], []
+        if speeches := find_speeches(analysis):
+            attributions = Dialogue(analysis, speeches, labelling.labels).attribute(shipped_weights())
+            found = corrections(analysis, attributions, labelling.labels, mixture)
+            corrected = [each for each in found if not certain[each.pronoun]]
+            apply_corrections(corrected, analysis, labelling.labels, choices)
+        groups = find_groups(analysis, labelling.labels, mixture)
+
         # "Here" and "then" are mentions only when they take up another.
         is_adverb = analysis.parse.tags[mentions.phrases.heads] == "RB"
         entities = group_mentions(labelling.labels, mentions.probabilities * ~is_adverb, alone)
-        return Resolution(
-            entities, confidences(entities, mentions, mixture, labelling.probabilities, certain), choices
-        )
+        sureness = confidences(entities, mentions, mixture, labelling.probabilities, certain)
+        for pronoun, antecedent, probability, _ in corrected:
+            sureness[pronoun] = probability * (1 if antecedent is None else sureness[antecedent])
+        _discount_groups(groups, entities, sureness)
+        return Resolution(entities, sureness, choices, attributions, groups)
 
     def label(self, analysis: Analysis, beam: int = 1) -> Labelling:
         """The paper's model alone."""
@@ -111,7 +120,10 @@ class HybridModel:
     def first_names(self, analysis: Analysis, keys: Mapping[int, str] = _NO_KEYS) -> Ints:
         """For each name, the first mention of its cluster; NOT_A_NAME for other mentions."""
         graph = NameGraph(analysis)
-        constraints = NameConstraints(graph, stated_aliases(analysis, graph.name_of), keys)
+        return self._partition(graph, stated_aliases(analysis, graph.name_of), keys)
+
+    def _partition(self, graph: NameGraph, aliases: list[Alias], keys: Mapping[int, str]) -> Ints:
+        constraints = NameConstraints(graph, aliases, keys)
 
         def score(earlier: Ints, later: Ints) -> Floats:
             scores = linear_scores(self.name_weights, graph.features(earlier, later), len(earlier))
@@ -134,14 +146,23 @@ class HybridModel:
         )
 
 
-def _attributions(analysis: Analysis, choices: Mapping[int, Choice], labels: Ints) -> dict[int, Choice]:
-    """New choices for the pronouns in direct speech that the resolver has not given to their party."""
-    return {
-        pronoun: choice._replace(antecedent=party, probability=_ATTRIBUTED)
-        for pronoun, party in quoted_pronouns(analysis).items()
-        if (choice := choices.get(pronoun))
-        and labels[pronoun if choice.antecedent is None else choice.antecedent] != labels[party]
-    }
+def _reconcile(choices: dict[int, Choice], labelling: Labelling) -> None:
+    """A choice gives the labelling its probability, unless a stated gender or a speaker has forbidden it."""
+    previous = _previous_mentions(labelling.labels)
+    for mention, choice in choices.items():
+        if not labelling.follows({mention: choice.antecedent}):
+            choices[mention] = choice._replace(antecedent=previous[mention])
+        elif choice.probability is not None:
+            labelling.probabilities[mention] = choice.probability
+
+
+def _discount_groups(groups: Sequence[Group], entities: list[list[int]], sureness: Floats) -> None:
+    """A group's mentions are only as sure as its members."""
+    by_first = {entity[0]: entity for entity in entities}
+    for mention, members, probability in groups:
+        if probability is not None and mention in by_first:
+            sureness[mention] = 1
+            sureness[by_first[mention]] *= probability * sureness[list(members)].prod()
 
 
 def _backward_links(choices: Mapping[int, Choice], labels: Ints) -> dict[int, int | None]:

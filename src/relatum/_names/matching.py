@@ -27,7 +27,7 @@ class Match(IntEnum):
 
 
 def match(one: Name, other: Name) -> Match:
-    if _differ(one.gender, other.gender) or _differ(one.suffix or None, other.suffix or None):
+    if _are_marked_apart(one, other):
         return Match.CONFLICT if set(one.words) & set(other.words) else Match.UNRELATED
     if one.words and "".join(one.words) == "".join(other.words):
         return Match.SAME
@@ -69,8 +69,14 @@ def _is_short_for(word: str, other: str) -> bool:
     return word.isalpha() and (len(word) == 1 or clipped) and other.startswith(word)
 
 
-def _differ(one: object, other: object) -> bool:
-    return one is not None and other is not None and one != other
+def _are_marked_apart(one: Name, other: Name) -> bool:
+    """By a gender, a suffix, or being a "Mrs." and a "Miss", who are mostly mother and daughter."""
+    titles = {*one.titles, *other.titles}
+    return (
+        len({one.gender, other.gender} - {None}) > 1
+        or len({one.suffix, other.suffix} - {""}) > 1
+        or ("miss" in titles and not titles.isdisjoint(("mrs", "lady")) and one.titles != other.titles)
+    )
 
 
 def _all_paired(words: Sequence[str], others: list[str], personal: bool) -> bool:

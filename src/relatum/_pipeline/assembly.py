@@ -7,8 +7,9 @@ from relatum._analysis.analysis import Analysis
 from relatum._core.document import Candidate, Document, Entity, Evidence, Explanation, Mention, Relation, Span
 from relatum._coref.hybrid import Resolution
 from relatum._facts.extractor import Edge, Statement
-from relatum._pipeline.naming import character_span, entity_names
+from relatum._pipeline.naming import character_span, entity_names, group_name
 from relatum._pipeline.parsed_words import parsed_words
+from relatum._pipeline.quotes import quotes
 from relatum._pipeline.rewrite import CONFIDENCE_DIGITS, find_replacements, resolved_text
 
 
@@ -24,15 +25,23 @@ def assemble(
 ) -> Document:
     """Pronouns with less confidence than `least_replaced` are listed with their entities but not replaced."""
     names = entity_names(analysis, resolution.entities)
-    type_of, confidences = analysis.entity_types(resolution.entity_of()), resolution.confidences.tolist()
+    entity_of = resolution.entity_of()
+    type_of, confidences = analysis.entity_types(entity_of), resolution.confidences.tolist()
+    members = dict(_members(resolution, entity_of))
+    for group, ids in members.items():
+        if names[group].kind == "other":
+            names[group] = group_name([names[each] for each in ids]) or names[group]
     entities = tuple(
         Entity(
             id=index,
             name=name.text,
             type=type_of[entity[0]],
             aliases=name.aliases,
+            members=members.get(index, ()),
             key=next(filter(None, map(keys.get, entity)), None),
-            mentions=tuple(_mention(analysis, mention, confidences[mention]) for mention in entity),
+            mentions=tuple(
+                _mention(analysis, mention, confidences[mention], type_of[mention]) for mention in entity
+            ),
         )
         for index, (entity, name) in enumerate(zip(resolution.entities, names, strict=True))
     )
@@ -47,6 +56,7 @@ def assemble(
         text=analysis.words.text,
         entities=entities,
         relations=tuple(_relation(analysis, edge) for edge in edges),
+        quotes=quotes(analysis, resolution),
         explanations=tuple(explanations(analysis, resolution)) if explain else None,
         replacements=replacements,
         _resolved=resolved_text(analysis.words.text, replacements),
@@ -54,14 +64,28 @@ def assemble(
     )
 
 
+def _members(resolution: Resolution, entity_of: Mapping[int, int]) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """The groups all of whose members are entities."""
+    for mention, members, _ in resolution.groups:
+        if all(each in entity_of for each in (mention, *members)):
+            ids = tuple(dict.fromkeys(entity_of[each] for each in members))
+            if len(ids) > 1 and entity_of[mention] not in ids:
+                yield entity_of[mention], ids
+
+
 def _extent(analysis: Analysis, mention: int) -> Span:
     return character_span(analysis, analysis.mentions.phrases.span(mention))
 
 
-def _mention(analysis: Analysis, index: int, confidence: float) -> Mention:
+def _mention(analysis: Analysis, index: int, confidence: float, entity_type: str) -> Mention:
     start, end = _extent(analysis, index)
     wording = analysis.mentions.wordings[index]
     head = max(analysis.mentions.phrases.heads.item(index), wording.core.start)  # never a title
+    if wording.form == "name" and entity_type != "person":
+        # Of several words of a name that the parser gives no head inside it, the last is the head: New York.
+        core, parse = range(*wording.core), analysis.parse
+        while head + 1 in core and parse.proper[head + 1] and parse.governors.item(head + 1) not in core:
+            head += 1
     return Mention(
         start=start,
         end=end,

@@ -36,7 +36,7 @@ class Engine:
         # The baselines' choices are not made by the probabilities that the threshold was chosen on.
         default = self._thresholds.replaced if options.pronouns in ("fhmm", "mixture") else 0.0
         self.least_replaced = default if options.min_confidence is None else options.min_confidence
-        self.known = KnownEntities()
+        self.known = KnownEntities(options.known)
         self._pronouns = model.pronouns.resolver(options, model.encoder.genders)
 
     def read(

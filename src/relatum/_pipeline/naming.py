@@ -56,6 +56,16 @@ def entity_names(analysis: Analysis, entities: Sequence[Sequence[int]]) -> list[
     return names
 
 
+def group_name(members: Sequence[EntityName]) -> EntityName | None:
+    """ "Ana Ruiz and the porter", if each member has a name or a description."""
+    if any(member.kind == "other" for member in members):
+        return None
+    first, rest = members[0], "".join(f" and {each.mid_sentence or each.text}" for each in members[1:])
+    return EntityName(
+        first.text + rest, "group", None, True, first.mid_sentence and first.mid_sentence + rest
+    )
+
+
 def entity_name(analysis: Analysis, entity: Sequence[int], *, speakers: bool = True) -> EntityName:
     """The best proper name, else a speaker's label, the first short description or the first mention."""
     mentions, parse, heads = analysis.mentions, analysis.parse, analysis.mentions.phrases.heads
@@ -104,7 +114,11 @@ def _best_name(analysis: Analysis, names: Sequence[int]) -> EntityName:
 
     best = max(names, key=merit)
     aliases = tuple(dict.fromkeys(text for index in (best, *names) for text in spellings[index]))
-    return EntityName(aliases[0], "name", best, mentions.is_plural.item(best), aliases=aliases)
+    # A singular "they" nearby makes the encoder take one person for several.
+    can_be_plural = not personal or mentions.wordings[best].coordinated or aliases[0].endswith("s")
+    return EntityName(
+        aliases[0], "name", best, mentions.is_plural.item(best) and can_be_plural, aliases=aliases
+    )
 
 
 def _spellings(analysis: Analysis, mention: int, *, personal: bool) -> tuple[str, ...]:

@@ -64,7 +64,26 @@ def is_replaceable(analysis: Analysis, mention: int, name: EntityName) -> bool:
         and parse.governors[word] == mentions.phrases.heads[name.source]
         and parse.dependencies[word] == "nsubj"
     )
-    return not is_reflexive and not is_being_named
+    return not is_reflexive and not is_being_named and not _breaks_agreement(analysis, word, name)
+
+
+def _breaks_agreement(analysis: Analysis, pronoun: int, name: EntityName) -> bool:
+    """Whether a verb has the pronoun's number and not the name's, as in "Alex Voss are"."""
+    parse, forms = analysis.parse, analysis.words.forms
+    is_they = forms[pronoun].lower() == "they"
+    # "The United States" and "Auk Airlines" take either number.
+    if is_they == name.plural or (name.plural and name.kind == "name") or _is_possessive(analysis, pronoun):
+        return False
+    if not is_they and not parse.dependencies[pronoun].startswith("nsubj"):
+        return False
+    tag, past = ("VBP", "were") if is_they else ("VBZ", "was")
+    predicate = parse.governors.item(pronoun)
+    return any(
+        (parse.tags[word] == tag or forms[word].lower() == past)
+        and (predicate in (word, parse.governors[word]) or word == pronoun + 1)
+        and not (word == pronoun + 1 and _is_contraction(analysis, word))  # which is spelt out to agree
+        for word in range(*parse.sentence_around(pronoun))
+    )
 
 
 def _is_possessive(analysis: Analysis, word: int) -> bool:

@@ -14,6 +14,7 @@ from relatum._core.document import (
     Evidence,
     Explanation,
     Mention,
+    Quote,
     Relation,
     Replacement,
     Span,
@@ -61,6 +62,7 @@ def parse_record(record: dict[str, Any]) -> Document:
         text=text,
         entities=entities,
         relations=relations,
+        quotes=tuple(_quote(quote, ids, text) for quote in record.get("quotes") or ()),
         explanations=tuple(map(_explanation, record["explanations"])) if "explanations" in record else None,
         replacements=None if replacements is None else tuple(_replacements(replacements, text)),
         _resolved=record["resolved"],
@@ -121,6 +123,15 @@ def _mention(record: dict[str, Any], text: str) -> Mention:
         form=record["form"],
         confidence=record["confidence"],
     )
+
+
+def _quote(record: dict[str, Any], entity_ids: set[int], text: str) -> Quote:
+    quote = Quote(**{name: record[name] for name in Quote.__dataclass_fields__})
+    if not 0 <= quote.start < quote.end <= len(text):
+        raise ValueError("the offsets of a quotation do not fit the text")
+    if not {quote.speaker, quote.addressee} - {None} <= entity_ids:
+        raise ValueError("a quotation names an entity that the record does not have")
+    return quote
 
 
 def _relation(record: dict[str, Any], entity_ids: set[int], text: str) -> Relation:

@@ -23,7 +23,7 @@ class Turn:
         return self._resolved
 
     def to_dict(self) -> dict[str, Any]:
-        """A document's record, with `speaker` in place of `id`."""
+        """A document's record, with `speaker` in place of `id` and `quotes`."""
         record = Document(
             id=None,
             text=self.text,
@@ -31,5 +31,5 @@ class Turn:
             relations=self.relations,
             _resolved=self._resolved,
         ).to_dict()
-        del record["id"]
+        del record["id"], record["quotes"]
         return record | {"speaker": self.speaker}
