@@ -61,5 +61,5 @@ def test_no_replacement_leaves_a_verb_in_the_wrong_number(nlp, verb):
 
 
 def test_a_compound_name_has_its_last_word_as_head(nlp):
-    text = "Ines Holt now lives in New York with her aunt."
+    text = "Ana Ruiz now lives in New York with her son."
     assert text[slice(*entity_at(nlp(text), "New York").mentions[0].head)] == "York"

@@ -74,11 +74,12 @@ class _AliasReader:
                 # "Ana was named Player of the Year" gives her a title.
                 return None if found[0] == "named" and bearer in self._names else bearer
         # "Friends call Ana Ruiz Moose."
-        verb = self._grammar.governors[self._phrases.heads.item(name)]
-        if verb != ROOT and self._forms[verb].lower() in _NAMING_VERBS:
-            called = self._by_end.get(before[-1] + 1)
-            if called is not None and self._phrases.starts[called] == verb + 1:
-                return called
+        grammar, head = self._grammar, self._phrases.heads.item(name)
+        verb = grammar.governors[head]
+        if verb == ROOT or self._forms[verb].lower() not in _NAMING_VERBS:
+            return None
+        if grammar.dependencies[head] == "xcomp" and grammar.subject_of(head) != grammar.subject_of(verb):
+            return self._by_head.get(grammar.subject_of(head) or 0)
         return None
 
     def _is_passive(self, verb: int) -> bool:

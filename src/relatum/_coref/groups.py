@@ -7,6 +7,7 @@ from typing import NamedTuple
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.names import mention_kinds
 from relatum._core.arrays import Ints
+from relatum._coref.corrections import Correction
 from relatum._coref.mixture import Mixture
 from relatum._text.agreement import Pronoun
 
@@ -29,6 +30,26 @@ def find_groups(analysis: Analysis, labels: Ints, mixture: Mixture) -> list[Grou
     return [*_coordinations(analysis), *_split_antecedents(analysis, labels, mixture)]
 
 
+def plurals_for_pairs(analysis: Analysis, labels: Ints) -> Iterator[Correction]:
+    """A "they" that the resolver gave to one of two people is both, unless that one is known as "they"."""
+    mentions, kinds = analysis.mentions, mention_kinds(analysis).tolist()
+    called_they: set[int] = set()
+    detached: dict[int, int] = {}
+    for mention, label in enumerate(labels.tolist()):
+        if mentions.pronouns[mention] != Pronoun.THEY:
+            detached.pop(label, None)
+        elif label in detached:
+            yield Correction(mention, detached[label], 1.0, "group")
+        elif label not in called_they:
+            members = _two_before(analysis, labels, mention, kinds) if label != mention else ()
+            named = (each for each in members if mentions.is_name[each] and kinds[each] == "person")
+            if any(labels[each] == label for each in named):
+                detached[label] = mention
+                yield Correction(mention, None, 1.0, "group")
+            else:
+                called_they.add(label)
+
+
 def _coordinations(analysis: Analysis) -> Iterator[Group]:
     mentions, parse = analysis.mentions, analysis.parse
     heads = mentions.phrases.heads.tolist()
@@ -47,8 +68,9 @@ def _coordinations(analysis: Analysis) -> Iterator[Group]:
 def _split_antecedents(analysis: Analysis, labels: Ints, mixture: Mixture) -> Iterator[Group]:
     """A plural that has no antecedent stands for the two of a kind just before it, if there are just two."""
     mentions, forms, kinds = analysis.mentions, analysis.words.forms, mention_kinds(analysis).tolist()
+    firsts: dict[int, int] = {}
     for mention, (label, wording) in enumerate(zip(labels.tolist(), mentions.wordings, strict=True)):
-        if label != mention or wording.form == "name":
+        if firsts.setdefault(label, mention) != mention or wording.form == "name":
             continue
         is_they = mentions.pronouns[mention] == Pronoun.THEY
         if not is_they and not _PAIR.fullmatch(

@@ -16,15 +16,16 @@ from relatum._coref.aliases import Alias, stated_aliases
 from relatum._coref.antecedent_features import link_features, new_features, stated_genders
 from relatum._coref.attribution import Attribution, Dialogue, shipped_weights
 from relatum._coref.confidence import confidences
+from relatum._coref.corrections import apply_corrections
 from relatum._coref.discourse import Choice, Discourse, PronounResolver
 from relatum._coref.grammatical_links import grammatical_links, office_holders
-from relatum._coref.groups import Group, find_groups
+from relatum._coref.groups import Group, find_groups, plurals_for_pairs
 from relatum._coref.linear import Weights, linear_scores
 from relatum._coref.mixture import NOT_A_NAME, Labelling, Mixture, decode
 from relatum._coref.name_constraints import NameConstraints
 from relatum._coref.name_features import NO_NODE, NameGraph
 from relatum._coref.partition import sparse_partition
-from relatum._coref.quoted_pronouns import apply_corrections, corrections
+from relatum._coref.quoted_pronouns import quoted_pronouns
 from relatum._coref.speeches import find_speeches
 
 _NO_KEYS: Mapping[int, str] = MappingProxyType({})
@@ -95,12 +96,12 @@ class HybridModel:
         labelling.probabilities[certain] = 1
         labelling.probabilities[[each for each in settled if labelling.follows({each: settled[each]})]] = 1
 
-        attributions, corrected = [], []
+        attributions, found = [], list(plurals_for_pairs(analysis, labelling.labels))
         if speeches := find_speeches(analysis):
             attributions = Dialogue(analysis, speeches, labelling.labels).attribute(shipped_weights())
-            found = corrections(analysis, attributions, labelling.labels, mixture)
-            corrected = [each for each in found if not certain[each.pronoun]]
-            apply_corrections(corrected, analysis, labelling.labels, choices)
+            found += quoted_pronouns(analysis, attributions, labelling.labels, mixture)
+        corrected = [each for each in found if not certain[each.pronoun]]
+        apply_corrections(corrected, analysis, labelling, choices)
         groups = find_groups(analysis, labelling.labels, mixture)
 
         # "Here" and "then" are mentions only when they take up another.

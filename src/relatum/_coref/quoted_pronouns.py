@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from math import log
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +10,7 @@ from relatum._analysis.names import mention_kinds
 from relatum._analysis.speakers import is_plural_you
 from relatum._core.arrays import Ints
 from relatum._coref.attribution import Attribution
-from relatum._coref.discourse import Choice, Option
+from relatum._coref.corrections import Correction
 from relatum._coref.mixture import Mixture
 from relatum._text.agreement import Pronoun
 
@@ -26,15 +24,7 @@ _THIRD_PERSON = {Pronoun.HE: 0, Pronoun.SHE: 1}
 """With the column of `Mentions.genders`."""
 
 
-class Correction(NamedTuple):
-    pronoun: int
-    antecedent: int | None
-    """It may come after the pronoun. None opens an entity."""
-    probability: float
-    reason: str
-
-
-def corrections(
+def quoted_pronouns(
     analysis: Analysis, attributions: Sequence[Attribution], labels: Ints, mixture: Mixture
 ) -> Iterator[Correction]:
     """ "I" is the speaker, "you" the addressee, a spokesperson's "we" the employer, and "he" none of them."""
@@ -60,27 +50,6 @@ def corrections(
             elif pronoun in _THIRD_PERSON and is_speaker and is_direct and not named:
                 other = _other_than_speaker(analysis, mention, labels, mixture, other)
                 yield other
-
-
-def apply_corrections(
-    corrected: Sequence[Correction], analysis: Analysis, labels: Ints, choices: dict[int, Choice]
-) -> None:
-    """Move each quoted pronoun, with its predicate as in "I am a nurse", and record why."""
-    mentions = analysis.mentions
-    by_head = {head: mention for mention, head in enumerate(mentions.phrases.heads.tolist())}
-    for pronoun, antecedent, probability, reason in corrected:
-        # The pronoun's own index may be the label of the entity that it leaves.
-        label = len(labels) + pronoun if antecedent is None else labels[antecedent]
-        predicate = by_head.get(analysis.parse.governors.item(mentions.phrases.heads[pronoun]))
-        if predicate is not None and labels[predicate] == labels[pronoun] and not mentions.is_name[predicate]:
-            labels[predicate] = label
-        labels[pronoun] = label
-        if choice := choices.get(pronoun):
-            rest = (
-                each._replace(probability=each.probability * (1 - probability)) for each in choice.options
-            )
-            option = Option(antecedent, None, (), probability, {reason: log(probability)})
-            choices[pronoun] = Choice(antecedent, probability, (*rest, option) if choice.options else ())
 
 
 def _other_than_speaker(
