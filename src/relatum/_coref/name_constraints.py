@@ -25,6 +25,7 @@ _STATED = 30.0
 """The score of an alias that the text states. It outweighs the doubts about a few variants of each."""
 _UNAMBIGUOUS = 3.0
 """The score of a name and the only longer one that it can be short for."""
+_SAME_THING = 1.0
 
 _Pair = tuple[int, int]
 """An earlier node and a later one."""
@@ -70,6 +71,10 @@ class NameConstraints:
         if found >= Match.VARIANT:
             if one.country and other.country:
                 return max(score, _UNAMBIGUOUS)
+            # The type of a thing with an unfamiliar name wavers. A town and its club are two things.
+            kinds = {self._kinds[earlier], self._kinds[later]}
+            if found == Match.SAME and "person" not in kinds and kinds != {"place", "organization"}:
+                return max(score, _SAME_THING)
             # Far apart, the encoder has no opinion. Close by, it may know of another bearer.
             if (earlier, later) in self._unambiguous and not (close and one.personal):
                 return max(score, _UNAMBIGUOUS)
