@@ -8,7 +8,7 @@ from tests.helpers import entity_at
 @pytest.mark.parametrize(
     ("text", "surface", "members"),
     [
-        ("Ines Holt visited Bram Rao in May. They went fishing.", "They", ["Ines Holt", "Bram Rao"]),
+        ("Ines Holt phoned Bram Rao in May. They went fishing.", "They", ["Ines Holt", "Bram Rao"]),
         (
             "Orbell sued Kestrin in May. The two companies settled.",
             "The two companies",
@@ -26,7 +26,7 @@ def test_members(nlp, text, surface, members):
 
 
 def test_the_resolved_text_names_the_members(nlp):
-    resolved = nlp("Ines Holt visited Bram Rao in May. They went fishing.").resolved_text()
+    resolved = nlp("Ines Holt phoned Bram Rao in May. They went fishing.").resolved_text()
     assert resolved.endswith("Ines Holt and Bram Rao went fishing.")
 
 
@@ -61,5 +61,5 @@ def test_no_replacement_leaves_a_verb_in_the_wrong_number(nlp, verb):
 
 
 def test_a_compound_name_has_its_last_word_as_head(nlp):
-    text = "Ana Ruiz now lives in New York with her son."
+    text = "Maria Lopez now lives in New York with her son."
     assert text[slice(*entity_at(nlp(text), "New York").mentions[0].head)] == "York"
