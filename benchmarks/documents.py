@@ -20,6 +20,7 @@ from relatum._core.options import DEFAULT_MODEL, Options
 from relatum._evaluation.metrics.coreference import CoreferenceScorer, distinct_chains
 from relatum._io.corpora.finding import as_annotated, read_labelled
 from relatum._io.texts import ReadOptions, Text, read_texts
+from relatum._io.texts.language import other_language
 from relatum._model.folder import read_model
 from relatum._pipeline.engine import Engine
 
@@ -37,6 +38,7 @@ def main(
     documents = [[each.strip() for each in text.spaced()[0].split("\n\n") if each.strip()] for text in corpus]
     engine = Engine(read_model(model), Options(threads=1))
     print_heading("One thread", "File", "CoNLL F1", "Reading, % of the model's time", "Ten times the size")
+    other_language("Sie wohnt seit einigen Jahren hier.")  # loads the identifier, as a run may do once
     model_seconds = 0.0
     with TemporaryDirectory() as folder:
         for name in dict.fromkeys(["clean.txt", *(only or RENDERINGS)]):
