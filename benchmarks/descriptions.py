@@ -37,8 +37,7 @@ def main(data: Data, model: str = DEFAULT_MODEL) -> None:
         texts = list(map(as_annotated, read_labelled(paths)))
         start = time.process_time()
         analyses = [Evaluation(engines[0]).analyse(text) for text in texts]
-        for analysis in analyses:
-            analysis.links  # noqa: B018, since both systems use them
+        _ = [analysis.links for analysis in analyses]  # computed on first use, for both systems
         shared = time.process_time() - start
         (mixture, before), (fhmm, after) = (_scored(each, texts, analyses, singletons) for each in engines)
         cells = with_interval(mixture), with_interval(fhmm), with_interval(fhmm - mixture, "+")

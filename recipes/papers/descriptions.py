@@ -5,6 +5,7 @@ LitBank that were held out of it.
 """
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import numpy as np
 import typer
@@ -35,7 +36,7 @@ def main(data: Data, model: str = DEFAULT_MODEL, output: Output = FITTED) -> Non
     write_rows(weights, output / "descriptions.json")
 
 
-def held_out_documents(model: Model, data: Data) -> Iterator[GoldDiscourse]:
+def held_out_documents(model: Model, data: Path) -> Iterator[GoldDiscourse]:
     """Each under each of its schemes, with the mentions that the detector finds."""
     analyser = model.encoder.analyser(Options().thread_count)
     for example in (*gum(data).held_out, *litbank(data).held_out):

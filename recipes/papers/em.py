@@ -88,7 +88,9 @@ def texts(data: Path) -> Iterator[str]:
 
 
 def fit(data: Derivations, output: Path) -> None:
-    for log_likelihood, model in islice(em_rounds(data, SMOOTHING, LEAST_COUNT), ROUNDS):  # noqa: B007
+    rounds = em_rounds(data, SMOOTHING, LEAST_COUNT)
+    for _ in range(ROUNDS):
+        log_likelihood, model = next(rounds)
         logger.info("log likelihood per pronoun: %.4f", log_likelihood)
     write_rows(model.table, output / "em-agreement.json")
     # Most governors occur once, and so keep nearly the default weight.

@@ -60,7 +60,7 @@ class AllMentionFhmm:
     def resolve(self, discourse: Discourse) -> dict[int, Choice]:
         """A choice for every mention but the names that the partition has already placed."""
         process, state = AllMentionProcess(self, discourse), PathState()
-        choices = {}
+        choices: dict[int, Choice] = {}
         for start in range(0, len(discourse.references), _BLOCK):
             steps = min(_BLOCK, len(discourse.references) - start)
             _, moves = best_path(process, state, steps, self.pronouns.beam)
@@ -123,7 +123,7 @@ class AllMentionProcess:
         return PathState(state.buffer)
 
     def operations(self, state: PathState, reference: Reference) -> list[Operation]:
-        """None for a name that follows its cluster. No entity gets two clusters, or two stated genders."""
+        """Empty for a name that follows its cluster. No entity gets two clusters, or two stated genders."""
         if self._first_name.get(reference.mention, reference.mention) != reference.mention:
             return []
         links, new = self._mixture.likely_links(reference.mention, _LEAST_EVIDENCE)

@@ -36,9 +36,11 @@ class CtrfRelations(RelationModel):
 def read_ctrf() -> CtrfRelations:
     record = json.loads((FITTED / "ctrf.json").read_bytes())
     arrays = safetensors.numpy.load_file(FITTED / "ctrf.safetensors")
-    arrays["weights"] = arrays["weights"].astype(np.float32)
+    weights = arrays["weights"].astype(np.float32)
     return CtrfRelations(
-        Ctrf(**arrays, **record.pop("classifier")),
+        Ctrf(
+            weights, arrays["is_word"], arrays["log_transitions"], arrays["eta"], **record.pop("classifier")
+        ),
         tuple(record.pop("features")),
         tuple(Directed(*label) for label in record.pop("classes")),
         **record,

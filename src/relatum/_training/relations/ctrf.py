@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -101,7 +101,7 @@ class CtrfTrainer:
             data.bags.vectors,
             tuple(position.astype(np.float32) for position in data.bags.words),
         )
-        for epoch in range(1, 1 << 30):
+        for epoch in count(1):
             for rows in np.array_split(random.permutation(len(data.labels)), len(data.labels) // _BATCH + 1):
                 batch = single.select(rows)
                 batch.counts.data *= (random.random(batch.counts.nnz) >= self.dropout) / (1 - self.dropout)
