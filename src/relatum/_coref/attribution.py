@@ -105,11 +105,9 @@ class Dialogue:
                 found[label].features[
                     "addressed" if mention in self._vocatives[index] else "named inside"
                 ] = 1
-        for label, (mention, features) in found.items():
+        for label, (first, features) in found.items():
             features["named"] = label in self._named
-            features["plural"] = (
-                self._analysis.mentions.is_plural.item(mention or 0) and "tag" not in features
-            )
+            features["plural"] = self._analysis.mentions.is_plural.item(first or 0) and "tag" not in features
         return found | {UNKNOWN_SPEAKER: SpeakerCandidate(None, {"unknown": 1})}
 
     def _tag_cues(self, index: int) -> Iterator[tuple[int, str, float]]:

@@ -31,7 +31,7 @@ def find_groups(analysis: Analysis, labels: Ints, mixture: Mixture) -> list[Grou
 
 
 def plurals_for_pairs(analysis: Analysis, labels: Ints) -> Iterator[Correction]:
-    """A "they" that the resolver gave to one of two people is both, unless that one is known as "they"."""
+    """A "they" that the resolver gave to one of two named people is both, unless that one is known as "they"."""
     mentions, kinds = analysis.mentions, mention_kinds(analysis).tolist()
     called_they: set[int] = set()
     detached: dict[int, int] = {}
@@ -42,8 +42,8 @@ def plurals_for_pairs(analysis: Analysis, labels: Ints) -> Iterator[Correction]:
             yield Correction(mention, detached[label], 1.0, "group")
         elif label not in called_they:
             members = _two_before(analysis, labels, mention, kinds) if label != mention else ()
-            named = (each for each in members if mentions.is_name[each] and kinds[each] == "person")
-            if any(labels[each] == label for each in named):
+            named = all(mentions.is_name[each] and kinds[each] == "person" for each in members)
+            if named and label in labels[list(members)]:
                 detached[label] = mention
                 yield Correction(mention, None, 1.0, "group")
             else:

@@ -1,7 +1,7 @@
 """What a speaker settles about the pronouns in a quotation."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from relatum._core.arrays import Ints
 from relatum._coref.attribution import Attribution
 from relatum._coref.corrections import Correction
 from relatum._coref.mixture import Mixture
-from relatum._text.agreement import Pronoun
+from relatum._text.agreement import Gender, Pronoun
 
 _LEAST_PROBABILITY = 0.4
 """Of a speaker, for it to overrule the pronoun resolver."""
@@ -20,8 +20,7 @@ _LEAST_LINK = 0.005
 _REPRESENTATIVES = frozenset(
     "spokesman spokeswoman spokesperson representative executive ceo chairman chairwoman boss".split()
 )
-_THIRD_PERSON = {Pronoun.HE: 0, Pronoun.SHE: 1}
-"""With the column of `Mentions.genders`."""
+_THIRD_PERSON: Mapping[int, Gender] = {Pronoun.HE: Gender.MASCULINE, Pronoun.SHE: Gender.FEMININE}
 
 
 def quoted_pronouns(

@@ -124,7 +124,8 @@ class _SpeechReader:
         closes = any(form.endswith(_CLAUSE_ENDS) for form in self._forms[end - 2 : end + 1])
         breaks = self._analysis.words.breaks
         is_paragraph = breaks[start] and breaks[end : end + 1].all() and not self._analysis.words.segmented
-        return (closes or is_paragraph) and (opens or (is_clause and self._forms[start - 1] in _CLAUSE_ENDS))
+        opens = opens or (is_clause and self._forms[start - 1] in _CLAUSE_ENDS)
+        return bool(opens and (closes or is_paragraph))
 
     def _tag_after(self, span: Span, limit: int) -> Tag | None:
         """As in "said Ana", "Ana said" and "according to Ana"."""
@@ -138,8 +139,8 @@ class _SpeechReader:
             return None
         if forms[word : word + 2] == ("according", "to") and word + 2 in self._by_start:
             return Tag(self._by_start[word + 2], None, "after", speech_verb=True)
+        verb: int | None = word
         if self._tags[word][0] == "V" or self._is_speech_verb(word):
-            verb = word
             speaker = self._by_start.get(word + 1 + (self._tags[word + 1] in ("RP", "RB", "IN")))
         elif (speaker := self._by_start.get(word)) is not None:
             verb = self._verb_of(speaker, limit)
