@@ -31,7 +31,7 @@ def find_groups(analysis: Analysis, labels: Ints, mixture: Mixture) -> list[Grou
 
 
 def plurals_for_pairs(analysis: Analysis, labels: Ints) -> Iterator[Correction]:
-    """A "they" that the resolver gave to one of two named people is both, unless that one is known as "they"."""
+    """A "they" that went to one of two named people is both, unless that one is known as "they"."""
     mentions, kinds = analysis.mentions, mention_kinds(analysis).tolist()
     called_they: set[int] = set()
     detached: dict[int, int] = {}
