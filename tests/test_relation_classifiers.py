@@ -124,7 +124,7 @@ def test_the_estimator_classifies_texts_in_a_pipeline():
 
 
 def test_the_estimator_takes_families_and_real_columns():
-    (counts, vectors), labels, *_ = sample(200, seed=7)
+    (counts, vectors, _), labels, *_ = sample(200, seed=7)
     families = ["word"] * 20 + ["tag"] * 10
     model = MedLDA(3, families=families, n_real=3, max_epochs=0).fit(
         np.hstack([counts.toarray(), vectors]), labels
