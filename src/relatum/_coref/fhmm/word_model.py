@@ -25,13 +25,13 @@ _MOST_READINGS = 4
 _STATED_GENDERS = {"he": "masculine", "she": "feminine"}
 
 
-class State(NamedTuple):
+class WordState(NamedTuple):
     operation: int
     tag: int
     buffer: Buffer
 
 
-class Move(NamedTuple):
+class WordMove(NamedTuple):
     operation: int
     tag: int
     attributes: tuple[str, ...] = ()
@@ -78,12 +78,12 @@ class WordFhmm:
     def tag(self, discourse: Discourse) -> list[str]:
         return [self.tables.tags[move.tag].partition(" ")[0] for move in WordProcess(self, discourse).best()]
 
-    def _plain_moves(self, word: str) -> list[tuple[float, Move]]:
+    def _plain_moves(self, word: str) -> list[tuple[float, WordMove]]:
         """Eq. 3.18, for the tags that are not negligible."""
         profile = self.tables.profile(word)
         scores = np.log(profile.probability * profile.tags / self.tables.tag_totals)
         likely = np.flatnonzero(profile.tags >= _LEAST_TAG_SHARE * profile.tags.max())
-        return [(float(scores[tag]), Move(NONE, tag)) for tag in likely.tolist()]
+        return [(float(scores[tag]), WordMove(NONE, tag)) for tag in likely.tolist()]
 
     def _emissions(self, word: str) -> np.ndarray:
         """Eq. 3.19: log P(word | tag, gender, number, type)."""
@@ -92,7 +92,7 @@ class WordFhmm:
             np.log(probability * np.einsum("t,g,n,e->tgne", *given_word) / self.tables.mention_totals)
         )
 
-    def _opening_moves(self, word: str, only_tag: int | None) -> list[tuple[float, Move]]:
+    def _opening_moves(self, word: str, only_tag: int | None) -> list[tuple[float, WordMove]]:
         """Eq. 3.15 times eq. 3.19, for each likely tag with the likeliest attributes."""
         tags = [move.tag for _, move in self.plain_moves(word)] if only_tag is None else [only_tag]
         scores = self._emissions(word)[tags] + np.log(np.einsum("g,n,e->gne", *self.tables.priors))
@@ -100,7 +100,7 @@ class WordFhmm:
         likelihood = np.einsum("g,n,e->gne", *given_word)
         best = np.unravel_index(np.argsort(-likelihood, axis=None)[:_MOST_READINGS], likelihood.shape)
         return [
-            (float(scores[row, g, n, e]), Move(NEW, tag, (GENDERS[g], NUMBERS[n], self.tables.types[e])))
+            (float(scores[row, g, n, e]), WordMove(NEW, tag, (GENDERS[g], NUMBERS[n], self.tables.types[e])))
             for row, tag in enumerate(tags)
             for g, n, e in zip(*best, strict=True)
         ]
@@ -116,12 +116,12 @@ class WordProcess:
         """The mentions of each head word, outermost first."""
         for reference in discourse.references:
             self.heading[reference.head].append(reference)
-        self.start = State(NONE, model.tag_index["."], ())
+        self.start = WordState(NONE, model.tag_index["."], ())
 
-    def best(self) -> list[Move]:
+    def best(self) -> list[WordMove]:
         return best_path(self, self.start, len(self._words), self._model.beam)[1]
 
-    def moves(self, state: State, step: int) -> list[tuple[float, Move]]:
+    def moves(self, state: WordState, step: int) -> list[tuple[float, WordMove]]:
         model, word = self._model, self._words[step]
         if step not in self.heading:
             emitted = model.plain_moves(word)
@@ -136,7 +136,7 @@ class WordProcess:
         )
         return [(switch + transitions[state.tag][move.tag] + score, move) for score, move in emitted]
 
-    def advance(self, state: State, step: int, move: Move) -> State:
+    def advance(self, state: WordState, step: int, move: WordMove) -> WordState:
         buffer = state.buffer
         for reference in self.heading.get(step, ()):
             entity = (
@@ -149,9 +149,9 @@ class WordProcess:
                 gender, number, kind = move.attributes
                 hidden = hidden._replace(gender=gender, number=number, type=kind)
             buffer = mention(buffer, hidden, entity, self._model.buffer_size)
-        return State(move.operation, move.tag, buffer)
+        return WordState(move.operation, move.tag, buffer)
 
-    def _pronoun_moves(self, state: State, word: str, pronoun: Reference) -> list[tuple[float, Move]]:
+    def _pronoun_moves(self, state: WordState, word: str, pronoun: Reference) -> list[tuple[float, WordMove]]:
         tag = self._model.tag_index[pronoun_tag(pronoun)]
         options = list(self._pronoun_options(state, word, pronoun, tag))
         totals = [sum(option.factors.values()) for option in options]
@@ -165,12 +165,12 @@ class WordProcess:
         for option, total, probability in zip(options, totals, probabilities, strict=True):
             choice = Choice(option.antecedent, probability, shown)
             if option.position is None:
-                moves.append((total, Move(NEW, tag, (), pronoun.mention, choice)))
+                moves.append((total, WordMove(NEW, tag, (), pronoun.mention, choice)))
             elif total > -inf:
-                moves.append((total, Move(OLD, tag, (), state.buffer[option.position].entity, choice)))
+                moves.append((total, WordMove(OLD, tag, (), state.buffer[option.position].entity, choice)))
         return moves
 
-    def _pronoun_options(self, state: State, word: str, pronoun: Reference, tag: int) -> Iterator[Option]:
+    def _pronoun_options(self, state: WordState, word: str, pronoun: Reference, tag: int) -> Iterator[Option]:
         """With their factors, but not yet their probabilities."""
         model = self._model
         switches, emissions = model.operations[state.operation][state.tag], model.emissions(word)[tag]
