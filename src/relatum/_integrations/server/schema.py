@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from relatum._core.document import Entity, Explanation, Relation, Replacement
+from relatum._core.document import Entity, Explanation, Quote, Relation, Replacement
 
 
 class ResolveRequest(BaseModel):
@@ -44,6 +44,7 @@ class Record(Resolved):
 
     schema_version: int = Field(alias="schema")
     entities: list[Entity]
+    quotes: list[Quote]
     relations: list[Relation]
     replacements: list[Replacement]
     explanations: list[Explanation] = Field(default=[], description="Only if they were asked for.")
