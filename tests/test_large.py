@@ -149,3 +149,14 @@ def test_a_whole_model_takes_no_device():
 def test_a_gpu_agrees_with_the_cpu(model, base):
     on_cpu, on_gpu = (relatum.load(model, base=base, device=each)(TEXT) for each in ("cpu", "cuda"))
     assert named_relations(on_gpu) == named_relations(on_cpu)
+
+
+@pytest.mark.download
+def test_the_shipped_model_downloads_its_base_and_reads_a_paragraph():
+    text = "Vera Lund works for Harwick Paper. She lives in Leeds with her brother."
+    document = relatum.load("large")(text)
+    assert_well_formed(document, text)
+    assert "Vera Lund lives in Leeds" in document.resolved_text()
+    assert {("Vera Lund", "ORG-AFF", "Harwick Paper"), ("Vera Lund", "GEN-AFF", "Leeds")} <= named_relations(
+        document
+    )

@@ -129,7 +129,7 @@ def test_evaluate_writes_the_page_and_still_prints_the_scores(run, tmp_path):
     ("name", "status", "message"),
     [
         ("errors.json", 2, "must end in .html"),
-        ("no/e.html", 2, "folder that exists"),
+        ("no/e.html", 2, "there is no folder"),
         ("e.html", 1, "needs CoNLL-U"),
     ],
 )

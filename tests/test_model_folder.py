@@ -1,3 +1,4 @@
+import errno
 import hashlib
 import json
 import shutil
@@ -25,9 +26,11 @@ def edit_json(path, change):
     path.write_text(json.dumps(content))
 
 
-@pytest.mark.parametrize("name", ["en", "fast"])
+@pytest.mark.parametrize("name", ["en", "fast", "large"])
 def test_a_shipped_model_is_small_and_credited(name):
-    assert sum(path.stat().st_size for path in (SHIPPED / name).iterdir()) < 50e6
+    assert sum(path.stat().st_size for path in (SHIPPED / name).iterdir()) < (
+        40e6 if name == "large" else 50e6
+    )
     assert read_model(name).about["licence"] == "CC-BY-SA-4.0"
 
 
@@ -39,7 +42,7 @@ def test_saving_gives_the_same_model(nlp, tmp_path):
 
 def test_a_failed_save_leaves_the_old_folder(folder, monkeypatch):
     def full_disk(*_):
-        raise OSError("No space left on device")
+        raise OSError(errno.ENOSPC, "No space left on device")
 
     model, before = read_model(folder), contents(folder)
     monkeypatch.setattr(Path, "write_bytes", full_disk)

@@ -10,7 +10,7 @@ from clevercsv import Detector
 
 from relatum._core.errors import InputError, too_long
 from relatum._io.texts.header import TOP_ROWS, find_header, row_record, width
-from relatum._io.texts.records import Record, read_records
+from relatum._io.texts.records import TextRecord, read_records
 from relatum._io.texts.source import Item, Source
 
 _DELIMITERS = ",;\t|"
@@ -25,7 +25,7 @@ def read_delimited(source: Source) -> Iterator[Item]:
         yield from read_records(source, _records(source, _Lines(source, stream)))
 
 
-def _records(source: Source, lines: "_Lines") -> Iterator[Record | InputError]:
+def _records(source: Source, lines: "_Lines") -> Iterator[TextRecord | InputError]:
     top = lines.top()
     dialect = Detector().detect(_sample(top), delimiters=_DELIMITERS)
     delimiter = (dialect and dialect.delimiter) or _NO_DELIMITER

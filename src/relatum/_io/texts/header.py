@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from relatum._io.texts.columns import USUAL_TEXT_NAMES, count_words, find_column
-from relatum._io.texts.records import Record
+from relatum._io.texts.records import TextRecord
 from relatum._io.texts.source import Source
 
 TOP_ROWS = 21
@@ -38,12 +38,12 @@ def find_header(source: Source, top: Mapping[int, Sequence[str]]) -> int:
     raise source.error("has no header; add a first line that names the columns")
 
 
-def row_record(where: str, header: Sequence[str], cells: Sequence[str]) -> Record:
+def row_record(where: str, header: Sequence[str], cells: Sequence[str]) -> TextRecord:
     """A column with no name, or with the name of an earlier one, is called by its number."""
     fields: dict[str, str] = {}
     for number, (name, cell) in enumerate(zip(header, cells, strict=False), start=1):
         fields[name if name and name not in fields else f"column {number}"] = cell
-    return Record(where, fields)
+    return TextRecord(where, fields)
 
 
 def width(cells: Sequence[str]) -> int:

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from relatum._core.errors import InputError, too_long
 from relatum._io.texts.columns import count_words, listed, wordiest
-from relatum._io.texts.records import Record, is_complete, read_records
+from relatum._io.texts.records import TextRecord, is_complete, read_records
 from relatum._io.texts.source import CHUNK, Item, Source
 
 _DEEPEST_NESTING = 200
@@ -27,7 +27,7 @@ def read_json(source: Source) -> Iterator[Item]:
         yield from read_records(source, _list_records(source, stream))
 
 
-def _line_records(source: Source, stream: TextIO) -> Iterator[Record | InputError]:
+def _line_records(source: Source, stream: TextIO) -> Iterator[TextRecord | InputError]:
     longest = source.options.max_record_characters
     for number, line in enumerate(iter(lambda: stream.readline(longest), ""), start=1):
         where = f"{source.name}:{number}"
@@ -45,13 +45,13 @@ def _line_records(source: Source, stream: TextIO) -> Iterator[Record | InputErro
                 yield InputError(f"{where}: not valid JSON: {getattr(error, 'msg', error)}")
 
 
-def _record(value: object, where: str) -> Record | InputError:
+def _record(value: object, where: str) -> TextRecord | InputError:
     if isinstance(value, dict):
-        return Record(where, value)
+        return TextRecord(where, value)
     return InputError(f"{where}: expected a JSON object, not {value!r:.40}")
 
 
-def _list_records(source: Source, stream: TextIO) -> Iterator[Record | InputError]:
+def _list_records(source: Source, stream: TextIO) -> Iterator[TextRecord | InputError]:
     from ijson import JSONError
 
     number, text_key = 1, source.options.text_column or "text"

@@ -8,7 +8,7 @@ import pyarrow.parquet
 
 from relatum._core.errors import InputError
 from relatum._io.texts.columns import ID_NAMES, SPEAKER_NAMES, find_column
-from relatum._io.texts.records import Record, read_records
+from relatum._io.texts.records import TextRecord, read_records
 from relatum._io.texts.source import CHUNK, Item, ReadOptions, Source
 
 _ROWS_AT_ONCE = 16
@@ -22,7 +22,7 @@ def read_parquet(source: Source) -> Iterator[Item]:
         raise source.error(f"not a Parquet file, or a damaged or encrypted one ({error})") from error
 
 
-def _records(source: Source, file: pyarrow.parquet.ParquetFile) -> Iterator[Record | InputError]:
+def _records(source: Source, file: pyarrow.parquet.ParquetFile) -> Iterator[TextRecord | InputError]:
     columns, number = _columns(file.schema_arrow.names, source.options), 0
     for group in range(file.num_row_groups):
         sizes = file.metadata.row_group(group)
@@ -34,7 +34,7 @@ def _records(source: Source, file: pyarrow.parquet.ParquetFile) -> Iterator[Reco
                 try:
                     if "schema" in fields and (explanations := fields.pop("explanations", None)):
                         fields["explanations"] = json.loads(str(explanations))
-                    yield Record(where, fields)
+                    yield TextRecord(where, fields)
                 except ValueError as error:
                     yield InputError(f"{where}: the explanations are not valid JSON: {error}")
 

@@ -16,29 +16,29 @@ _SAMPLED_RECORDS = 50
 _UNDECODED_BYTE = re.compile("[\0\udc80-\udcff]")
 
 
-class Record(NamedTuple):
+class TextRecord(NamedTuple):
     where: str
     fields: dict[str, Any]
 
 
-def read_records(source: Source, records: Iterable[Record | InputError]) -> Iterator[Item]:
+def read_records(source: Source, records: Iterable[TextRecord | InputError]) -> Iterator[Item]:
     options, rest = source.options, iter(records)
-    sample: list[Record | InputError] = []
+    sample: list[TextRecord | InputError] = []
     for record in rest:
         sample.append(record)
         if len(sample) == _SAMPLED_RECORDS or (
-            isinstance(record, Record) and is_complete(record.fields, options)
+            isinstance(record, TextRecord) and is_complete(record.fields, options)
         ):
             break
     try:
-        column = _text_column(source, [record.fields for record in sample if isinstance(record, Record)])
+        column = _text_column(source, [record.fields for record in sample if isinstance(record, TextRecord)])
     except InputError as error:
         yield from (record for record in sample if isinstance(record, InputError))
         yield error
         return
     for record in chain(sample, rest):
         try:
-            yield _item(source, record, column) if isinstance(record, Record) else record
+            yield _item(source, record, column) if isinstance(record, TextRecord) else record
         except InputError as error:
             yield error
 
@@ -66,7 +66,7 @@ def _text_column(source: Source, sample: list[dict[str, Any]]) -> str:
     return find_column(names, options.text_column or "text") or choose_text_column(source, sample)
 
 
-def _item(source: Source, record: Record, column: str) -> Item:
+def _item(source: Source, record: TextRecord, column: str) -> Item:
     where, fields = record
     if source.options.saved_results and "schema" in fields:
         return _saved_result(record)
@@ -82,7 +82,7 @@ def _item(source: Source, record: Record, column: str) -> Item:
     return Text(_id(source, record), text, where, _speakers(source, fields, text), _mentions(source, fields))
 
 
-def _id(source: Source, record: Record) -> str | int:
+def _id(source: Source, record: TextRecord) -> str | int:
     chosen = source.options.id_column
     column = find_column(record.fields, *([chosen] if chosen else ID_NAMES))
     if chosen and not column:
@@ -99,7 +99,7 @@ def _id(source: Source, record: Record) -> str | int:
     raise InputError(f'{record.where}: "{column}" must be a string or a whole number')
 
 
-def _saved_result(record: Record) -> Document:
+def _saved_result(record: TextRecord) -> Document:
     try:
         return parse_record(record.fields)
     except (LookupError, TypeError, ValueError) as error:

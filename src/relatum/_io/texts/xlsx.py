@@ -11,7 +11,7 @@ from openpyxl.utils.escape import unescape
 from relatum._core.errors import InputError
 from relatum._io.texts.archive import open_archive
 from relatum._io.texts.header import TOP_ROWS, find_header, row_record, width
-from relatum._io.texts.records import Record, read_records
+from relatum._io.texts.records import TextRecord, read_records
 from relatum._io.texts.source import Item, Source
 
 
@@ -32,7 +32,7 @@ def read_xlsx(source: Source) -> Iterator[Item]:
                 yield error
 
 
-def _records(source: Source, sheet: Any) -> Iterator[Record]:
+def _records(source: Source, sheet: Any) -> Iterator[TextRecord]:
     top = dict(islice(_rows(sheet), TOP_ROWS))
     line = find_header(source, top)
     header = [name.strip() for name in top[line]]
