@@ -31,7 +31,8 @@ def main(data: Data, model: str = DEFAULT_MODEL, device: str = "cpu") -> None:
     engine = Engine(loaded, Options(scheme="ontonotes", relations="none"), analyser)
     with tempfile.TemporaryDirectory() as folder:
         key = Path(folder) / "key.conll"
-        key.write_bytes(lzma.decompress((data / "coref/wikicoref/key-OntoNotesScheme.conll.xz").read_bytes()))
+        lines = lzma.decompress((data / "coref/wikicoref/key-OntoNotesScheme.conll.xz").read_bytes())
+        key.write_bytes(lines.replace(b"\nnull\n", b"\n"))  # the release has two such stray lines
         report = Evaluation(engine).run(read_labelled([key]), Report(singletons=False))
     print_row("WikiCoref, CoNLL F1", report.sections()["coreference"]["conll"].f1)
 

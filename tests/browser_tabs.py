@@ -58,7 +58,9 @@ class FirefoxTab(Tab):
         self._driver.actions.sequence("key", "keyboard").send_keys(getattr(Keys, key.upper())).perform()
 
     def resize(self, width, height):
-        self._driver.set_window_rect(width=width, height=height)
+        size = self._driver.set_window_rect(width=width, height=height)
+        # The page learns of its new size later, and would move what a test has just scrolled to.
+        self.wait_for("(width) => Math.abs(innerWidth - width) < 40", size["width"])
 
 
 @contextmanager
