@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from benchmarks.corpora import Data, print_row
-from recipes.dev_scores import dev_sets
+from recipes.coreference_corpora import dev_sets
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.remembering import remembering
 from relatum._core.options import DEFAULT_MODEL, Options

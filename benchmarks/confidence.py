@@ -10,7 +10,7 @@ import typer
 
 from benchmarks.corpora import Data, print_heading, print_row
 from benchmarks.measuring import calibration_error
-from recipes.dev_scores import dev_sets
+from recipes.coreference_corpora import dev_sets
 from relatum._core.corpus import AnnotatedText
 from relatum._core.options import DEFAULT_MODEL, Options
 from relatum._coref.confidence import anchor_of

@@ -11,7 +11,7 @@ import numpy as np
 import typer
 
 from benchmarks.corpora import Data, print_row
-from recipes.dev_scores import dev_sets
+from recipes.coreference_corpora import dev_sets
 from recipes.mix import Mix
 from recipes.stack import held_out_documents
 from relatum._analysis.analysis import Analysis

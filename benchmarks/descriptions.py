@@ -9,7 +9,7 @@ import typer
 
 from benchmarks.bootstrap import resampled_f1, with_interval
 from benchmarks.corpora import Data, print_heading, print_row
-from recipes.dev_scores import dev_sets
+from recipes.coreference_corpora import dev_sets
 from relatum._analysis.analysis import Analysis
 from relatum._core.arrays import Floats
 from relatum._core.corpus import AnnotatedText

@@ -9,7 +9,7 @@ import typer
 import relatum
 from benchmarks.corpora import Data, print_row
 from benchmarks.measuring import in_new_process, peak_mebibytes
-from recipes.dev_scores import dev_sets
+from recipes.coreference_corpora import dev_sets
 from relatum._io.corpora.finding import as_annotated, read_labelled
 from relatum._text.words import Words
 

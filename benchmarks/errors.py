@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import typer
 
 from benchmarks.corpora import Data, print_heading, print_row
-from recipes.dev_scores import dev_sets
+from recipes.coreference_corpora import dev_sets
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.phrases import Phrases
 from relatum._core.corpus import AnnotatedText

@@ -14,7 +14,7 @@ from scipy import stats
 from benchmarks.bootstrap import as_interval
 from benchmarks.corpora import Data, print_heading, print_row
 from benchmarks.stages import Bench, Corpus, Result, print_stages
-from recipes.dev_scores import dev_sets
+from recipes.coreference_corpora import dev_sets
 from recipes.mix import Mix
 from recipes.stack import PRONOUN_SOURCES, gold_discourses
 from relatum._core.options import DEFAULT_MODEL, PRONOUN_RESOLVERS, Options

@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 import relatum
 from benchmarks.corpora import Data, print_row
 from benchmarks.measuring import in_new_process, peak_mebibytes
-from recipes.dev_scores import dev_sets
+from recipes.coreference_corpora import dev_sets
 from relatum._core.corpus import AnnotatedText
 from relatum._core.options import DEFAULT_MODEL, FHMMS, Options
 from relatum._coref.discourse import Discourse

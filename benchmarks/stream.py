@@ -14,7 +14,7 @@ import typer
 
 import relatum
 from benchmarks.corpora import Data, print_row
-from recipes.dev_scores import dev_sets
+from recipes.coreference_corpora import dev_sets
 from relatum._core.corpus import AnnotatedText
 from relatum._core.options import DEFAULT_MODEL
 from relatum._io.corpora.finding import read_labelled

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from recipes.model_labels import rows, statements, with_model_chains
 from recipes.relation_labels import with_details
@@ -56,6 +57,21 @@ def gum(data: Path) -> Source:
 def litbank_files(data: Path, split: str) -> list[Path]:
     ids = (data / f"coref/litbank/tenfold_splits/0/{split}.ids").read_text(encoding="utf-8").split()
     return [data / f"coref/litbank/all/coref-conll/{Path(name).stem}.conll" for name in sorted(ids)]
+
+
+class DevSet(NamedTuple):
+    name: str
+    paths: list[Path]
+    scheme: str
+    singletons: bool
+
+
+def dev_sets(data: Path, split: str = "dev") -> list[DevSet]:
+    return [
+        DevSet("GUM", [data / f"coref/gum/{split}"], "gum", singletons=True),
+        DevSet("OntoGUM", [data / f"coref/ontogum/{split}/conllu"], "ontonotes", singletons=False),
+        DevSet("LitBank", litbank_files(data, split), "litbank", singletons=True),
+    ]
 
 
 def litbank(data: Path) -> Source:

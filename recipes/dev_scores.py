@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
-from recipes.coreference_corpora import gap_example, litbank_files
+from recipes.coreference_corpora import DevSet, dev_sets, gap_example
 from recipes.mix import Mix
 from relatum._analysis.analysis import Analyser, Analysis
 from relatum._analysis.remembering import remembering
@@ -28,21 +28,6 @@ from relatum._training.relations import defaults
 from relatum._training.relations.instances import instances
 
 _LINKED, _ALONE = 0.3, 0.45
-
-
-class DevSet(NamedTuple):
-    name: str
-    paths: list[Path]
-    scheme: str
-    singletons: bool
-
-
-def dev_sets(data: Path, split: str = "dev") -> list[DevSet]:
-    return [
-        DevSet("GUM", [data / f"coref/gum/{split}"], "gum", singletons=True),
-        DevSet("OntoGUM", [data / f"coref/ontogum/{split}/conllu"], "ontonotes", singletons=False),
-        DevSet("LitBank", litbank_files(data, split), "litbank", singletons=True),
-    ]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from recipes.dev_scores import dev_sets
+from recipes.coreference_corpora import dev_sets
 
 
 @pytest.mark.parametrize(("name", "floor"), [("GUM", 0.735), ("OntoGUM", 0.65), ("LitBank", 0.715)])
