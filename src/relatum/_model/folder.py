@@ -80,7 +80,11 @@ def _files(model: Model) -> dict[str, bytes]:
     encoder = model.encoder
     network = _network_files(encoder.network)
     fitted_on = {"encoder": _checksum(network.get(_GRAPH) or network[_ADAPTERS])}
-    labels = {name: each for name, each in asdict(encoder.labels).items() if each or name != "kinds"}
+    labels = {
+        name: each
+        for name, each in asdict(encoder.labels).items()
+        if each or name not in ("kinds", "predicates")
+    }
     heads = {
         "labels": labels,
         "windows": encoder.windowing._asdict(),

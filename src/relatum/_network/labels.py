@@ -18,6 +18,29 @@ class NameTag(IntEnum):
     CONTINUES = 2
 
 
+class Role(IntEnum):
+    """What a word is to a predicate, as the head of an argument. Voice is undone: the agent is the subject."""
+
+    NONE = 0
+    SUBJECT = 1
+    OBJECT = 2
+    ITEM = 3
+    """A second object or a predicative complement."""
+    OBLIQUE = 4
+    """Any other prepositional argument. The parse has its preposition."""
+    CLAUSE = 5
+    TIME = 6
+    PLACE = 7
+    AMOUNT = 8
+    TITLE = 9
+    """A job title, which may be the predicate itself."""
+    SOURCE = 10
+
+
+STATUSES = ("asserted", "former", "possible", "denied")
+"""In the order of the heads' columns."""
+
+
 class Directed(NamedTuple):
     """A relation label for two mentions in text order. If `reversed`, the later one is the head."""
 
@@ -47,6 +70,8 @@ class Labels:
     relations: tuple[str, ...]
     kinds: tuple[str, ...] = ()
     """For each of a user's entity types, the shipped one that it resembles: "person" for ACE's PER."""
+    predicates: tuple[str, ...] = ()
+    """The built-in ones. Without them, the model has no heads for facts."""
 
     @property
     def entity_kinds(self) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from relatum._core.corpus import Chain, Fact, Syntax
 from relatum._core.document import Span
-from relatum._network.labels import Directed, directed
+from relatum._network.labels import STATUSES, Directed, Role, directed
 
 
 class Coreference(NamedTuple):
@@ -27,6 +27,54 @@ class LabelledPair(NamedTuple):
     """`reversed` here means that `other` is the head."""
 
 
+class Claim(NamedTuple):
+    """Exactly one of these built-in predicates is stated, with one of these statuses."""
+
+    predicates: frozenset[Directed]
+    """`reversed` means that the pair's `other` is the subject. A symmetric predicate may have either value."""
+    statuses: frozenset[str]
+    trigger: int | None = None
+    """The word that states it."""
+
+
+class FactPair(NamedTuple):
+    """Two mentions of one sentence or of neighbouring ones, in either order."""
+
+    one: Span
+    other: Span
+    claims: tuple[Claim, ...]
+    settled: frozenset[str]
+    """The predicates that do not hold, in either direction, except as claimed. Of the rest nothing is known."""
+    hedges_labelled: bool = True
+    """If not, a settled predicate may still be stated as possible or denied."""
+
+
+class Frame(NamedTuple):
+    """A predicate word with its arguments: an event, the trigger of a built-in fact, or both."""
+
+    word: int
+    is_event: bool | None
+    """Whether it is a verb or an event noun that heads a statement. None if the corpus does not say."""
+    arguments: tuple[tuple[Span, Role], ...] = ()
+    """In the word's sentence. A span that comes with several roles has any one of them."""
+    complete: frozenset[Role] = frozenset()
+    """The roles that no other phrase has."""
+    statuses: frozenset[str] = frozenset(STATUSES)
+    """The event has one of them."""
+
+
+class DescribedPair(NamedTuple):
+    """Two mentions, to be matched with the examples of its step that `describe` a relation."""
+
+    subject: Span
+    object: Span
+    relations: frozenset[str]
+    """All of them hold. Any other description is wrong, and so is each of these the other way round."""
+    unsure: frozenset[str] = frozenset()
+    """Relations that are taught neither way, such as near synonyms."""
+    symmetric: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Example:
     words: tuple[str, ...]
@@ -38,6 +86,13 @@ class Example:
     types: Mapping[Span, str] = field(default_factory=dict)
     names: tuple[Span, ...] | None = None
     pairs: tuple[LabelledPair, ...] = ()
+    fact_pairs: tuple[FactPair, ...] = ()
+    frames: tuple[Frame, ...] = ()
+    events_labelled: bool = False
+    """Whether every event has a frame, so that the other words are none."""
+    described_pairs: tuple[DescribedPair, ...] = ()
+    describes: str | None = None
+    """The relation of which these words are a description."""
 
 
 def labelled_pairs(
