@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from recipes.knowledgenet import PROPERTIES, Passage, Triple
-from relatum._core.corpus import Fact, is_symmetric, relation_type
+from relatum._core.corpus import Triple, is_symmetric, relation_type
 from relatum._core.document import Document, Relation, Span
 from relatum._evaluation.metrics.counts import Counts
 from relatum._network.labels import directed
@@ -75,7 +75,7 @@ def _entity_at(document: Document, span: Span) -> int | None:
 class Re3dDocument(NamedTuple):
     text: str
     mentions: list[Span]
-    facts: list[Fact]
+    facts: list[Triple]
     """Between mentions, since re3d has no coreference."""
 
 
@@ -89,7 +89,7 @@ def read_re3d(data: Path) -> Iterator[Re3dDocument]:
             )
 
 
-def _mapped(relations: Iterable[dict[str, Any]], types: dict[Span, str]) -> Iterator[Fact]:
+def _mapped(relations: Iterable[dict[str, Any]], types: dict[Span, str]) -> Iterator[Triple]:
     for relation in relations:
         source, target = (
             Span(relation[f"{end}Begin"], relation[f"{end}End"]) for end in ("source", "target")
@@ -98,7 +98,7 @@ def _mapped(relations: Iterable[dict[str, Any]], types: dict[Span, str]) -> Iter
             if relation["type"] in names and types.get(source) in sources and types.get(target) in targets:
                 head, tail = map(list(types).index, (target, source) if swapped else (source, target))
                 is_near = label == "PART-WHOLE.geographical" and relation["value"] == "near"
-                yield Fact(head, "PHYS.near" if is_near else label, tail)
+                yield Triple(head, "PHYS.near" if is_near else label, tail)
 
 
 def _records(path: Path) -> list[dict[str, Any]]:

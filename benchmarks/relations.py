@@ -13,7 +13,7 @@ from benchmarks.measuring import calibration_error
 from benchmarks.relation_scores import knowledgenet_counts, read_re3d
 from recipes.knowledgenet import TEST_FOLD, Passage, read_passages
 from relatum._core.arrays import Floats
-from relatum._core.corpus import AnnotatedText, Fact, relation_type
+from relatum._core.corpus import AnnotatedText, Triple, relation_type
 from relatum._core.document import Document
 from relatum._core.options import DEFAULT_MODEL, Options
 from relatum._evaluation.evaluation import Evaluation, facts_between, relations_given_entities
@@ -151,7 +151,7 @@ def _without_coreference(document: Document) -> Document:
     )
 
 
-def _is_among(fact: Fact, key: Sequence[Fact]) -> bool:
+def _is_among(fact: Triple, key: Sequence[Triple]) -> bool:
     scorer = RelationScorer()
     scorer.add(key, [fact])
     return scorer.scores()[relation_type(fact.label)].precision == 1

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from recipes.model_labels import rows, statements, with_model_chains
 from recipes.relation_labels import with_details
 from recipes.source import Source, split_evenly
-from relatum._core.corpus import AnnotatedText, Fact
+from relatum._core.corpus import AnnotatedText, Triple
 from relatum._core.document import Span
 from relatum._facts.candidates import ARGUMENT_TYPES
 from relatum._io.corpora.conll2012 import read_conll2012
@@ -165,7 +165,7 @@ def _gum_pairs(text: AnnotatedText, labels: dict[int, list[list[str]]]) -> Itera
     ]
     for sentence, stated in labels.items():
         facts = [
-            Fact(index(head), each, index(tail))
+            Triple(index(head), each, index(tail))
             for label, head, tail in stated
             for each in with_details(label)
         ]

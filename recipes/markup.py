@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from recipes.invented_names import NameInventor
-from relatum._core.corpus import Fact
+from relatum._core.corpus import Triple
 from relatum._core.document import Span
 from relatum._facts.candidates import ARGUMENT_TYPES
 from relatum._text.words import Words
@@ -107,6 +107,6 @@ class _Text:
         return bool(self.names) and self.characters[self.names[-1].end :] == gap
 
 
-def _facts(relations: str, entities: list[str]) -> Iterator[Fact]:
+def _facts(relations: str, entities: list[str]) -> Iterator[Triple]:
     for label, head, tail in map(str.split, filter(str.strip, relations.split(";"))):
-        yield Fact(entities.index(head), label, entities.index(tail))
+        yield Triple(entities.index(head), label, entities.index(tail))

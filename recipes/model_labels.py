@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from relatum._core.corpus import Chain, Fact
+from relatum._core.corpus import Chain, Triple
 from relatum._core.document import Span
 from relatum._training.examples import Coreference, Example
 
@@ -20,7 +20,7 @@ _FOLDER = Path(__file__).parent / "data"
 
 class TextLabels(NamedTuple):
     chains: tuple[Chain, ...]
-    facts: tuple[Fact, ...]
+    facts: tuple[Triple, ...]
 
 
 def key_of(words: Iterable[str]) -> str:
@@ -52,7 +52,7 @@ def labels_in(folder: str) -> dict[str, TextLabels]:
                 tuple(Span(*map(int, span.split("-"))) for span in chain.split(","))
                 for chain in chains.split()
             ),
-            tuple(Fact(int(head), label, int(tail)) for label, head, tail in statements(facts)),
+            tuple(Triple(int(head), label, int(tail)) for label, head, tail in statements(facts)),
         )
         for key, chains, facts in rows(folder)
     }

@@ -13,7 +13,7 @@ from recipes.model_labels import UNDECIDED, key_of, labels_in, with_model_chains
 from recipes.relation_labels import anything_but, most_telling
 from recipes.source import Source, split_by_name
 from relatum._analysis.analysis import Analyser
-from relatum._core.corpus import AnnotatedText, Chain, Fact
+from relatum._core.corpus import AnnotatedText, Chain, Triple
 from relatum._core.document import Span
 from relatum._io.corpora.docred import read_docred
 from relatum._network.labels import Directed, directed
@@ -133,7 +133,7 @@ def knowledgenet(data: Path, detector: Analyser | None = None) -> Source:
             labels, head_type, tail_type, _ = PROPERTIES[triple.property]
             head, tail = words.covering(triple.head), words.covering(triple.tail)
             types |= {head: head_type, tail: tail_type}
-            facts += [Fact(list(types).index(head), label, list(types).index(tail)) for label in labels]
+            facts += [Triple(list(types).index(head), label, list(types).index(tail)) for label in labels]
         chains: list[Chain] = [(span,) for span in types]
         if detector:
             marked, others = complete(detector, words, chains)

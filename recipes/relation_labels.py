@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cache
 from itertools import product
 
-from relatum._core.corpus import Fact, relation_type
+from relatum._core.corpus import Triple, relation_type
 from relatum._facts.extractor import ArgumentTypes
 from relatum._network.labels import NO_RELATION, Directed, directed
 
@@ -50,7 +50,7 @@ ARGUMENT_TYPES: ArgumentTypes = {
 _OUTRANKS = {"ORG-AFF.employment.leader": "GEN-AFF", "PHYS.near": "PART-WHOLE"}
 
 
-def most_telling(facts: Collection[Fact]) -> list[Fact]:
+def most_telling(facts: Collection[Triple]) -> list[Triple]:
     """A pair gets one type. Left to choose, a model would call every head of state a citizen."""
     outranked = {(frozenset((head, tail)), _OUTRANKS.get(label)) for head, label, tail in facts}
     return [

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relatum import OptionError, Span
-from relatum._core.corpus import AnnotatedText, Fact, extent_of
+from relatum._core.corpus import AnnotatedText, Triple, extent_of
 from relatum._io.corpora.conversion import as_annotated, as_document
 from relatum._io.corpora.finding import read_labelled
 from relatum._io.corpora.standoff import Link, Marked, from_characters
@@ -89,8 +89,10 @@ def test_what_is_lost_is_said(run, tmp_path):
 
 
 def test_relations_that_results_or_brat_cannot_hold_as_they_are(tmp_path, caplog):
-    text = replace(TEXT, facts=(Fact(0, "A.x", 0), Fact(0, "A.x", 1), Fact(0, "A.y", 1)), fact_mentions=())
-    assert round_trip([text], "jsonl", tmp_path)[0].facts == (Fact(0, "A.x", 1),)
+    text = replace(
+        TEXT, facts=(Triple(0, "A.x", 0), Triple(0, "A.x", 1), Triple(0, "A.y", 1)), fact_mentions=()
+    )
+    assert round_trip([text], "jsonl", tmp_path)[0].facts == (Triple(0, "A.x", 1),)
     assert round_trip([text], "brat", tmp_path)[0].facts == text.facts
     for loss in ("to itself, left out: 1", "subtypes of one relation, left out: 1", "nearest mentions: 3"):
         assert loss in caplog.text

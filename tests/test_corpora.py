@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from relatum import InputError, Span
-from relatum._core.corpus import Fact, extent_of, relation_type
+from relatum._core.corpus import Triple, extent_of, relation_type
 from relatum._io.corpora.finding import as_annotated, read_labelled
 from tests.invented_corpora import write_ace, write_i2b2
 from tests.test_formats import CONLL, GAP_HEADER, row
@@ -125,7 +125,7 @@ def test_ace(tmp_path, caplog):
     (ivo, he), (labs,) = text.chains
     assert (text.types[he], text.forms[he]) == ("PER", "pronoun")
     assert [text.words[text.heads[span]] for span in (ivo, labs)] == ["Ivo", "Labs"]
-    assert text.facts == (Fact(0, "ORG-AFF.student", 1), Fact(1, "Sues.Civil", 0))
+    assert text.facts == (Triple(0, "ORG-AFF.student", 1), Triple(1, "Sues.Civil", 0))
     assert text.fact_mentions == ((text.facts[0], ivo, labs),)
     assert not caplog.text
 
@@ -137,7 +137,7 @@ def test_brat(tmp_path, caplog):
     assert text.words[3:5] == ("Acme", "Soft")
     assert phrases(text, text.sentences)[-1] == "So did I."
     assert set(text.types.values()) == {"Person", "Firm"}
-    assert text.fact_mentions == ((Fact(0, "works_for", 1), Span(0, 2), Span(3, 4)),)
+    assert text.fact_mentions == ((Triple(0, "works_for", 1), Span(0, 2), Span(3, 4)),)
     assert "events left out: 1" in caplog.text
     assert "discontinuous" not in caplog.text
     assert "passed over" not in caplog.text
@@ -182,7 +182,7 @@ def test_gap_as_chains(tmp_path):
 def test_semeval_is_told_from_plain_text(tmp_path, caplog):
     labelled = '1\t"The <e1>rain</e1> caused a <e2>flood</e2>."\nCause-Effect(e1,e2)\nComment:\n'
     text = read_one(tmp_path, {"TRAIN.TXT": labelled, "README.txt": "About these files"})
-    assert text.facts == (Fact(0, "Cause-Effect", 1),)
+    assert text.facts == (Triple(0, "Cause-Effect", 1),)
     assert "passed over 1 files without labels" in caplog.text
     with pytest.raises(InputError, match="not a SemEval file"):
         list(read_labelled([tmp_path / "README.txt"]))

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from relatum import InputError, Span
-from relatum._core.corpus import ROOT, Fact
+from relatum._core.corpus import ROOT, Triple
 from relatum._io.corpora.finding import read_labelled
 from relatum._io.results.export import write_conll2012, write_conllu
 
@@ -90,7 +90,7 @@ def test_docred_labels_are_mapped_with_their_direction(read):
         "labels": [{"h": 0, "t": 1, "r": "P112"}, {"h": 0, "t": 2, "r": "P571"}],
     }
     (text,) = read("a.json", json.dumps([record]))
-    assert text.facts == (Fact(1, "ORG-AFF.founder", 0),)
+    assert text.facts == (Triple(1, "ORG-AFF.founder", 0),)
 
 
 def test_gap(read):

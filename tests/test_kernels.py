@@ -10,7 +10,7 @@ pytest.importorskip("numba", reason="the kernels need the adapt extra")
 
 from benchmarks.kernels import Tree, path_enclosed_tree, path_kernel, shortest_path, tree_kernel
 from benchmarks.semeval_data import official_score
-from relatum._core.corpus import Fact
+from relatum._core.corpus import Triple
 from relatum._evaluation.metrics.relations import RelationScorer
 from relatum._model.folder import read_model
 from relatum._network.labels import NO_RELATION, Directed
@@ -80,7 +80,7 @@ def test_the_bootstraps_first_score_is_the_official_one():
     labels = [NO_RELATION, *(Directed(name, way) for name in "ABC" for way in (False, True))]
     key, response = ([labels[index] for index in random.integers(7, size=200)] for _ in range(2))
     for sides in zip(key, response, strict=True):
-        scorer.add(*([Fact(way, label, not way)] * (label != NO_RELATION.label) for label, way in sides))
+        scorer.add(*([Triple(way, label, not way)] * (label != NO_RELATION.label) for label, way in sides))
     score, *resampled = official_score(key, response)
     assert score == pytest.approx(scorer.scores()["macro"].f1)
     assert np.mean(resampled) == pytest.approx(score, abs=0.01)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relatum import Span
-from relatum._core.corpus import Fact
+from relatum._core.corpus import Triple
 from relatum._evaluation.metrics.coreference import CoreferenceScorer, distinct_chains, match_heads
 from relatum._evaluation.metrics.gap import GapScorer
 from relatum._evaluation.metrics.relations import RelationScorer
@@ -96,13 +96,13 @@ def test_relations_need_the_right_direction_unless_symmetric():
     scorer = RelationScorer()
     key = ["ORG-AFF.founder", "PER-SOC.family", "PHYS.near", "PART-WHOLE.geographical"]
     response = [
-        Fact(0, "ORG-AFF.employment", 1),
-        Fact(1, "PER-SOC.personal", 0),
-        Fact(1, "PHYS.near", 0),
-        Fact(1, "PART-WHOLE.geographical", 0),
-        Fact(2, "ORG-AFF.student", 1),
+        Triple(0, "ORG-AFF.employment", 1),
+        Triple(1, "PER-SOC.personal", 0),
+        Triple(1, "PHYS.near", 0),
+        Triple(1, "PART-WHOLE.geographical", 0),
+        Triple(2, "ORG-AFF.student", 1),
     ]
-    scorer.add([Fact(0, label, 1) for label in key], response)
+    scorer.add([Triple(0, label, 1) for label in key], response)
     result = scorer.scores()
     assert [result[kind].f1 for kind in ("PER-SOC", "PHYS", "PART-WHOLE")] == [1, 1, 0]
     assert (result["micro"].precision, result["micro"].recall) == (3 / 5, 3 / 4)

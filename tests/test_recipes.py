@@ -19,7 +19,7 @@ from recipes.relation_labels import LABELS, most_telling
 from recipes.written_passages import document_lines, templates
 from relatum import Document, Entity, Mention, Relation, Span
 from relatum._core.corpus import ROOT as ROOT_WORD
-from relatum._core.corpus import Fact, Syntax
+from relatum._core.corpus import Syntax, Triple
 from relatum._evaluation.metrics.counts import Counts
 from relatum._network.labels import Directed
 from relatum._text.agreement import GenderLexicon
@@ -129,8 +129,8 @@ def test_swapping_genders_keeps_a_sentence_grammatical(inventor, text, swapped):
 
 
 def test_a_leader_is_not_also_a_citizen():
-    leader, others = Fact(0, "ORG-AFF.employment.leader", 1), Fact(2, "GEN-AFF.resident", 1)
-    assert most_telling([Fact(0, "GEN-AFF.resident", 1), leader, others]) == [leader, others]
+    leader, others = Triple(0, "ORG-AFF.employment.leader", 1), Triple(2, "GEN-AFF.resident", 1)
+    assert most_telling([Triple(0, "GEN-AFF.resident", 1), leader, others]) == [leader, others]
 
 
 @pytest.mark.parametrize("folder", ["fewrel-relations", "wikipedia-chains"])

@@ -12,7 +12,7 @@ import pytest
 import relatum
 from relatum import Span
 from relatum._cli.app import main
-from relatum._core.corpus import AnnotatedText, Fact, FactMention
+from relatum._core.corpus import AnnotatedText, FactMention, Triple
 from relatum._core.options import PRONOUN_RESOLVERS
 from relatum._model.folder import CARD, read_model
 from relatum._network.heads import Heads
@@ -225,7 +225,7 @@ def test_what_stacks_on_the_heads_gets_ones_that_did_not_see_the_document(tmp_pa
 
 def test_a_fact_holds_where_it_is_stated_or_else_wherever_its_entities_meet():
     ana, her, acme = Span(0, 1), Span(2, 3), Span(4, 5)
-    fact = Fact(1, "Employs", 0)
+    fact = Triple(1, "Employs", 0)
     text = AnnotatedText(
         id="a", words=tuple("abcde"), sentences=(Span(0, 5),), chains=((ana, her), (acme,)), facts=(fact,)
     )

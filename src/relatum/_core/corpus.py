@@ -39,7 +39,7 @@ class Constituent(NamedTuple):
         return cls(label, children[0].start, max(child.end for child in children), tuple(children))
 
 
-class Fact(NamedTuple):
+class Triple(NamedTuple):
     """A relation between two entities, given by index. A label reads `TYPE[.subtype[.detail]]`."""
 
     head: int
@@ -50,7 +50,7 @@ class Fact(NamedTuple):
 class FactMention(NamedTuple):
     """A mention of a fact's head and one of its tail, between which the text states it."""
 
-    fact: Fact
+    fact: Triple
     head: Span
     tail: Span
 
@@ -81,7 +81,7 @@ class AnnotatedText:
     syntax: Syntax | None = None
     types: Mapping[Span, str] = field(default_factory=dict)
     heads: Mapping[Span, int] = field(default_factory=dict)
-    facts: tuple[Fact, ...] | None = None
+    facts: tuple[Triple, ...] | None = None
     fact_mentions: tuple[FactMention, ...] = ()
     """Where the facts are stated, as far as the corpus says."""
     forms: Mapping[Span, Form] = field(default_factory=dict)

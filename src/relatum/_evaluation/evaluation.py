@@ -9,7 +9,7 @@ import numpy as np
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.phrases import Phrases
-from relatum._core.corpus import AnnotatedText, Constituent, Fact
+from relatum._core.corpus import AnnotatedText, Constituent, Triple
 from relatum._core.document import Document, Entity, Span
 from relatum._core.errors import InputError, OptionError
 from relatum._coref.hybrid import Resolution
@@ -128,7 +128,7 @@ def chosen_antecedents(text: AnnotatedText, analysis: Analysis, resolution: Reso
 
 def relations_given_entities(
     engine: Engine, text: AnnotatedText, analysis: Analysis
-) -> tuple[list[Fact], dict[Fact, float]]:
+) -> tuple[list[Triple], dict[Triple, float]]:
     """The facts between gold entities that share a sentence, and the model's, with their confidences.
 
     `analysis` must have the gold mentions.
@@ -140,11 +140,11 @@ def relations_given_entities(
     key = [fact for fact in text.facts or () if sentences[fact.head] & sentences[fact.tail]]
     relations = engine.finish(analysis, gold).relations
     return key, {
-        Fact(each.head, f"{each.type}.{each.subtype}", each.tail): each.confidence for each in relations
+        Triple(each.head, f"{each.type}.{each.subtype}", each.tail): each.confidence for each in relations
     }
 
 
-def facts_between(document: Document, chains: Sequence[Sequence[Span]]) -> Iterator[Fact]:
+def facts_between(document: Document, chains: Sequence[Sequence[Span]]) -> Iterator[Triple]:
     """The document's relations between the entities that a corpus marks, as chains of characters.
 
     An entity stands for the chain that holds most of its mentions' heads. The corpus cannot judge a relation
@@ -159,7 +159,7 @@ def facts_between(document: Document, chains: Sequence[Sequence[Span]]) -> Itera
     for relation in document.relations:
         head, tail = aligned.get(relation.head), aligned.get(relation.tail)
         if head is not None and tail is not None and head != tail:
-            yield Fact(head, f"{relation.type}.{relation.subtype}", tail)
+            yield Triple(head, f"{relation.type}.{relation.subtype}", tail)
 
 
 def _mentions(text: AnnotatedText) -> list[Span]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, product
 from typing import NamedTuple
 
-from relatum._core.corpus import Chain, Fact, Syntax
+from relatum._core.corpus import Chain, Syntax, Triple
 from relatum._core.document import Span
 from relatum._network.labels import STATUSES, Directed, Role, directed
 
@@ -98,7 +98,7 @@ class Example:
 def labelled_pairs(
     sentence: Span,
     chains: Iterable[tuple[int, Chain]],
-    facts: Collection[Fact],
+    facts: Collection[Triple],
     otherwise: frozenset[Directed] = frozenset(),
 ) -> Iterator[LabelledPair]:
     """Every pair of the numbered chains' mentions in a sentence, given the facts that hold in it.

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from relatum._core.corpus import AnnotatedText, Chain, Fact, consecutive_spans
+from relatum._core.corpus import AnnotatedText, Chain, Triple, consecutive_spans
 from relatum._core.document import Document, Span
 
 
@@ -22,7 +22,7 @@ class Annotation:
     length: int
     chains: tuple[Chain, ...]
     heads: Mapping[Span, int] | None
-    facts: tuple[Fact, ...] | None
+    facts: tuple[Triple, ...] | None
 
     @classmethod
     def of_corpus(cls, text: AnnotatedText, *, in_words: bool = False) -> Self:
@@ -61,7 +61,7 @@ class Annotation:
             ),
             heads={span: before[mention.head.start] for mention, span in spans.items()},
             facts=tuple(
-                Fact(index[relation.head], f"{relation.type}.{relation.subtype}", index[relation.tail])
+                Triple(index[relation.head], f"{relation.type}.{relation.subtype}", index[relation.tail])
                 for relation in document.relations
             ),
         )

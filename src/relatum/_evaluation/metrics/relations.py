@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from relatum._core.corpus import Fact, is_symmetric, relation_type
+from relatum._core.corpus import Triple, is_symmetric, relation_type
 from relatum._evaluation.metrics.counts import Counts, Mean, Score
 
 
@@ -13,13 +13,13 @@ class RelationScorer:
     def __init__(self) -> None:
         self._totals: defaultdict[str, Counts] = defaultdict(Counts)
 
-    def add(self, key: Iterable[Fact], response: Iterable[Fact]) -> None:
+    def add(self, key: Iterable[Triple], response: Iterable[Triple]) -> None:
         """Score one document. Both sides must number its entities alike."""
         key = list(key)
         # The key decides whether direction matters: "A near B" is found by "B PHYS A" of any subtype.
         undirected = {_unordered(fact) for fact in key if is_symmetric(fact.label)}
 
-        def edges(facts: Iterable[Fact]) -> set[Fact]:
+        def edges(facts: Iterable[Triple]) -> set[Triple]:
             return {
                 _unordered(fact)
                 if _unordered(fact) in undirected or is_symmetric(relation_type(fact.label))
@@ -37,5 +37,5 @@ class RelationScorer:
         return {**by_type, "micro": sum(by_type.values(), Counts()), "macro": Mean(tuple(by_type.values()))}
 
 
-def _unordered(fact: Fact) -> Fact:
-    return Fact(min(fact.head, fact.tail), relation_type(fact.label), max(fact.head, fact.tail))
+def _unordered(fact: Triple) -> Triple:
+    return Triple(min(fact.head, fact.tail), relation_type(fact.label), max(fact.head, fact.tail))

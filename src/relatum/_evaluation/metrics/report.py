@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from relatum._core.corpus import AnnotatedText, Chain, Fact
+from relatum._core.corpus import AnnotatedText, Chain, Triple
 from relatum._core.document import Span
 from relatum._core.errors import InputError
 from relatum._evaluation.metrics.annotation import Annotation
@@ -53,10 +53,10 @@ class Report:
                 key.chains, response.chains, self._matches(key, key.chains, response, response.chains)
             )
             self.add_relations(
-                key.facts, (Fact(entity[head], label, entity[tail]) for head, label, tail in response.facts)
+                key.facts, (Triple(entity[head], label, entity[tail]) for head, label, tail in response.facts)
             )
 
-    def add_relations(self, key: Iterable[Fact], response: Iterable[Fact]) -> None:
+    def add_relations(self, key: Iterable[Triple], response: Iterable[Triple]) -> None:
         self.relations = self.relations or RelationScorer()
         self.relations.add(key, response)
 

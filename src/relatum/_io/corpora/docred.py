@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from relatum._core.corpus import AnnotatedText, Fact, consecutive_spans
+from relatum._core.corpus import AnnotatedText, Triple, consecutive_spans
 from relatum._core.document import Span
 from relatum._core.errors import InputError
 from relatum._io.lines import read_text
@@ -83,7 +83,7 @@ def _document(record: dict[str, Any]) -> AnnotatedText:
         head, tail = triple["h"], triple["t"]
         if mapped := _LABELS.get((triple["r"], kinds[head], kinds[tail])):
             label, swapped = mapped
-            facts.add(Fact(tail, label, head) if swapped else Fact(head, label, tail))
+            facts.add(Triple(tail, label, head) if swapped else Triple(head, label, tail))
     return AnnotatedText(
         id=record["title"],
         words=tuple(str(word) for sentence in record["sents"] for word in sentence),

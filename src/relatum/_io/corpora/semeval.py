@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from relatum._core.corpus import AnnotatedText, Fact
+from relatum._core.corpus import AnnotatedText, Triple
 from relatum._core.document import Span
 from relatum._core.errors import InputError
 from relatum._io.lines import numbered_lines
@@ -29,11 +29,11 @@ def read_semeval(path: Path) -> Iterator[AnnotatedText]:
         if not (label := _LABEL.fullmatch(label_line)):
             raise InputError(f"{path}:{label_number}: expected Other or a label like Cause-Effect(e1,e2)")
         head = int(label["order"] == "e2,e1")
-        facts = (Fact(head, label["name"], 1 - head),) if label["name"] else ()
+        facts = (Triple(head, label["name"], 1 - head),) if label["name"] else ()
         yield _document(sentence[1], sentence[2], facts, f"{path}:{number}")
 
 
-def _document(identifier: str, sentence: str, facts: tuple[Fact, ...], source: str) -> AnnotatedText:
+def _document(identifier: str, sentence: str, facts: tuple[Triple, ...], source: str) -> AnnotatedText:
     words: list[str] = []
     spaces: list[str] = []
     marks = []

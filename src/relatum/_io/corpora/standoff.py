@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from relatum._core.corpus import AnnotatedText, Fact, FactMention, sentences_around
+from relatum._core.corpus import AnnotatedText, FactMention, Triple, sentences_around
 from relatum._core.document import Form, Span
 from relatum._text.words import Words
 
@@ -70,7 +70,7 @@ def from_characters(
     for span, mention in placed:
         chains.setdefault(mention.entity, {})[span] = None
     index = {entity: position for position, entity in enumerate(chains)}
-    stated = [(Fact(index[link.head], link.label, index[link.tail]), link.extents) for link in links or ()]
+    stated = [(Triple(index[link.head], link.label, index[link.tail]), link.extents) for link in links or ()]
     openings = [bisect_left(starts, at) for at in known_openings]
     if not (tokenised or segmentation):
         openings += _sentence_openings(words, spaces)
