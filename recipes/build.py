@@ -8,7 +8,6 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
 import torch
 import typer
 
@@ -16,17 +15,15 @@ from recipes import credits
 from recipes.dev_scores import DevScorer
 from recipes.encoders import base_folder, starting_network
 from recipes.mix import Mix
-from recipes.settings import Recipe, RelationHeadSettings
+from recipes.settings import Recipe
 from recipes.stack import stacked
-from relatum._analysis.analysis import Analyser
 from relatum._core.errors import OptionError, RelatumError
 from relatum._core.options import Options
 from relatum._model.finding import SHIPPED
 from relatum._model.folder import CARD, read_model, require_replaceable, write_model
 from relatum._pipeline.model import EncoderParts
-from relatum._training.loop import Checkpoint, train_network
+from relatum._training.loop import Checkpoint, Teaching, train_network
 from relatum._training.network import Network
-from relatum._training.relation_head import encoded_sentences, train_relation_head
 from relatum._training.relations import defaults
 
 logger = logging.getLogger(__name__)
@@ -58,9 +55,13 @@ def train(network: Network, recipe: Recipe, mix: Mix, dev: DevScorer, checkpoint
         scores = ", ".join(f"{name} {100 * f1:.1f}" for name, f1 in dev.scores(network.analyser()).items())
         logger.info("dev after step %d: %s", steps, scores)
 
-    teacher = recipe.student and read_model(recipe.student.teacher).encoder.analyser(Options().thread_count)
-    imitated = teacher.reader.encoder if teacher else None
-    train_network(network, mix.draw, recipe.schedule, checkpoint, imitated, log_scores)
+    teaching = None
+    if settings := recipe.teaching:
+        teacher = Network.of(read_model(settings.teacher).encoder)
+        if teacher.labels != network.labels:
+            raise OptionError(f"{settings.teacher} has other labels than this recipe's data; build it again")
+        teaching = Teaching(teacher, mix.draw_taught, settings.steps, settings.weight)
+    train_network(network, mix.draw, recipe.schedule, checkpoint, teaching, log_scores)
 
 
 def finish(encoder: EncoderParts, recipe: Recipe, mix: Mix, output: Path) -> None:
@@ -68,9 +69,7 @@ def finish(encoder: EncoderParts, recipe: Recipe, mix: Mix, output: Path) -> Non
     base = str(base_folder(recipe.encoder)) if recipe.adapters else None
     device = "cuda" if base and torch.cuda.is_available() else "cpu"
     analyser = encoder.analyser(Options().thread_count, device, base)
-    if recipe.relation_head:
-        encoder = _with_relation_head(encoder, analyser, recipe.relation_head, mix)
-    model = stacked(encoder, encoder.on(analyser), recipe.stack, mix)
+    model = stacked(encoder, analyser, recipe.stack, mix)
     shipped_card = SHIPPED / recipe.name / CARD
     card = shipped_card.read_text(encoding="utf-8") if shipped_card.exists() else _plain_card(recipe)
     write_model(replace(model, about=about(recipe)), output, card)
@@ -81,31 +80,22 @@ def about(recipe: Recipe) -> dict[str, Any]:
     return {
         "licence": credits.LICENCE,
         "base_encoder": {"name": recipe.encoder.name, "licence": recipe.encoder.licence},
-        "training_data": credits.training_data(recipe.data.examples_per_step),
+        "training_data": credits.training_data(recipe.data.sources),
         "recipe": asdict(recipe),
         "relation_trainers": {name: asdict(trainer) for name, trainer in defaults.TRAINERS.items()},
     }
 
 
-def _with_relation_head(
-    encoder: EncoderParts, analyser: Analyser, settings: RelationHeadSettings, mix: Mix
-) -> EncoderParts:
-    logger.info("training the relation head")
-    random = np.random.default_rng(0)
-    examples = (
-        mix.varied(example, random)
-        for name, one_in in settings.one_in.items()
-        for example in mix.sources[name].examples[::one_in]
-    )
-    sentences = encoded_sentences(analyser, examples)
-    return replace(encoder, heads=train_relation_head(encoder.heads, sentences, settings.steps))
-
-
 def _fingerprint(recipe: Recipe, mix: Mix, network: Network) -> str:
     """Of all that training depends on. What stacks on the encoder can change without training it again."""
-    trained = {name: part for name, part in asdict(recipe).items() if name not in ("stack", "relation_head")}
-    teacher = recipe.student and read_model(recipe.student.teacher).about
-    parts = [trained, teacher, network.splitter.definition, mix.fingerprint]
+    trained = {name: part for name, part in asdict(recipe).items() if name != "stack"}
+    others = (recipe.encoder_from, recipe.heads_from, recipe.teaching and recipe.teaching.teacher)
+    parts = [
+        trained,
+        [read_model(name).about for name in others if name],
+        network.splitter.definition,
+        mix.fingerprint,
+    ]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 

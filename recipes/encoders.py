@@ -1,8 +1,8 @@
 """The network that a recipe starts from."""
 
 import json
-from dataclasses import replace
-from itertools import count
+from collections.abc import Sequence
+from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
@@ -10,36 +10,47 @@ import torch
 from huggingface_hub import snapshot_download
 
 from recipes.mix import Mix
-from recipes.settings import EncoderSettings, Recipe, StudentSettings
-from recipes.warm_start import take_over_heads
+from recipes.settings import EncoderSettings, PruningSettings, Recipe
+from recipes.warm_start import fit_readout, take_over_heads
 from relatum._core.errors import OptionError
 from relatum._model.folder import read_model
 from relatum._network.adapters import BASE_WEIGHTS, BaseEncoder, file_checksum
 from relatum._network.roberta import AdaptedRoberta, roberta_splitter
-from relatum._training.batch import TrainingBatch
+from relatum._network.subwords import SubwordSplitter
+from relatum._training.batch import plain_windows
 from relatum._training.bert.encoder import BertEncoder
 from relatum._training.bert.pretrained import read_pretrained
 from relatum._training.bert.pruning import keep_layers, keep_neurons
+from relatum._training.examples import Example
 from relatum._training.network import Network
-from relatum._training.relabel import relabelled
+
+_PRUNING_EXAMPLES = 60
 
 
 def starting_network(recipe: Recipe, mix: Mix) -> Network:
     torch.manual_seed(recipe.schedule.seed)
-    if recipe.student:
-        return _student(recipe.student, recipe, mix)
+    network = Network(*_encoder(recipe), mix.genders.genders, mix.labels(), recipe.windows)
+    random = np.random.default_rng(0)
+    draws = (example for _ in count() for example in mix.draw(random))
+    if recipe.pruning:
+        _prune(network, recipe.pruning, list(islice(draws, _PRUNING_EXAMPLES)))
+    if recipe.heads_from:
+        source = read_model(recipe.heads_from).encoder
+        take_over_heads(network, source)
+        if isinstance(network.encoder, AdaptedRoberta) and not recipe.encoder_from:
+            fit_readout(network.encoder, network.splitter, source, draws)
+    return network
+
+
+def _encoder(recipe: Recipe) -> tuple[BertEncoder | AdaptedRoberta, SubwordSplitter]:
+    if recipe.encoder_from:
+        trained = Network.of(read_model(recipe.encoder_from).encoder)
+        return trained.encoder, trained.splitter
     if recipe.adapters is None:
-        _, encoder, splitter = read_pretrained(recipe.encoder.name, recipe.encoder.revision)
-        return Network(encoder, splitter, mix.genders.genders, mix.labels(), recipe.windows)
+        return read_pretrained(recipe.encoder.name, recipe.encoder.revision)[1:]
     folder = base_folder(recipe.encoder)
     adapted = AdaptedRoberta(_base(recipe.encoder, folder), folder / BASE_WEIGHTS, recipe.adapters)
-    splitter = roberta_splitter((folder / "tokenizer.json").read_text(encoding="utf-8"))
-    network = Network(adapted, splitter, mix.genders.genders, mix.labels(), recipe.windows)
-    if recipe.heads_from:
-        random = np.random.default_rng(0)
-        draws = (example for _ in count() for example in mix.draw(random))
-        take_over_heads(network, adapted, read_model(recipe.heads_from).encoder, draws)
-    return network
+    return adapted, roberta_splitter((folder / "tokenizer.json").read_text(encoding="utf-8"))
 
 
 def base_folder(settings: EncoderSettings) -> Path:
@@ -59,15 +70,10 @@ def _base(settings: EncoderSettings, folder: Path) -> BaseEncoder:
     )
 
 
-def _student(student: StudentSettings, recipe: Recipe, mix: Mix) -> Network:
-    teacher, labels = read_model(student.teacher).encoder, mix.labels()
-    heads = relabelled(teacher.heads, teacher.labels, labels)
-    network = Network.of(replace(teacher, heads=heads, labels=labels, windowing=recipe.windows))
+def _prune(network: Network, settings: PruningSettings, sample: Sequence[Example]) -> None:
     if not isinstance(network.encoder, BertEncoder):
-        raise OptionError(f"a student is cut from a whole encoder, which {student.teacher} does not store")
-    random = np.random.default_rng(0)
-    sample = [example for _ in range(4) for example in mix.draw(random)]
-    batch = TrainingBatch.of(sample, network.splitter, network.lexemes, network.windowing, 0, random)
-    keep_layers(network.encoder, student.layers)
-    keep_neurons(network.encoder, student.neurons, batch.windows)
-    return network
+        raise OptionError("only a whole encoder can be pruned, not one with adapters")
+    keep_layers(network.encoder, settings.layers)
+    keep_neurons(
+        network.encoder, settings.neurons, plain_windows(sample, network.splitter, network.windowing)
+    )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from relatum._core.predicates import BUILT_IN
 
 from recipes import coreference_corpora, relation_corpora
 from recipes.excerpts import excerpts, halves
@@ -43,7 +44,7 @@ class Mix:
 
     @classmethod
     def read(cls, data: Path, settings: DataSettings) -> Self:
-        readers, wanted = _readers(settings.detector), settings.examples_per_step
+        readers, wanted = _readers(settings.detector), settings.sources
         for name in (*wanted, *settings.links_only):
             require_choice("a source", name, [*readers, *_PARTS])
         whole = {_PARTS[name][0] if name in _PARTS else name for name in wanted}
@@ -76,9 +77,16 @@ class Mix:
         return digest.hexdigest()
 
     def draw(self, random: np.random.Generator) -> list[Example]:
-        """The examples of one training step."""
+        """The labelled examples of one training step."""
+        return self._drawn(self.settings.examples_per_step, random)
+
+    def draw_taught(self, random: np.random.Generator) -> list[Example]:
+        """Those that a teacher labels."""
+        return self._drawn(self.settings.taught_per_step, random)
+
+    def _drawn(self, per_step: Mapping[str, float], random: np.random.Generator) -> list[Example]:
         drawn: list[Example] = []
-        for name, on_average in self.settings.examples_per_step.items():
+        for name, on_average in per_step.items():
             examples, count = self.sources[name].examples, int(on_average + random.random())
             drawn += (examples[index] for index in random.integers(len(examples), size=count))
         return [self.varied(example, random) for example in drawn]
@@ -104,6 +112,7 @@ class Mix:
             dependencies=tuple(sorted({label for tree in trees for label in tree.dependencies})),
             entity_types=tuple(ENTITY_TYPES.values()),
             relations=LABELS,
+            predicates=tuple(BUILT_IN) if any(example.fact_pairs for example in examples) else (),
         )
 
 

@@ -22,13 +22,22 @@ class EncoderSettings:
 
 
 @dataclass(frozen=True)
-class StudentSettings:
-    """The encoder starts as a part of another model's, and learns to imitate the whole."""
+class PruningSettings:
+    """The part of a whole encoder that is kept."""
 
-    teacher: str
     layers: Sequence[int]
     neurons: int
     """Of each feed-forward block."""
+
+
+@dataclass(frozen=True)
+class TeachingSettings:
+    teacher: str
+    """A model with the same labels."""
+    steps: int
+    """After these, the student finishes on the labelled examples alone."""
+    weight: float
+    """Of the teacher's losses against those of the labelled examples."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +46,10 @@ class DataSettings:
     """On average. A GUM document has about 1,000 words, a LitBank one 2,000, and the rest 15 to 500."""
     renamed_share: float
     regendered_share: float
+    taught_per_step: Mapping[str, float] = field(default_factory=dict)
+    """Likewise, of the examples that a teacher labels."""
+    distractors: int = 0
+    """Descriptions of relations that a step gets besides those of its own pairs."""
     detector: str | None = None
     """A model that adds the pronouns and descriptions that the relation corpora leave unmarked."""
     links_only: Sequence[str] = ()
@@ -44,14 +57,9 @@ class DataSettings:
     most_examples: int | None = None
     """Of each source and each dev set, for a trial."""
 
-
-@dataclass(frozen=True)
-class RelationHeadSettings:
-    """More training for this head alone, on the stored encoder's vectors."""
-
-    steps: int
-    one_in: Mapping[str, int]
-    """Of each source's examples."""
+    @property
+    def sources(self) -> list[str]:
+        return list({**self.examples_per_step, **self.taught_per_step})
 
 
 @dataclass(frozen=True)
@@ -83,10 +91,12 @@ class Recipe:
     stack: StackSettings
     adapters: AdapterShape | None = None
     """Without them, the whole encoder is fine-tuned and stored."""
+    encoder_from: str | None = None
+    """A model whose trained encoder to carry on from."""
     heads_from: str | None = None
-    """With adapters, a model whose heads to start from. Its vectors must be as wide."""
-    student: StudentSettings | None = None
-    relation_head: RelationHeadSettings | None = None
+    """A model whose heads to start from. Its vectors must be as wide."""
+    pruning: PruningSettings | None = None
+    teaching: TeachingSettings | None = None
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -108,10 +118,10 @@ def _stack(thresholds: Mapping[str, Mapping[str, float]], **others: Any) -> Stac
 _TABLES: Mapping[str, Any] = {
     "encoder": EncoderSettings,
     "adapters": AdapterShape,
-    "student": StudentSettings,
+    "pruning": PruningSettings,
+    "teaching": TeachingSettings,
     "windows": Windowing,
     "schedule": Schedule,
     "data": DataSettings,
-    "relation_head": RelationHeadSettings,
     "stack": _stack,
 }

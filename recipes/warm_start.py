@@ -21,24 +21,32 @@ _PENALTY = 0.01
 
 
 @torch.no_grad()
-def take_over_heads(
-    network: Network, encoder: AdaptedRoberta, model: EncoderParts, examples: Iterator[Example]
-) -> None:
-    """Copy the model's heads, and fit the encoder's readout to give the vectors that they expect."""
+def take_over_heads(network: Network, model: EncoderParts) -> None:
+    """Copy the model's heads. If it has none for facts, their pairs start as those of its relations."""
     heads = relabelled(model.heads, model.labels, network.labels)
     for name, weight in network.head_weights().items():
-        weight.copy_(torch.tensor(heads[name]) if name in heads else 0.1 * weight)
+        source = heads.get(name, heads.get(name.replace("fact.", "relation.")))
+        if source is not None:
+            weight.copy_(torch.tensor(source))
+        elif name == "link.attention.matrix":
+            weight *= 0.1  # so that the links start as they were
 
+
+@torch.no_grad()
+def fit_readout(
+    encoder: AdaptedRoberta, splitter: SubwordSplitter, model: EncoderParts, examples: Iterator[Example]
+) -> None:
+    """Make the encoder give the vectors that the model's heads expect."""
     reader = model.analyser(Options().thread_count).reader
     inputs: list[torch.Tensor] = []
     targets: list[torch.Tensor] = []
     encoder.to(training_device()).eval()
     with encoder.readout.register_forward_pre_hook(lambda _, given: inputs.append(given[0].float().cpu())):
         while sum(map(len, targets)) < _WORDS:
-            ours, theirs = _windows(next(examples), network.splitter, reader.splitter)
+            ours, theirs = _windows(next(examples), splitter, reader.splitter)
             encode(encoder, [ours])
             targets.append(torch.from_numpy(reader.encoder([theirs])[0].vectors))
-    _fit_readout(encoder.cpu(), torch.cat(inputs), torch.cat(targets))
+    _regress(encoder.cpu(), torch.cat(inputs), torch.cat(targets))
 
 
 def _windows(example: Example, *splitters: SubwordSplitter) -> list[Window]:
@@ -48,7 +56,7 @@ def _windows(example: Example, *splitters: SubwordSplitter) -> list[Window]:
     return [each.window(words) for each in split]
 
 
-def _fit_readout(encoder: AdaptedRoberta, inputs: torch.Tensor, targets: torch.Tensor) -> None:
+def _regress(encoder: AdaptedRoberta, inputs: torch.Tensor, targets: torch.Tensor) -> None:
     """By ridge regression on standardised inputs, since a few of RoBERTa's dimensions are huge."""
     spread, mean = torch.std_mean(inputs, dim=0)
     scaled = (inputs - mean) / spread

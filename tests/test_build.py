@@ -27,7 +27,6 @@ heads_from = "fast"
 encoder = { name = 'BASE', licence = "MIT" }
 windows = { size = 400, context = 60 }
 schedule = { steps = 30, encoder_rate = 3e-3, head_rate = 3e-4, warm_up_steps = 5 }
-relation_head = { steps = 5, one_in = { articles = 1 } }
 
 [adapters]
 rank = 4

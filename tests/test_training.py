@@ -1,7 +1,6 @@
 """The encoder's training and export, on a tiny random BERT."""
 
 import copy
-from functools import partial
 
 import numpy as np
 import pytest
@@ -14,10 +13,9 @@ from relatum import OptionError, Span
 from relatum._core.corpus import ROOT, Syntax
 from relatum._model.folder import read_model
 from relatum._network.labels import Labels, directed
-from relatum._network.torch_encoder import encode
 from relatum._network.windows import Windowing
 from relatum._text.words import Words
-from relatum._training.bert.encoder import BertEncoder
+from relatum._training.bert.encoder import BertEncoder, _attend_within_windows, _Rows
 from relatum._training.bert.pruning import keep_layers, keep_neurons
 from relatum._training.examples import Coreference, Example, LabelledPair
 from relatum._training.loop import Checkpoint, Schedule, train_network
@@ -162,16 +160,20 @@ def test_dropping_neurons_that_never_vary_changes_nothing(network, window):
     np.testing.assert_allclose(vectors(network, window), before, atol=1e-4)
 
 
-def test_a_student_nears_its_teacher_and_can_be_exported(network, window, tmp_path):
-    teacher = partial(encode, copy.deepcopy(network).encoder)
-    taught = teacher([window])[0].vectors
+def test_a_pruned_encoder_can_be_exported(network, window):
     keep_layers(network.encoder, [1])
     keep_neurons(network.encoder, 48, [window])
-    before = np.square(vectors(network, window) - taught).mean()
-    schedule = Schedule(
-        30, encoder_rate=3e-3, warm_up_steps=3, masked_share=0, loss_weights={"imitation": 100}
+    pruned = Network.of(network.stored())
+    assert len(pruned.encoder.bert.encoder.layer) == 1
+    np.testing.assert_allclose(vectors(pruned, window), vectors(network, window), atol=0.2)
+
+
+def test_attention_over_packed_rows_equals_that_over_each_window(pieces):
+    windows = [pieces.split(["a"] * count).window(Span(0, count)) for count in (3, 9, 1, 4, 2)]
+    lengths = [len(window.ids) for window in windows]
+    parts = torch.randn(3, 1, 2, sum(lengths), 8)
+    packed, apart = (
+        _attend_within_windows(None, *parts, None, window_lengths=lengths, rows=rows)[0]
+        for rows in (_Rows.of(windows, torch.device("cpu")), None)
     )
-    train_network(network, lambda _: [EXAMPLE], schedule, Checkpoint(tmp_path / "a.pt"), teacher)
-    student = Network.of(network.stored())
-    assert len(student.encoder.bert.encoder.layer) == 1
-    assert np.square(vectors(student, window) - taught).mean() < before / 3
+    torch.testing.assert_close(packed, apart)

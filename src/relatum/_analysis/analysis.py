@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from relatum._analysis.antecedents import PairDescriber
+from relatum._analysis.fact_scores import FactScores, description_vector
 from relatum._analysis.layout_mentions import with_layout_spans, with_layout_types
 from relatum._analysis.links import Linker, Links
 from relatum._analysis.mentions import Mentions, describe_mentions
@@ -19,6 +20,7 @@ from relatum._analysis.syntax import Parse
 from relatum._analysis.wording import Wording
 from relatum._core.arrays import Floats, Ints
 from relatum._core.document import Span
+from relatum._network.fact_heads import FactHeads
 from relatum._network.heads import Heads
 from relatum._network.labels import Labels, tagged_names
 from relatum._network.rows import row_slices
@@ -78,6 +80,13 @@ class Analysis:
         scheme = self.labels.schemes.index(self.scheme)
         return Linker(self._heads, describer, self.mentions, self.attention, scheme).links()
 
+    @cached_property
+    def fact_scores(self) -> FactScores | None:
+        """None if the model has no heads for facts."""
+        if not self.labels.predicates:
+            return None
+        return FactScores(FactHeads(self._heads), self._reading.vectors, self.parse)
+
     def relation_evidence(self, firsts: Ints, seconds: Ints) -> Floats:
         """The encoder's log probability of each of `Labels.relation_classes`, for pairs of mentions.
 
@@ -102,6 +111,10 @@ class Analysis:
 class Analyser:
     reader: Reader
     lexemes: LexemeTable
+
+    def describe(self, description: Words) -> Floats:
+        """The vector to match with `FactScores.meanings`. The model must have heads for facts."""
+        return description_vector(FactHeads(self.reader.heads), self.reader.read(description, 0, 1.0).vectors)
 
     def analyse(
         self, words: Words, scheme: str, least_probability: float, given: Iterable[Span] | None = None

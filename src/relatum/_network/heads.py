@@ -22,6 +22,9 @@ from relatum._text.agreement import Gender, GenderCue, Number, Pronoun
 _AROUND_FIRST, _AROUND_SECOND = np.arange(-3, 13), np.arange(-12, 4)
 _CONTEXT_SLOTS = len(_AROUND_FIRST) + len(_AROUND_SECOND)
 _ATTENTION_HEADS = 4
+PAIR_WIDTH = 256
+
+Shapes = dict[str, tuple[int, ...]]
 
 
 class WordScores(NamedTuple):
@@ -45,9 +48,9 @@ class PairTerms(NamedTuple):
     second_factor: Tensor
 
 
-def weight_shapes(labels: Labels, width: int, attention_channels: int) -> dict[str, tuple[int, ...]]:
+def weight_shapes(labels: Labels, width: int, attention_channels: int) -> Shapes:
     """The name and shape of every weight, for an encoder whose vectors have `width` dimensions."""
-    arc, span, mention, product, pair, relation, relation_vector = 128, 192, 384, 192, 256, 192, 32
+    arc, span, mention, product, pair, relation_vector = 128, 192, 384, 192, PAIR_WIDTH, 32
     schemes = len(labels.schemes)
     layers = {
         "tag": (width, len(labels.tags)),
@@ -74,9 +77,6 @@ def weight_shapes(labels: Labels, width: int, attention_channels: int) -> dict[s
         "link.product": (product, pair),
         "link.hidden": (pair, pair // 2),
         "link": (pair // 2, 1 + schemes),
-        **{f"relation.{part}": (width, relation) for part in ("first", "second", "word")},
-        **{f"relation.{part}_query": (relation, relation) for part in ("first", "second")},
-        **{f"relation.{part}_term": (relation, pair) for part in ("first", "second", "product", "context")},
         "relation.vector": (pair, relation_vector),
         "relation": (relation_vector, len(labels.relation_classes)),
     }
@@ -86,11 +86,25 @@ def weight_shapes(labels: Labels, width: int, attention_channels: int) -> dict[s
         "mention.pronoun": (len(Pronoun), mention),
         "mention.gender_cue": (len(GenderCue), mention),
         "link.features": (sum(PAIR_FEATURE_SIZES), pair),
-        "relation.slot": (2 * _CONTEXT_SLOTS, relation),
-        "relation.distance": (BUCKETS, pair),
     }
     if attention_channels:
         layers["link.attention"] = (attention_channels, pair)
+    return shapes_of(layers, tables) | word_pair_shapes("relation", width)
+
+
+def word_pair_shapes(name: str, width: int) -> Shapes:
+    """The weights of `Heads.word_pairs`."""
+    inner = 192
+    layers = {
+        **{f"{name}.{part}": (width, inner) for part in ("first", "second", "word")},
+        **{f"{name}.{part}_query": (inner, inner) for part in ("first", "second")},
+        **{f"{name}.{part}_term": (inner, PAIR_WIDTH) for part in ("first", "second", "product", "context")},
+    }
+    tables = {f"{name}.slot": (2 * _CONTEXT_SLOTS, inner), f"{name}.distance": (BUCKETS, PAIR_WIDTH)}
+    return shapes_of(layers, tables)
+
+
+def shapes_of(layers: Mapping[str, tuple[int, int]], tables: Mapping[str, tuple[int, int]]) -> Shapes:
     return {
         **{f"{name}.matrix": shape for name, shape in layers.items()},
         **{f"{name}.bias": shape[1:] for name, shape in layers.items()},
@@ -126,23 +140,21 @@ class Heads:
         return csr_array(entries, shape=(len(indices), len(table))) @ table
 
     def word_scores(self, words: Tensor) -> WordScores:
-        return WordScores(
-            self._linear("tag", words), self.sentence_scores(words), self._linear("name", words)
-        )
+        return WordScores(self.linear("tag", words), self.sentence_scores(words), self.linear("name", words))
 
     def sentence_scores(self, words: Tensor) -> Tensor:
         """Whether each word opens a sentence."""
-        return self._linear("sentence", words)[:, 0]
+        return self.linear("sentence", words)[:, 0]
 
     def arc_vectors(self, words: Tensor) -> tuple[Tensor, Tensor]:
         """`dependents[d] @ governors[g]` scores `g` as the governor of `d`. A root governs itself."""
-        hidden = self._hidden("arc.hidden", words)
-        return self._linear("arc.dependent", hidden), self._linear("arc.governor", hidden)
+        hidden = self.hidden("arc.hidden", words)
+        return self.linear("arc.dependent", hidden), self.linear("arc.governor", hidden)
 
     def dependency_scores(self, words: Tensor, governors: Ints) -> Tensor:
         above = self.take(words, np.where(governors < 0, np.arange(len(governors)), governors))
-        hidden = self._linear("dependency.dependent", words) + self._linear("dependency.governor", above)
-        return self._linear("dependency", self.activate(hidden))
+        hidden = self.linear("dependency.dependent", words) + self.linear("dependency.governor", above)
+        return self.linear("dependency", self.activate(hidden))
 
     def span_scores(self, words: Tensor, starts: Ints, ends: Ints) -> Tensor:
         """(spans, schemes): whether each span is a mention."""
@@ -152,42 +164,42 @@ class Heads:
     def span_terms(self, words: Tensor, first_words: Ints, last_words: Ints) -> PairTerms:
         """For only the words that some span starts with, and only those that one ends with."""
         edges, rows = distinct(np.concatenate([first_words, last_words]))
-        hidden = self._hidden("span.hidden", self.take(words, edges))
+        hidden = self.hidden("span.hidden", self.take(words, edges))
         first, last = (self.take(hidden, some) for some in np.split(rows, [len(first_words)]))
         parts = {"start": first, "end": last, "start_factor": first, "end_factor": last}
-        return PairTerms(*(self._linear(f"span.{part}", inputs) for part, inputs in parts.items()))
+        return PairTerms(*(self.linear(f"span.{part}", inputs) for part, inputs in parts.items()))
 
     def score_spans(self, terms: PairTerms, firsts: Ints, lasts: Ints, widths: Ints) -> Tensor:
         spans = self.take(terms.first_factor, firsts) * self.take(terms.second_factor, lasts)
         spans += self.take(terms.first, firsts)
         spans += self.take(terms.second, lasts)
-        spans += self._embed("span.width", bucket(widths))
-        return self._linear("span", self.activate(spans))
+        spans += self.embed("span.width", bucket(widths))
+        return self.linear("span", self.activate(spans))
 
     def mention_vectors(self, words: Tensor, mentions: MentionFeatures) -> Tensor:
         opening, real = padded_words(mentions.starts, mentions.ends, limit=12)
         mean = (self.take(words, opening) * self.constant(real)[:, :, None]).sum(1)
         mean = mean / self.constant(real.sum(axis=1, keepdims=True))
         return self.activate(
-            self._linear("mention.first", self.take(words, mentions.starts))
-            + self._linear("mention.last", self.take(words, mentions.ends - 1))
-            + self._linear("mention.head", self.take(words, mentions.heads))
-            + self._linear("mention.mean", mean)
-            + self._embed("mention.width", bucket(mentions.ends - mentions.starts))
-            + self._embed("mention.pronoun", mentions.pronouns)
-            + self._embed("mention.gender_cue", mentions.gender_cues)
+            self.linear("mention.first", self.take(words, mentions.starts))
+            + self.linear("mention.last", self.take(words, mentions.ends - 1))
+            + self.linear("mention.head", self.take(words, mentions.heads))
+            + self.linear("mention.mean", mean)
+            + self.embed("mention.width", bucket(mentions.ends - mentions.starts))
+            + self.embed("mention.pronoun", mentions.pronouns)
+            + self.embed("mention.gender_cue", mentions.gender_cues)
         )
 
     def attribute_scores(self, mentions: Tensor) -> AttributeScores:
-        return AttributeScores(*(self._linear(name, mentions) for name in ("type", "gender", "number")))
+        return AttributeScores(*(self.linear(name, mentions) for name in ("type", "gender", "number")))
 
     def coarse_vectors(self, mentions: Tensor) -> tuple[Tensor, Tensor]:
         """`queries[i] @ keys[j]` is a cheap score of `j` as the antecedent of `i`."""
-        return self._linear("coarse.query", mentions), self._linear("coarse.key", mentions)
+        return self.linear("coarse.query", mentions), self.linear("coarse.key", mentions)
 
     def new_scores(self, mentions: Tensor) -> Tensor:
         """(mentions, schemes): the score of opening an entity."""
-        return _per_scheme(self._linear("new", mentions))
+        return _per_scheme(self.linear("new", mentions))
 
     def pair_attention(self, attention: Tensor, one: Ints, other: Ints) -> Tensor:
         """(pairs, channels) of an `Encoding`'s attention between pairs of words; zero beyond its reach."""
@@ -201,66 +213,77 @@ class Heads:
 
     def link_terms(self, mentions: Tensor) -> PairTerms:
         parts = ("earlier", "later", "earlier_factor", "later_factor")
-        return PairTerms(*(self._linear(f"link.{part}", mentions) for part in parts))
+        return PairTerms(*(self.linear(f"link.{part}", mentions) for part in parts))
 
     def score_links(
         self, terms: PairTerms, later: Ints, earlier: Ints, feature_rows: Ints, attention: Tensor
     ) -> Tensor:
         """(pairs, schemes): the score of mention `earlier[p]` as the antecedent of `later[p]`."""
         product = self.take(terms.first_factor, earlier) * self.take(terms.second_factor, later)
-        pairs = self._linear("link.product", product)
+        pairs = self.linear("link.product", product)
         pairs += self.take(terms.first, earlier)
         pairs += self.take(terms.second, later)
         pairs += self.sum_rows(self.weights["link.features.table"], feature_rows)
         if attention.shape[1]:
-            pairs += self._linear("link.attention", attention)
-        return _per_scheme(self._linear("link", self._hidden("link.hidden", self.activate(pairs))))
+            pairs += self.linear("link.attention", attention)
+        return _per_scheme(self.linear("link", self.hidden("link.hidden", self.activate(pairs))))
 
     def relation_vectors(self, words: Tensor, firsts: Ints, seconds: Ints, opens_sentence: Bools) -> Tensor:
-        """A vector for each pair of head words in one sentence, from the two and the words around them."""
-        first = self.activate(self._project("relation.first", words, firsts))
-        second = self.activate(self._project("relation.second", words, seconds))
+        """A vector for each pair of head words in one sentence."""
+        return self.linear(
+            "relation.vector", self.word_pairs("relation", words, firsts, seconds, opens_sentence)
+        )
+
+    def word_pairs(
+        self, name: str, words: Tensor, firsts: Ints, seconds: Ints, opens_sentence: Bools
+    ) -> Tensor:
+        """(pairs, PAIR_WIDTH), from two words in text order and those around them in their sentences."""
+        first = self.activate(self.project(f"{name}.first", words, firsts))
+        second = self.activate(self.project(f"{name}.second", words, seconds))
 
         around = np.hstack([firsts[:, None] + _AROUND_FIRST, seconds[:, None] + _AROUND_SECOND])
         clipped = around.clip(0, len(opens_sentence) - 1)
         sentence_of = opens_sentence.cumsum()
-        hidden = (around != clipped) | (sentence_of[clipped] != sentence_of[firsts, None])
+        elsewhere = (sentence_of[clipped] < sentence_of[firsts, None]) | (
+            sentence_of[clipped] > sentence_of[seconds, None]
+        )
+        hidden = (around != clipped) | elsewhere
         between = (around > firsts[:, None]) & (around < seconds[:, None])
-        context = self._project("relation.word", words, clipped)
-        context += self._embed("relation.slot", np.arange(_CONTEXT_SLOTS) + _CONTEXT_SLOTS * between)
+        context = self.project(f"{name}.word", words, clipped)
+        context += self.embed(f"{name}.slot", np.arange(_CONTEXT_SLOTS) + _CONTEXT_SLOTS * between)
 
         head_width = context.shape[-1] // _ATTENTION_HEADS
         context = context.reshape(-1, _CONTEXT_SLOTS, _ATTENTION_HEADS, head_width).swapaxes(1, 2)
-        query = self._linear("relation.first_query", first) + self._linear("relation.second_query", second)
+        query = self.linear(f"{name}.first_query", first) + self.linear(f"{name}.second_query", second)
         scores = (context @ query.reshape(-1, _ATTENTION_HEADS, head_width, 1))[..., 0] / head_width**0.5
         attention = self.softmax(scores - 1e4 * self.constant(hidden)[:, None], axis=2)
         attended = (attention[:, :, None] @ context).reshape(-1, _ATTENTION_HEADS * head_width)
 
         pairs = (
-            self._linear("relation.first_term", first)
-            + self._linear("relation.second_term", second)
-            + self._linear("relation.product_term", first * second)
-            + self._linear("relation.context_term", attended)
-            + self._embed("relation.distance", bucket(seconds - firsts))
+            self.linear(f"{name}.first_term", first)
+            + self.linear(f"{name}.second_term", second)
+            + self.linear(f"{name}.product_term", first * second)
+            + self.linear(f"{name}.context_term", attended)
+            + self.embed(f"{name}.distance", bucket(seconds - firsts))
         )
-        return self._linear("relation.vector", self.activate(pairs))
+        return self.activate(pairs)
 
     def relation_scores(self, vectors: Tensor) -> Tensor:
         """(pairs, relation classes)."""
-        return self._linear("relation", vectors)
+        return self.linear("relation", vectors)
 
-    def _linear(self, name: str, inputs: Tensor) -> Tensor:
+    def linear(self, name: str, inputs: Tensor) -> Tensor:
         return inputs @ self.weights[f"{name}.matrix"] + self.weights[f"{name}.bias"]
 
-    def _hidden(self, name: str, inputs: Tensor) -> Tensor:
-        return self.activate(self._linear(name, inputs))
+    def hidden(self, name: str, inputs: Tensor) -> Tensor:
+        return self.activate(self.linear(name, inputs))
 
-    def _project(self, name: str, inputs: Tensor, indices: Ints) -> Tensor:
+    def project(self, name: str, inputs: Tensor, indices: Ints) -> Tensor:
         # Rows are repeated many times over, so each is transformed once and then selected.
         rows, positions = distinct(indices)
-        return self.take(self._linear(name, self.take(inputs, rows)), positions)
+        return self.take(self.linear(name, self.take(inputs, rows)), positions)
 
-    def _embed(self, name: str, indices: Ints) -> Tensor:
+    def embed(self, name: str, indices: Ints) -> Tensor:
         return self.take(self.weights[f"{name}.table"], indices)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from relatum._core.arrays import Ints
 from relatum._core.corpus import is_symmetric
 from relatum._core.document import Span
+from relatum._core.predicates import BUILT_IN
 
 
 class NameTag(IntEnum):
@@ -19,7 +20,7 @@ class NameTag(IntEnum):
 
 
 class Role(IntEnum):
-    """What a word is to a predicate, as the head of an argument. Voice is undone: the agent is the subject."""
+    """What the head of an argument is to a predicate. Subject and object are the active voice's."""
 
     NONE = 0
     SUBJECT = 1
@@ -61,6 +62,10 @@ def directed(label: str, *, reversed: bool) -> Directed:
     return Directed(label, reversed and not is_symmetric(label) and label != NO_RELATION.label)
 
 
+def directed_predicate(name: str, *, reversed: bool) -> Directed:
+    return Directed(name, reversed and not BUILT_IN[name].symmetric)
+
+
 @dataclass(frozen=True)
 class Labels:
     schemes: tuple[str, ...]
@@ -82,6 +87,13 @@ class Labels:
     def relation_classes(self) -> tuple[Directed, ...]:
         both_ways = (directed(label, reversed=way) for label in self.relations for way in (False, True))
         return (NO_RELATION, *dict.fromkeys(both_ways))
+
+    @cached_property
+    def predicate_classes(self) -> tuple[Directed, ...]:
+        both_ways = (
+            directed_predicate(name, reversed=way) for name in self.predicates for way in (False, True)
+        )
+        return tuple(dict.fromkeys(both_ways))
 
 
 def tagged_names(tags: Ints) -> list[Span]:

@@ -62,6 +62,22 @@ class TrainingBatch:
         return cls(examples, extents, windows, opens_sentence, lexemes.look_up(words))
 
 
+def plain_windows(
+    examples: Sequence[Example], splitter: SubwordSplitter, windowing: Windowing
+) -> list[Window]:
+    """The examples' words as they are, in windows as long as can be."""
+    subwords = splitter.split([word for example in examples for word in example.words])
+    windows = []
+    for extent in consecutive_spans(len(example.words) for example in examples):
+        start = extent.start
+        while start < extent.end:
+            first = max(subwords.fitting_before(start, windowing.context), extent.start)
+            end = min(subwords.fitting(first, _LONGEST_WINDOW), extent.end)
+            windows.append(subwords.window(Span(start, end), start - first))
+            start = end
+    return windows
+
+
 def shifted(spans: Iterable[Span], offset: int) -> list[Span]:
     return [Span(start + offset, end + offset) for start, end in spans]
 

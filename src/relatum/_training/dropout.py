@@ -12,7 +12,7 @@ class Dropout(nn.Dropout):
 
 def drop(values: torch.Tensor, share: float) -> torch.Tensor:
     """Dropout from one random byte a value. PyTorch's draws a whole number for each, on a single core."""
-    if values.is_cuda:
+    if values.is_cuda or not share:
         return functional.dropout(values, share)
     draws = torch.empty(-(-values.numel() // 8), dtype=torch.int64).random_(-(2**63), None)
     dropped = round(256 * share)

@@ -31,7 +31,7 @@ class Claim(NamedTuple):
     """Exactly one of these built-in predicates is stated, with one of these statuses."""
 
     predicates: frozenset[Directed]
-    """`reversed` means that the pair's `other` is the subject. A symmetric predicate may have either value."""
+    """`reversed` means that the pair's `other` is the subject. Either way suits a symmetric predicate."""
     statuses: frozenset[str]
     trigger: int | None = None
     """The word that states it."""
@@ -44,7 +44,7 @@ class FactPair(NamedTuple):
     other: Span
     claims: tuple[Claim, ...]
     settled: frozenset[str]
-    """The predicates that do not hold, in either direction, except as claimed. Of the rest nothing is known."""
+    """The predicates that do not hold, in either direction, except as claimed. The rest are unknown."""
     hedges_labelled: bool = True
     """If not, a settled predicate may still be stated as possible or denied."""
 

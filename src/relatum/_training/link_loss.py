@@ -1,6 +1,7 @@
 """The antecedent loss: eq. 6 of Rennie (2005) with an expert for "new entity"."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -20,6 +21,8 @@ from relatum._training.network import TrainableHeads
 
 _FALSE_MENTION = -1
 _UNLABELLED = -2
+_CONFIDENT = -1.5
+"""The logit above which a false mention joins the gold ones, so that links learn to cope with such."""
 
 
 class Detections(NamedTuple):
@@ -28,6 +31,12 @@ class Detections(NamedTuple):
     starts: Ints
     ends: Ints
     logits: Floats
+
+    @classmethod
+    def confident(cls, starts: Ints, ends: Ints, scores: torch.Tensor) -> Self:
+        logits = scores.detach().cpu().numpy()
+        kept = (logits > _CONFIDENT).any(axis=1)
+        return cls(starts[kept], ends[kept], np.where(logits[kept] > _CONFIDENT, logits[kept], -np.inf))
 
     def best(self, extent: Span, scheme: int) -> list[Span]:
         """The likeliest spans of one example, best first, and not many more than a text really has."""
@@ -71,41 +80,68 @@ def link_losses(
     mentions = heads.mention_vectors(encoding.vectors, phrases.features(parse, batch.lexemes))
     queries, keys = heads.coarse_vectors(mentions)
     describer = PairDescriber(phrases, parse, batch.lexemes)
-    candidates = np.full((len(phrases), CANDIDATES), NO_CANDIDATE)
-    query_values, key_values = torch.stack([queries, keys]).detach().cpu().numpy()
-    for start, end in consecutive_spans(sizes):
-        candidates[start:end] = describer.candidates(query_values, key_values, Span(start, end))
+    candidates = grouped_candidates(describer, queries, keys, sizes)
 
     # Each gold entity of each group gets a number of its own, and so does every other mention.
     own = -1 - np.arange(len(entity))
     cluster = np.where(entity >= 0, entity * len(groups) + group, own)
-    is_new = np.isin(np.arange(len(cluster)), np.unique(cluster, return_index=True)[1])
-    coarse_loss = _coarse_loss(heads, queries @ keys.T, np.where(labelled, group, own), cluster, is_new)
+    coarse = coarse_loss(heads, queries, keys, np.where(labelled, group, own), cluster)
 
     usable = (candidates != NO_CANDIDATE) & labelled[candidates] & labelled[:, None]
-    later, earlier = np.nonzero(usable)[0], candidates[usable]
-    attention = heads.pair_attention(encoding.attention, phrases.heads[later], phrases.heads[earlier])
-    features = describer.features(later, earlier).rows()
-    by_scheme = heads.score_links(heads.link_terms(mentions), later, earlier, features, attention)
-    pair_scores = _column(heads, by_scheme, schemes[later])
-    links = pair_scores.new_zeros(usable.shape).masked_scatter(heads.tensor(usable), pair_scores)
-    fine = _with_new(_column(heads, heads.new_scores(mentions), schemes), links, heads.tensor(usable))
-    right = np.column_stack([is_new, (cluster[candidates] == cluster[:, None]) & usable])
+    features = describer.features(np.nonzero(usable)[0], candidates[usable]).rows()
+    candidates = np.where(usable, candidates, NO_CANDIDATE)
+    fine = antecedent_scores(heads, encoding, mentions, phrases.heads, candidates, features, schemes)
+    right = np.column_stack([_is_first(cluster), (cluster[candidates] == cluster[:, None]) & usable])
     # A mention whose antecedents were all pruned has nothing to teach the fine scores.
     teaches = np.flatnonzero(labelled & right.any(axis=1))
     return {
-        "coarse": heads.take(coarse_loss, np.flatnonzero(labelled)).mean(),
+        "coarse": heads.take(coarse, np.flatnonzero(labelled)).mean(),
         "link": marginal_loss(heads.take(fine, teaches), heads.tensor(right[teaches])).mean(),
     }
 
 
-def _coarse_loss(
-    heads: TrainableHeads, scores: torch.Tensor, group: Ints, cluster: Ints, is_new: Bools
+def grouped_candidates(
+    describer: PairDescriber, queries: torch.Tensor, keys: torch.Tensor, sizes: Sequence[int]
+) -> Ints:
+    """For mentions that come in groups of these sizes, their candidate antecedents within each."""
+    query_values, key_values = torch.stack([queries, keys]).detach().cpu().numpy()
+    candidates = np.full((len(queries), CANDIDATES), NO_CANDIDATE)
+    for start, end in consecutive_spans(sizes):
+        if end - start > 1:
+            candidates[start:end] = describer.candidates(query_values, key_values, Span(start, end))
+    return candidates
+
+
+def antecedent_scores(
+    heads: TrainableHeads,
+    encoding: Encoding,
+    mentions: torch.Tensor,
+    head_words: Ints,
+    candidates: Ints,
+    feature_rows: Ints,
+    schemes: Ints,
+) -> torch.Tensor:
+    """(mentions, 1 + candidates), with "new entity" first. `feature_rows` has a row for each candidate."""
+    usable = candidates != NO_CANDIDATE
+    later, earlier, mask = np.nonzero(usable)[0], candidates[usable], heads.tensor(usable)
+    attention = heads.pair_attention(encoding.attention, head_words[later], head_words[earlier])
+    by_scheme = heads.score_links(heads.link_terms(mentions), later, earlier, feature_rows, attention)
+    pair_scores = _column(heads, by_scheme, schemes[later])
+    links = pair_scores.new_zeros(usable.shape).masked_scatter(mask, pair_scores)
+    return _with_new(_column(heads, heads.new_scores(mentions), schemes), links, mask)
+
+
+def coarse_loss(
+    heads: TrainableHeads, queries: torch.Tensor, keys: torch.Tensor, group: Ints, cluster: Ints
 ) -> torch.Tensor:
     """Per mention, over all the earlier ones of its group. "No antecedent" has a score of 0."""
     earlier, corefers = ((each[:, None] == each).tril(-1) for each in map(heads.tensor, (group, cluster)))
-    right = torch.column_stack([heads.tensor(is_new), corefers])
-    return marginal_loss(_with_new(scores.new_zeros(len(scores)), scores, earlier), right)
+    right = torch.column_stack([heads.tensor(_is_first(cluster)), corefers])
+    return marginal_loss(_with_new(queries.new_zeros(len(queries)), queries @ keys.T, earlier), right)
+
+
+def _is_first(cluster: Ints) -> Bools:
+    return np.isin(np.arange(len(cluster)), np.unique(cluster, return_index=True)[1])
 
 
 def _entities(

@@ -12,9 +12,10 @@ import torch
 
 from relatum._core.errors import ModelError, OptionError
 from relatum._core.files import replacing
-from relatum._network.encoder import Encoder
+from relatum._network.encoder import Encoding
 from relatum._network.torch_encoder import mixed_precision
-from relatum._training.batch import TrainingBatch
+from relatum._training.batch import TrainingBatch, plain_windows
+from relatum._training.distillation import Lesson, Side
 from relatum._training.examples import Example
 from relatum._training.losses import Objective
 from relatum._training.network import Network, TrainableHeads
@@ -45,6 +46,18 @@ class Schedule:
     def rate_factor(self, step: int) -> float:
         return min((step + 1) / self.warm_up_steps, 1 - step / self.steps)
 
+    def total(self, losses: Mapping[str, torch.Tensor]) -> torch.Tensor:
+        return torch.stack([self.loss_weights.get(name, 1) * loss for name, loss in losses.items()]).sum()
+
+
+class Teaching(NamedTuple):
+    teacher: Network
+    sample: Sampler
+    """Draws unlabelled text."""
+    steps: int
+    """After these, the student finishes on the labelled examples alone."""
+    weight: float
+
 
 class Checkpoint(NamedTuple):
     path: Path
@@ -58,13 +71,10 @@ def train_network(
     sample: Sampler,
     schedule: Schedule,
     checkpoint: Checkpoint,
-    teacher: Encoder | None = None,
+    teaching: Teaching | None = None,
     after_checkpoint: Callable[[int], None] = lambda steps: None,
 ) -> None:
-    """Train `network` in place, on a GPU if there is one, carrying on from `checkpoint` if it exists.
-
-    With a `teacher`, the network also learns to give its word vectors.
-    """
+    """Train `network` in place, on a GPU if there is one, carrying on from `checkpoint` if it exists."""
     device = training_device()
     network.to(device).train()
     network.encoder.freeze(schedule.frozen_layers)
@@ -76,30 +86,21 @@ def train_network(
         fused=True,
     )
     heads = TrainableHeads(network.head_weights(), schedule.head_dropout)
+    if teaching:
+        teaching.teacher.to(device).eval().requires_grad_(False)
     recent: defaultdict[str, list[torch.Tensor]] = defaultdict(list)
     for step in range(_resume(checkpoint, network, optimiser, schedule), schedule.steps):
         # Each step has its own seed, so a resumed run is the run that was interrupted.
         random = np.random.default_rng([schedule.seed, step])
         torch.manual_seed(random.integers(2**63))
-        batch = TrainingBatch.of(
-            sample(random),
-            network.splitter,
-            network.lexemes,
-            network.windowing,
-            schedule.masked_share,
-            random,
-        )
-        with mixed_precision(device):
-            encoding = network.encoder(batch.windows)
-        losses = Objective(heads, network.labels, batch, encoding).losses()
-        if teacher:
-            taught = heads.tensor(np.concatenate([each.vectors for each in teacher(batch.windows)]))
-            losses["imitation"] = (encoding.vectors - taught).square().mean() / taught.var()
         optimiser.zero_grad()
-        total = torch.stack(
-            [schedule.loss_weights.get(name, 1) * loss for name, loss in losses.items()]
-        ).sum()
-        torch.autograd.backward(total)
+        batch, encoding = _encoded(network, sample(random), schedule.masked_share, random)
+        losses = Objective(heads, network.labels, batch, encoding).losses()
+        torch.autograd.backward(schedule.total(losses))
+        if teaching and step < teaching.steps:
+            taught = _taught_losses(network, heads, teaching, random)
+            torch.autograd.backward(teaching.weight * schedule.total(taught))
+            losses |= {f"taught {name}": loss for name, loss in taught.items()}
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         for group, rate in zip(
             optimiser.param_groups, (schedule.encoder_rate, schedule.head_rate), strict=True
@@ -128,6 +129,27 @@ def train_network(
 
 def training_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def _encoded(
+    network: Network, examples: list[Example], masked_share: float, random: np.random.Generator
+) -> tuple[TrainingBatch, Encoding]:
+    batch = TrainingBatch.of(
+        examples, network.splitter, network.lexemes, network.windowing, masked_share, random
+    )
+    with mixed_precision(training_device()):
+        return batch, network.encoder(batch.windows)
+
+
+def _taught_losses(
+    network: Network, heads: TrainableHeads, teaching: Teaching, random: np.random.Generator
+) -> dict[str, torch.Tensor]:
+    teacher, examples = teaching.teacher, teaching.sample(random)
+    batch, encoding = _encoded(network, examples, 0, random)
+    windows = plain_windows(examples, teacher.splitter, teacher.windowing)
+    with mixed_precision(training_device()):
+        taught = Side(TrainableHeads(teacher.head_weights(), dropout=0), teacher.encoder(windows))
+    return dict(Lesson(Side(heads, encoding), taught, network.labels, batch, random).losses())
 
 
 def _resume(

@@ -1,26 +1,23 @@
 """The losses of all the heads. What a corpus does not label is masked."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import torch
 from torch.nn import functional
 
 from relatum._analysis.phrases import MAX_WIDTH, Phrases, all_spans
 from relatum._analysis.syntax import Parse
-from relatum._core.arrays import Ints
+from relatum._core.arrays import Bools, Ints
 from relatum._core.corpus import ROOT
 from relatum._core.document import Span
 from relatum._network.encoder import Encoding
 from relatum._network.labels import NO_RELATION, Labels, NameTag, directed
 from relatum._text.agreement import Gender, GenderCue, Number, Pronoun
 from relatum._training.batch import TrainingBatch, shifted
+from relatum._training.fact_losses import FactObjective, Losses
 from relatum._training.link_loss import Detections, link_losses, marginal_loss
 from relatum._training.network import TrainableHeads
 
 _UNLABELLED = -100
-_CONFIDENT = -1.5
-"""The logit above which a false mention joins the gold ones, so that links learn to cope with such."""
 _PRONOUN_GENDERS = {Pronoun.HE: Gender.MASCULINE, Pronoun.SHE: Gender.FEMININE, Pronoun.IT: Gender.NEUTER}
 _CUE_GENDERS = {
     GenderCue.MASCULINE_WORD: Gender.MASCULINE,
@@ -29,7 +26,19 @@ _CUE_GENDERS = {
     GenderCue.FEMININE_NAME: Gender.FEMININE,
 }
 
-Losses = Iterator[tuple[str, torch.Tensor]]
+
+def arc_scores(heads: TrainableHeads, words: torch.Tensor, opens_sentence: Bools) -> torch.Tensor:
+    """(dependents, governors), and -inf across sentences."""
+    sentence = heads.tensor(opens_sentence.cumsum())
+    dependents, governors = heads.arc_vectors(words)
+    return torch.where(sentence[:, None] == sentence, dependents @ governors.T, -torch.inf)
+
+
+def greedy_parse(labels: Labels, opens_sentence: Bools, tags: torch.Tensor, arcs: torch.Tensor) -> Parse:
+    """Each word's best tag and governor, which need not make a tree, and no dependency labels."""
+    best_tags, above = torch.stack([tags.argmax(1), arcs.argmax(1)]).cpu().numpy()
+    governors = np.where(above == np.arange(len(above)), ROOT, above)
+    return Parse(opens_sentence, np.array(labels.tags)[best_tags], governors, np.full(len(above), ""))
 
 
 class Objective:
@@ -41,22 +50,20 @@ class Objective:
         words, self._encoding = encoding.vectors, encoding
         self._heads, self._labels, self._batch, self._words = heads, labels, batch, words
         self._word_scores = heads.word_scores(words)
-        sentence = heads.tensor(batch.opens_sentence.cumsum())
-        dependents, governors = heads.arc_vectors(words)
-        self._arcs = (dependents @ governors.T).masked_fill(sentence[:, None] != sentence, -torch.inf)
+        self._arcs = arc_scores(heads, words, batch.opens_sentence)
         # Phrases get their heads from the predicted parse, as they will at inference.
-        tags, above = torch.stack([self._word_scores.tags.argmax(1), self._arcs.argmax(1)]).cpu().numpy()
-        above = np.where(above == np.arange(len(above)), ROOT, above)
-        self._parse = Parse(batch.opens_sentence, np.array(labels.tags)[tags], above, np.full(len(tags), ""))
+        self._parse = greedy_parse(labels, batch.opens_sentence, self._word_scores.tags, self._arcs)
 
     def losses(self) -> dict[str, torch.Tensor]:
         mention_loss, detections = self._mentions()
+        facts = FactObjective(self._heads, self._labels, self._batch, self._words, self._parse)
         return {
             "mention": mention_loss,
             **dict(self._syntax()),
             **dict(self._names()),
             **dict(self._attributes()),
             **dict(self._relations()),
+            **dict(facts.losses() if self._labels.predicates else ()),
             **link_losses(self._heads, self._labels, self._batch, self._encoding, self._parse, detections),
         }
 
@@ -112,10 +119,7 @@ class Objective:
         loss = functional.binary_cross_entropy_with_logits(
             scores, self._heads.constant(targets), weight=self._heads.constant(labelled), reduction="sum"
         )
-        logits = scores.detach().cpu().numpy()
-        confident = (logits > _CONFIDENT).any(axis=1)
-        logits = np.where(logits[confident] > _CONFIDENT, logits[confident], -np.inf)
-        return loss / max(gold_count, 1), Detections(starts[confident], ends[confident], logits)
+        return loss / max(gold_count, 1), Detections.confident(starts, ends, scores)
 
     def _attributes(self) -> Losses:
         """Gender follows a chain's pronouns, else the type or the lexicon. Number follows the tags."""

@@ -11,6 +11,7 @@ from relatum._analysis.analysis import Analyser
 from relatum._analysis.reader import Reader
 from relatum._core.arrays import Bools, Floats, Ints
 from relatum._network.adapters import Adapters
+from relatum._network.fact_heads import fact_weight_shapes
 from relatum._network.heads import Heads, weight_shapes
 from relatum._network.labels import Labels
 from relatum._network.roberta import AdaptedRoberta
@@ -22,6 +23,9 @@ from relatum._text.agreement import GenderLexicon
 from relatum._text.lexemes import LexemeTable
 from relatum._training.bert.encoder import BertEncoder
 from relatum._training.dropout import drop
+
+_RARE = {"span.bias": -4.0, "predicate.bias": -6.0}
+"""The log odds that a span is a mention, and that a pair has a given predicate."""
 
 
 class TrainableHeads(Heads):
@@ -66,6 +70,8 @@ class Network(nn.Module):
         self.encoder, self.splitter, self.lexemes = encoder, splitter, LexemeTable(genders)
         self.labels, self.windowing = labels, windowing
         shapes = weight_shapes(labels, encoder.width, encoder.attention_channels)
+        if labels.predicates:
+            shapes |= fact_weight_shapes(labels, encoder.width)
         self._head_names = list(shapes)
         self.heads = nn.ParameterList(_initial_weight(name, shape) for name, shape in shapes.items())
 
@@ -102,7 +108,7 @@ class Network(nn.Module):
 
 
 def _initial_weight(name: str, shape: tuple[int, ...]) -> nn.Parameter:
-    if name == "span.bias":
-        return nn.Parameter(torch.full(shape, -4.0))  # about one span in fifty is a mention
+    if name in _RARE:
+        return nn.Parameter(torch.full(shape, _RARE[name]))
     spread = {"matrix": 0.6 * shape[0] ** -0.5, "table": 0.05, "bias": 0.0}[name.rpartition(".")[2]]
     return nn.Parameter(spread * torch.randn(shape))

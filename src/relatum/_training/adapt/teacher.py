@@ -19,6 +19,7 @@ from relatum._network.labels import NO_RELATION, NameTag
 from relatum._pipeline.engine import Engine
 from relatum._pipeline.model import Model
 from relatum._training.adapt.corpus import SCHEME, Layers, mentions_of, words_of
+from relatum._training.adapt.fact_labels import with_facts
 from relatum._training.examples import Coreference, Example, LabelledPair
 
 
@@ -51,7 +52,7 @@ class Teacher:
             example = replace(example, types=dict(zip(spans, types, strict=True)))
         if not layers.relations and self._relations:
             example = replace(example, pairs=tuple(_pairs(analysis, self._relations)))
-        return example
+        return with_facts(example, analysis)
 
 
 def _names(tags: Ints) -> Iterator[Span]:

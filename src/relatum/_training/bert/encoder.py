@@ -1,7 +1,7 @@
 """A BERT encoder in training, which is also told each word's letter case."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -11,6 +11,7 @@ from transformers import AttentionInterface, BertModel
 
 from relatum._network.encoder import Encoding
 from relatum._network.onnx_encoder import OnnxGraph
+from relatum._network.packing import Packed
 from relatum._network.subwords import LETTER_CASES, Window
 from relatum._training.bert.export import export_graph, import_graph
 from relatum._training.bert.quantise import quantise_rows
@@ -73,10 +74,30 @@ class BertEncoder(nn.Module):
             position_ids=positions,
             token_type_ids=torch.zeros_like(ids),
             window_lengths=lengths,
-            window_numbers=(positions[0] == 0).cumsum(0),
+            rows=_Rows.of(windows, ids.device) if ids.is_cuda else None,
         ).last_hidden_state
         vectors = subwords[0].index_select(0, words[0]).float()
         return Encoding(vectors, vectors.new_empty(len(vectors), 0, 0))
+
+
+class _Rows(NamedTuple):
+    """The windows packed into rows, for a GPU, on which one large call costs less than many small ones."""
+
+    subwords: torch.Tensor
+    """(rows, length): each cell's place in the sequence."""
+    cells: torch.Tensor
+    """Each subword's cell."""
+    visible: torch.Tensor
+    """(rows, length, length)"""
+
+    @classmethod
+    def of(cls, windows: Sequence[Window], device: torch.device) -> Self:
+        numbers = Packed.of(windows, reach=0).windows
+        cells = np.argsort(numbers.ravel(), kind="stable")[(numbers < 0).sum() :]
+        subwords = np.zeros_like(numbers)
+        subwords.flat[cells] = np.arange(len(cells))
+        order, places, owners = (torch.from_numpy(each).to(device) for each in (subwords, cells, numbers))
+        return cls(order, places, owners[:, :, None] == owners[:, None])
 
 
 def _attend_within_windows(
@@ -87,15 +108,17 @@ def _attend_within_windows(
     _mask: None,
     *,
     window_lengths: list[int],
-    window_numbers: torch.Tensor,
+    rows: _Rows | None,
     **_: object,
 ) -> tuple[torch.Tensor, None]:
     """Attention over (1, heads, subwords, width), without dropout, which costs a CPU a third more."""
-    if query.is_cuda:  # where one large call costs less than many small ones
-        attended = functional.scaled_dot_product_attention(
-            query, key, value, window_numbers[:, None] == window_numbers
+    if rows:
+        parts = (
+            part[0].transpose(0, 1).index_select(0, rows.subwords.ravel()) for part in (query, key, value)
         )
-        return attended.transpose(1, 2), None
+        by_row = (part.unflatten(0, rows.subwords.shape).transpose(1, 2) for part in parts)
+        attended = functional.scaled_dot_product_attention(*by_row, attn_mask=rows.visible[:, None])
+        return attended.transpose(1, 2).flatten(0, 1).index_select(0, rows.cells)[None], None
     attend = _attend if torch.is_autocast_enabled("cpu") else functional.scaled_dot_product_attention
     windows = zip(*(torch.split(part, window_lengths, dim=2) for part in (query, key, value)), strict=True)
     return torch.cat([attend(*parts).transpose(1, 2) for parts in windows], dim=1), None

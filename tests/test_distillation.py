@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch")
+
+from relatum._coref.mixture import Mixture
+from relatum._training.adapt.fact_labels import with_facts
+from relatum._training.batch import TrainingBatch
+from relatum._training.distillation import Answers, Lesson, Side
+from relatum._training.examples import Example
+from relatum._training.loop import Checkpoint, Schedule, Teaching, train_network
+from relatum._training.network import TrainableHeads
+from tests.tiny_facts import DESCRIPTIONS, EXAMPLE, LABELS, analysed, tiny_network
+
+UNLABELLED = Example(words=EXAMPLE.words, sentences=EXAMPLE.sentences, sentences_labelled=False)
+SCHEDULE = Schedule(90, encoder_rate=3e-3, head_rate=3e-3, warm_up_steps=5, head_dropout=0, masked_share=0)
+
+
+@pytest.fixture(scope="module")
+def teacher(tmp_path_factory):
+    network, path = tiny_network(), tmp_path_factory.mktemp("teacher") / "a.pt"
+    train_network(network, lambda _: [EXAMPLE, *DESCRIPTIONS], SCHEDULE, Checkpoint(path, every=1000))
+    return network
+
+
+def test_the_divergences_are_those_of_a_reference():
+    torch.manual_seed(0)
+    answers = Answers(*torch.randn(2, 5, 4))
+    kinds = torch.distributions
+    expected = [
+        kinds.kl_divergence(kind(logits=answers.teacher), kind(logits=answers.student)).sum()
+        for kind in (kinds.Categorical, kinds.Bernoulli)
+    ]
+    torch.testing.assert_close(answers.categorical() * 5, expected[0])
+    torch.testing.assert_close(answers.binary() * (1 + answers.teacher.sigmoid().sum()), expected[1])
+
+
+def test_a_teacher_has_nothing_to_teach_itself(teacher):
+    random = np.random.default_rng(0)
+    examples = [UNLABELLED, *DESCRIPTIONS]
+    batch = TrainingBatch.of(examples, teacher.splitter, teacher.lexemes, teacher.windowing, 0, random)
+    side = Side(TrainableHeads(teacher.head_weights(), 0), teacher.encoder(batch.windows))
+    losses = dict(Lesson(side, side, LABELS, batch, random).losses())
+    del losses["coarse"]  # it is taught the teacher's entities, not its scores
+    assert {"mention", "link", "relation", "predicate", "trigger", "role", "description"} <= losses.keys()
+    assert all(abs(loss) < 1e-5 for loss in losses.values())
+
+
+def test_a_student_learns_every_layer_from_unlabelled_text(teacher, tmp_path):
+    student, teaching = tiny_network(seed=1), Teaching(teacher, lambda _: [UNLABELLED], SCHEDULE.steps, 1)
+    train_network(
+        student, lambda _: DESCRIPTIONS, SCHEDULE, Checkpoint(tmp_path / "a.pt", every=1000), teaching
+    )
+    learnt, taught = analysed(student), analysed(teacher)
+    assert learnt.parse.governors.tolist() == list(EXAMPLE.syntax.governors)
+    assert Mixture.of_encoder(learnt).best_antecedents().tolist() == [0, 1, 0, 3]
+    assert with_facts(UNLABELLED, learnt) == with_facts(UNLABELLED, taught)
