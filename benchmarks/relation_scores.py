@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from recipes.knowledgenet import PROPERTIES, Passage, Triple
+from recipes.knowledgenet import PROPERTIES, Passage, Statement
 from relatum._core.corpus import Triple, is_symmetric, relation_type
 from relatum._core.document import Document, Relation, Span
 from relatum._evaluation.metrics.counts import Counts
@@ -55,7 +55,7 @@ def knowledgenet_counts(passage: Passage, document: Document, *, by_type: bool =
     )
 
 
-def _states(document: Document, relation: Relation, triple: Triple) -> bool:
+def _states(document: Document, relation: Relation, triple: Statement) -> bool:
     ends, kind = [relation.head, relation.tail], relation_type(PROPERTIES[triple.property].labels[0])
     wanted = [_entity_at(document, triple.head), _entity_at(document, triple.tail)]
     return relation.type == kind and (ends == wanted or (is_symmetric(kind) and ends == wanted[::-1]))

@@ -40,7 +40,7 @@ PROPERTIES: Mapping[str, Property] = {
 }
 
 
-class Triple(NamedTuple):
+class Statement(NamedTuple):
     """The spans count characters of the passage."""
 
     head: Span
@@ -55,7 +55,7 @@ class Passage:
     text: str
     checked: set[str] = field(default_factory=set)
     """Of `PROPERTIES`, so without those for dates."""
-    triples: list[Triple] = field(default_factory=list)
+    triples: list[Statement] = field(default_factory=list)
 
 
 def read_passages(data: Path) -> list[Passage]:
@@ -68,7 +68,7 @@ def read_passages(data: Path) -> list[Passage]:
                 local = [int(offset) - int(start) for offset in offsets]
                 subject, obj = Span(*local[:2]), Span(*local[2:])
                 head, tail = (subject, obj) if PROPERTIES[name].subject_is_head else (obj, subject)
-                passage.triples.append(Triple(head, name, tail))
+                passage.triples.append(Statement(head, name, tail))
     return list(passages.values())
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from relatum._core.predicates import BUILT_IN
 
 from recipes import coreference_corpora, relation_corpora
 from recipes.excerpts import excerpts, halves
@@ -23,6 +22,7 @@ from recipes.source import Source
 from recipes.winogrande import winogrande
 from recipes.written_passages import documents, written
 from relatum._core.options import Options, require_choice
+from relatum._core.predicates import BUILT_IN
 from relatum._model.folder import read_model
 from relatum._network.labels import Labels
 from relatum._training.examples import Example

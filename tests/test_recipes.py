@@ -11,7 +11,7 @@ from benchmarks.relation_scores import knowledgenet_counts
 from recipes import coreference_corpora, relation_corpora
 from recipes.gender_swaps import GenderSwapper
 from recipes.invented_names import NameInventor
-from recipes.knowledgenet import Passage, Triple
+from recipes.knowledgenet import Passage, Statement
 from recipes.markup import from_lines, from_template
 from recipes.model_labels import UNDECIDED, labels_in
 from recipes.name_swaps import NameSwapper, proper_words
@@ -163,6 +163,6 @@ def test_knowledgenet_judges_only_the_checked_properties():
         for head, detail, tail in [(0, "spouse", 1), (0, "spouse", 2), (1, "sibling", 2), (2, "spouse", 3)]
     )
     document = Document(id=None, text=text, entities=entities, relations=relations, _resolved=text)
-    passage = Passage(4, "", text, {"SPOUSE"}, [Triple(spans[1], "SPOUSE", spans[0])])
+    passage = Passage(4, "", text, {"SPOUSE"}, [Statement(spans[1], "SPOUSE", spans[0])])
     assert knowledgenet_counts(passage, document) == Counts(1, 1, 1, 2)
     assert knowledgenet_counts(passage, document, by_type=True) == Counts(1, 1, 1, 3)
