@@ -5,6 +5,7 @@ import json
 import pytest
 
 import relatum
+from relatum._core.document import SCHEMA_VERSION
 from relatum._core.options import PRONOUN_RESOLVERS
 from relatum._io.results.jsonl import read_results
 from relatum._model.finding import MANIFEST
@@ -17,7 +18,8 @@ RESULTS[4] = RESULTS[3]
 
 
 def records(name):
-    return list(map(json.loads, (FIXTURES / name).read_text(encoding="utf-8").splitlines()))
+    lines = (FIXTURES / name).read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) | {"schema": SCHEMA_VERSION} for line in lines]
 
 
 def assert_holds(record, stored, tolerance=0.05):

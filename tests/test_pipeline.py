@@ -41,6 +41,7 @@ def test_record_has_the_documented_shape(nlp):
     record = nlp("Liz is here. She works at Xyz.", id="a.txt").to_dict()
     assert json.loads(json.dumps(record)) == record
     for item in (
+        *record["facts"],
         *record["relations"],
         *record["replacements"],
         *(mention for entity in record["entities"] for mention in entity["mentions"]),
@@ -51,8 +52,11 @@ def test_record_has_the_documented_shape(nlp):
     xyz = {"start": 26, "end": 29, "head": [26, 29], "name": [26, 29], "text": "Xyz", "form": "name"}
     alone = {"members": [], "key": None}
     evidence = {"head": [13, 16], "tail": [26, 29], "sentence": [13, 30]}
+    (fact,) = record.pop("facts")
+    assert list(fact) == "subject predicate object status source origin qualifiers evidence".split()
+    assert (fact["subject"], fact["predicate"], fact["object"]) == (0, "works_for", 1)
     assert record == {
-        "schema": 1,
+        "schema": 2,
         "id": "a.txt",
         "text": "Liz is here. She works at Xyz.",
         "entities": [
@@ -61,7 +65,14 @@ def test_record_has_the_documented_shape(nlp):
         ],
         "quotes": [],
         "relations": [
-            {"head": 0, "tail": 1, "type": "ORG-AFF", "subtype": "employment", "evidence": [evidence]}
+            {
+                "head": 0,
+                "tail": 1,
+                "type": "ORG-AFF",
+                "subtype": "employment",
+                "status": "asserted",
+                "evidence": [evidence],
+            }
         ],
         "resolved": "Liz is here. Liz works at Xyz.",
         "replacements": [{"start": 13, "end": 16, "text": "Liz", "applied": True}],
@@ -143,7 +154,7 @@ def test_options_give_well_formed_documents(options):
 
 
 def test_relations_can_be_skipped_or_filtered(nlp):
-    assert relatum.load(relations="none")(TEXT) == dataclasses.replace(nlp(TEXT), relations=())
+    assert relatum.load(relations="none")(TEXT) == dataclasses.replace(nlp(TEXT), facts=(), relations=())
     certain = relatum.load(min_confidence=1)(TEXT)
     assert (certain.entities, certain.relations) == (nlp(TEXT).entities, ())
     assert all(each.applied == (each.confidence == 1) for each in certain.replacements)

@@ -1,14 +1,20 @@
 """The result of reading a text. Offsets count code points and are half-open."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, is_dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from relatum._core.parsed import ParsedWords
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 
 Form = Literal["name", "nominal", "pronoun"]
+Status = Literal["asserted", "former", "possible", "denied"]
+Origin = Literal["built-in", "open", "user"]
+
+HOLDING = frozenset({"asserted", "former"})
+"""The statuses of what the text says is or was so."""
 
 
 class Span(NamedTuple):
@@ -47,6 +53,12 @@ class Entity:
     """From the user's table of known entities."""
     mentions: tuple[Mention, ...]
 
+    @property
+    def is_named_or_recurring(self) -> bool:
+        """Whether it has a name, or a description and a second mention. Pronouns alone identify nobody."""
+        forms = {mention.form for mention in self.mentions}
+        return bool(self.aliases) or "name" in forms or ("nominal" in forms and len(self.mentions) > 1)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Quote:
@@ -58,6 +70,48 @@ class Quote:
     addressee: int | None
     confidence: float
     """That the speaker is right. 0 without one."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Qualifier:
+    """A phrase that says more about a fact: `text` is `document.text[start:end]`."""
+
+    role: str
+    """One of "time", "place", "amount", "role" (a job title) and "item", or else its preposition."""
+    text: str
+    start: int
+    end: int
+    entity: int | None = None
+    value: str | None = None
+    """An ISO date, or a number with its unit, where the text settles it."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FactEvidence:
+    """The mentions and the word that state a fact. `sentence` covers them all, so may be two sentences."""
+
+    subject: Span
+    predicate: Span | None = None
+    """None where no word says it, as in "Leeds, England"."""
+    object: Span | None
+    sentence: Span
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Fact:
+    """What the text says of one or two entities. `subject`, `object` and `source` are their ids."""
+
+    subject: int
+    predicate: str
+    object: int | None
+    status: Status = "asserted"
+    source: int | None = None
+    """To whom the text attributes it. None for the writer."""
+    origin: Origin = "built-in"
+    confidence: float
+    """That the whole fact is right, coreference of both ends included."""
+    qualifiers: tuple[Qualifier, ...] = ()
+    evidence: tuple[FactEvidence, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -79,6 +133,8 @@ class Relation:
     subtype: str
     detail: str | None = None
     """A finer label, such as "spouse" or "birthplace", if the model is sure of one."""
+    status: Status = "asserted"
+    """Only ever "asserted" or "former"."""
     confidence: float
     evidence: tuple[Evidence, ...]
 
@@ -124,12 +180,14 @@ class Replacement:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
-    """A text with its entities, in order of first mention, and the relations between them."""
+    """A text with its entities, in order of first mention, and the facts about them."""
 
     id: str | int | None
     text: str
     entities: tuple[Entity, ...]
+    facts: tuple[Fact, ...] = ()
     relations: tuple[Relation, ...]
+    """The asserted and former facts that have an ACE type, under ACE's labels."""
     quotes: tuple[Quote, ...] = ()
     explanations: tuple[Explanation, ...] | None = None
     """One per personal pronoun, if the pipeline was loaded with `explain=True`."""
@@ -138,6 +196,10 @@ class Document:
     _resolved: str = field(repr=False)
     _parsed: "ParsedWords | None" = field(default=None, repr=False, compare=False)
     """For the CoNLL writers. A saved record has none."""
+
+    def main_facts(self) -> tuple[Fact, ...]:
+        """The asserted and former facts whose ends are named or recur: what tables and graphs show."""
+        return tuple(each for each in about_named(self.facts, self.entities) if each.status in HOLDING)
 
     def resolved_text(self) -> str:
         """The text with third-person pronouns replaced by the names of their entities."""
@@ -151,11 +213,18 @@ class Document:
             "text": self.text,
             "entities": [_plain(entity) for entity in self.entities],
             "quotes": _plain(self.quotes),
+            "facts": _plain(self.facts),
             "relations": [_plain(relation) for relation in self.relations],
             "resolved": self._resolved,
             **({} if self.replacements is None else {"replacements": _plain(self.replacements)}),
             **({} if self.explanations is None else {"explanations": _plain(self.explanations)}),
         }
+
+
+def about_named(facts: Iterable[Fact], entities: Iterable[Entity]) -> Iterator[Fact]:
+    """The facts, of any status, whose ends are all named or recurring entities."""
+    named = {None, *(entity.id for entity in entities if entity.is_named_or_recurring)}
+    return (fact for fact in facts if fact.subject in named and fact.object in named)
 
 
 def _plain(value: object) -> object:

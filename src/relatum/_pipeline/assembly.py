@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import inf
 
 from relatum._analysis.analysis import Analysis
+from relatum._core.ace_view import facts_of
 from relatum._core.document import Candidate, Document, Entity, Evidence, Explanation, Mention, Relation, Span
 from relatum._coref.hybrid import Resolution
 from relatum._facts.extractor import Edge, Statement
@@ -51,11 +52,13 @@ def assemble(
         for mention in entity
     )
     replacements = tuple(find_replacements(analysis, named, least_replaced))
+    relations = tuple(_relation(analysis, edge) for edge in edges)
     return Document(
         id=document_id,
         text=analysis.words.text,
         entities=entities,
-        relations=tuple(_relation(analysis, edge) for edge in edges),
+        facts=facts_of(relations, {entity.id: entity.type for entity in entities}),
+        relations=relations,
         quotes=quotes(analysis, resolution),
         explanations=tuple(explanations(analysis, resolution)) if explain else None,
         replacements=replacements,

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from relatum._core.document import Entity, Explanation, Quote, Relation, Replacement
+from relatum._core.document import Entity, Explanation, Fact, Quote, Relation, Replacement
 
 
 class ResolveRequest(BaseModel):
@@ -45,6 +45,7 @@ class Record(Resolved):
     schema_version: int = Field(alias="schema")
     entities: list[Entity]
     quotes: list[Quote]
+    facts: list[Fact]
     relations: list[Relation]
     replacements: list[Replacement]
     explanations: list[Explanation] = Field(default=[], description="Only if they were asked for.")

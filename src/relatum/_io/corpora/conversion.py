@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from relatum._core.ace_view import facts_of
 from relatum._core.corpus import AnnotatedText, FactMention, extent_of, relation_type
 from relatum._core.document import Document, Entity, Evidence, Form, Mention, Relation, Span
 from relatum._core.errors import InputError
@@ -67,7 +68,12 @@ def as_document(text: AnnotatedText, losses: Counter[str]) -> Document:
         )
     relations = tuple(_relations(text, words, losses))
     return Document(
-        id=text.id, text=characters, entities=tuple(entities), relations=relations, _resolved=characters
+        id=text.id,
+        text=characters,
+        entities=tuple(entities),
+        facts=facts_of(relations, {entity.id: entity.type for entity in entities}),
+        relations=relations,
+        _resolved=characters,
     )
 
 

@@ -4,20 +4,27 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
+from relatum._core.ace_view import facts_of
 from relatum._core.document import (
+    HOLDING,
     SCHEMA_VERSION,
     Candidate,
     Document,
     Entity,
     Evidence,
     Explanation,
+    Fact,
+    FactEvidence,
     Mention,
+    Origin,
+    Qualifier,
     Quote,
     Relation,
     Replacement,
     Span,
+    Status,
 )
 from relatum._core.errors import InputError
 from relatum._io.lines import numbered_lines
@@ -46,7 +53,7 @@ def read_results(path: Path) -> Iterator[Document]:
 
 
 def parse_record(record: dict[str, Any]) -> Document:
-    if record["schema"] != SCHEMA_VERSION:
+    if record["schema"] not in (1, SCHEMA_VERSION):
         raise ValueError(f"the record has schema {record['schema']!r}, not {SCHEMA_VERSION}; upgrade relatum")
     text = _string(record, "text")
     entities = tuple(_entity(entity, text) for entity in record["entities"])
@@ -56,11 +63,16 @@ def parse_record(record: dict[str, Any]) -> Document:
     if not all(ids.issuperset(entity.members) for entity in entities):
         raise ValueError("a group has a member that the record does not have")
     relations = tuple(_relation(relation, ids, text) for relation in record["relations"])
+    if record["schema"] == 1:
+        facts = facts_of(relations, {entity.id: entity.type for entity in entities})
+    else:
+        facts = tuple(_fact(fact, ids, text) for fact in record["facts"])
     replacements = record.get("replacements")
     return Document(
         id=record["id"],
         text=text,
         entities=entities,
+        facts=facts,
         relations=relations,
         quotes=tuple(_quote(quote, ids, text) for quote in record.get("quotes") or ()),
         explanations=tuple(map(_explanation, record["explanations"])) if "explanations" in record else None,
@@ -134,6 +146,58 @@ def _quote(record: dict[str, Any], entity_ids: set[int], text: str) -> Quote:
     return quote
 
 
+def _fact(record: dict[str, Any], entity_ids: set[int], text: str) -> Fact:
+    fact = Fact(
+        subject=record["subject"],
+        predicate=_string(record, "predicate"),
+        object=record["object"],
+        status=record["status"],
+        source=record["source"],
+        origin=record["origin"],
+        confidence=record["confidence"],
+        qualifiers=tuple(_qualifier(each, text) for each in record["qualifiers"]),
+        evidence=tuple(_fact_evidence(each, text) for each in record["evidence"]),
+    )
+    optional = {fact.object, fact.source, *(each.entity for each in fact.qualifiers)} - {None}
+    if not {fact.subject, *optional} <= entity_ids:
+        raise ValueError("a fact names an entity that the record does not have")
+    for name, choices in (("status", get_args(Status)), ("origin", get_args(Origin))):
+        if record[name] not in choices:
+            raise ValueError(f"a fact's {name} must be one of {', '.join(choices)}")
+    if not 0 <= fact.confidence <= 1:
+        raise ValueError("a fact's confidence must be from 0 to 1")
+    return fact
+
+
+def _qualifier(record: dict[str, Any], text: str) -> Qualifier:
+    start, end = record["start"], record["end"]
+    if not 0 <= start < end <= len(text) or text[start:end] != record["text"]:
+        raise ValueError(f"the offsets of the qualifier {record['text']!r} do not fit the text")
+    return Qualifier(
+        role=_string(record, "role"),
+        text=record["text"],
+        start=start,
+        end=end,
+        entity=record["entity"],
+        value=None if record["value"] is None else _string(record, "value"),
+    )
+
+
+def _fact_evidence(record: dict[str, Any], text: str) -> FactEvidence:
+    def span(key: str) -> Span:
+        start, end = record[key]
+        if start < 0 or end > len(text) or not text[start:end]:
+            raise ValueError(f"the offsets of a fact's {key} do not fit the text")
+        return Span(start, end)
+
+    return FactEvidence(
+        subject=span("subject"),
+        predicate=None if record["predicate"] is None else span("predicate"),
+        object=None if record["object"] is None else span("object"),
+        sentence=span("sentence"),
+    )
+
+
 def _relation(record: dict[str, Any], entity_ids: set[int], text: str) -> Relation:
     if not {record["head"], record["tail"]} <= entity_ids:
         raise ValueError("a relation names an entity that the record does not have")
@@ -142,12 +206,15 @@ def _relation(record: dict[str, Any], entity_ids: set[int], text: str) -> Relati
     for start, end in (item["sentence"] for item in record["evidence"]):
         if start < 0 or not text[start:end]:
             raise ValueError("the offsets of a relation's sentence do not fit the text")
+    if (status := record.get("status", "asserted")) not in HOLDING:
+        raise ValueError("a relation's status must be asserted or former")
     return Relation(
         head=record["head"],
         tail=record["tail"],
         type=_string(record, "type"),
         subtype=_string(record, "subtype"),
         detail=None if record.get("detail") is None else _string(record, "detail"),
+        status=status,
         confidence=record["confidence"],
         evidence=tuple(
             Evidence(head=Span(*item["head"]), tail=Span(*item["tail"]), sentence=Span(*item["sentence"]))

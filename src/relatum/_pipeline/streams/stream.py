@@ -1,16 +1,17 @@
 """The stream itself."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from relatum._analysis.analysis import Analysis
-from relatum._core.document import Entity, Evidence, Mention, Relation, Span
+from relatum._core.document import Entity, Mention, Span
 from relatum._coref.hybrid import Resolution
 from relatum._pipeline.engine import Engine
 from relatum._pipeline.rewrite import find_replacements, resolved_text
 from relatum._pipeline.streams.context import Context
+from relatum._pipeline.streams.stated import StatedFacts
 from relatum._pipeline.streams.tracker import EntityTracker
 from relatum._pipeline.streams.turn import Turn
 from relatum._text.input import check_speaker, check_text
@@ -26,7 +27,7 @@ class Stream:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._context, self._tracker = Context(), EntityTracker(engine.known)
-        self._stated: set[tuple[int, str, int]] = set()
+        self._stated = StatedFacts()
 
     def feed(self, text: str, *, speaker: str | None = None) -> Turn:
         """Read the next turn.
@@ -59,7 +60,8 @@ class Stream:
             speaker=speaker,
             text=text,
             entities=tuple(self._entity(analysis, ids[each.id], each, start) for each in document.entities),
-            relations=tuple(self._new_relations(document.relations, ids, start)),
+            facts=tuple(self._stated.new_facts(document.facts, ids, start)),
+            relations=tuple(self._stated.new_relations(document.relations, ids, start)),
             _resolved=self._resolved(analysis, fresh, mentions_of)[start:],
         )
 
@@ -73,16 +75,6 @@ class Stream:
             key=remembered.key,
             mentions=tuple(_mention_from(start, mention) for mention in local.mentions),
         )
-
-    def _new_relations(
-        self, relations: tuple[Relation, ...], ids: list[int], start: int
-    ) -> Iterator[Relation]:
-        for relation in relations:
-            head, tail = ids[relation.head], ids[relation.tail]
-            if (head, relation.type, tail) not in self._stated:
-                self._stated.add((head, relation.type, tail))
-                evidence = tuple(_evidence_from(start, each) for each in relation.evidence)
-                yield replace(relation, head=head, tail=tail, evidence=evidence)
 
     def _resolved(self, analysis: Analysis, fresh: Resolution, mentions_of: Mapping[int, list[int]]) -> str:
         names = {
@@ -109,10 +101,3 @@ def _span_from(start: int, span: Span) -> Span:
 def _mention_from(start: int, mention: Mention) -> Mention:
     head, name = _span_from(start, mention.head), mention.name and _span_from(start, mention.name)
     return replace(mention, start=mention.start - start, end=mention.end - start, head=head, name=name)
-
-
-def _evidence_from(start: int, evidence: Evidence) -> Evidence:
-    head, tail, sentence = (
-        _span_from(start, span) for span in (evidence.head, evidence.tail, evidence.sentence)
-    )
-    return replace(evidence, head=head, tail=tail, sentence=sentence)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from relatum._core.document import Document, Entity, Relation
+from relatum._core.document import Document, Entity, Fact, Relation
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -14,8 +14,10 @@ class Turn:
     text: str
     entities: tuple[Entity, ...]
     """Those that the turn mentions. An `id` holds for the whole stream, so it is not an index into these."""
-    relations: tuple[Relation, ...]
+    facts: tuple[Fact, ...] = ()
     """Those that no earlier turn stated."""
+    relations: tuple[Relation, ...]
+    """Likewise."""
     _resolved: str = field(repr=False)
 
     def resolved_text(self) -> str:
@@ -28,6 +30,7 @@ class Turn:
             id=None,
             text=self.text,
             entities=self.entities,
+            facts=self.facts,
             relations=self.relations,
             _resolved=self._resolved,
         ).to_dict()
