@@ -57,12 +57,26 @@ def _schema() -> Any:
             "quotes": records(
                 start=number, end=number, speaker=number, addressee=number, confidence=probability
             ),
+            "facts": records(
+                subject=number,
+                predicate=string,
+                object=number,
+                status=string,
+                source=number,
+                origin=string,
+                confidence=probability,
+                qualifiers=records(
+                    role=string, text=string, start=number, end=number, entity=number, value=string
+                ),
+                evidence=records(subject=span, predicate=span, object=span, sentence=span),
+            ),
             "relations": records(
                 head=number,
                 tail=number,
                 type=string,
                 subtype=string,
                 detail=string,
+                status=string,
                 confidence=probability,
                 evidence=records(head=span, tail=span, sentence=span),
             ),
