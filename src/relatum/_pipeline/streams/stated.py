@@ -7,7 +7,7 @@ from relatum._core.document import Evidence, Fact, FactEvidence, Relation, Span
 
 
 class StatedFacts:
-    """`ids` gives the stream's id of each of a turn's entities, and `start` is where the turn's text starts."""
+    """`ids` has the stream's id of each of a turn's entities, and `start` is where its text starts."""
 
     def __init__(self) -> None:
         self._stated: set[Hashable] = set()
