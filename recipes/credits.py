@@ -15,6 +15,7 @@ _CORPORA = {
     "winogrande": ("WinoGrande, size L", "CC BY"),
     "re-docred": ("Re-DocRED dev", "MIT; texts CC BY-SA"),
     "knowledgenet": ("KnowledgeNet folds 1 to 3", "CC BY-SA 4.0"),
+    "labelled": ("Passages of Wikinews, Wikipedia and CORE train", "CC BY 2.5, CC BY-SA and CC BY 4.0"),
     "fewrel": ("FewRel validation, with the Wiki80 and CFRL samples", "MIT; texts CC BY-SA"),
 }
 _ALWAYS = {

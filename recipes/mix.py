@@ -11,6 +11,7 @@ import numpy as np
 
 from recipes import coreference_corpora, relation_corpora
 from recipes.excerpts import excerpts, halves
+from recipes.fact_passages import labelled_facts, written_facts
 from recipes.gender_swaps import GenderSwapper
 from recipes.invented_names import NameInventor
 from recipes.lexicon import births, gender_lexicon
@@ -128,6 +129,8 @@ def _readers(detector_name: str | None) -> dict[str, Callable[[Path], Source]]:
         "fewrel": relation_corpora.fewrel,
         "fewrel sentences": relation_corpora.fewrel_sentences,
         "written": written,
+        "written facts": written_facts,
+        "labelled facts": labelled_facts,
         "long documents": partial(documents, kinds=("fiction", "prose", "talk")),
         "articles": partial(documents, kinds=("lives", "news", "things")),
         "short documents": partial(documents, kinds=("short",)),

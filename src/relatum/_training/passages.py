@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from relatum._core.corpus import ROOT, Syntax
 from relatum._core.document import Span
-from relatum._training.examples import Example, LabelledPair
+from relatum._training.examples import Claim, Example, LabelledPair
 
 
 def passages(example: Example, most_words: int) -> Iterator[Example]:
@@ -32,6 +32,12 @@ def excerpt(example: Example, extent: Span) -> Example:
     def kept(spans: tuple[Span, ...]) -> tuple[Span, ...]:
         return tuple(map(moved, filter(inside, spans)))
 
+    def moved_claim(claim: Claim) -> Claim:
+        trigger = claim.trigger
+        return claim._replace(
+            trigger=trigger - start if trigger is not None and start <= trigger < end else None
+        )
+
     syntax = example.syntax and Syntax(
         example.syntax.tags[start:end],
         tuple(ROOT if word == ROOT else word - start for word in example.syntax.governors[start:end]),
@@ -52,5 +58,25 @@ def excerpt(example: Example, extent: Span) -> Example:
             LabelledPair(moved(one), moved(other), labels)
             for one, other, labels in example.pairs
             if inside(one, other)
+        ),
+        fact_pairs=tuple(
+            pair._replace(
+                one=moved(pair.one), other=moved(pair.other), claims=tuple(map(moved_claim, pair.claims))
+            )
+            for pair in example.fact_pairs
+            if inside(pair.one, pair.other)
+        ),
+        frames=tuple(
+            frame._replace(
+                word=frame.word - start,
+                arguments=tuple((moved(span), role) for span, role in frame.arguments),
+            )
+            for frame in example.frames
+            if start <= frame.word < end
+        ),
+        described_pairs=tuple(
+            pair._replace(subject=moved(pair.subject), object=moved(pair.object))
+            for pair in example.described_pairs
+            if inside(pair.subject, pair.object)
         ),
     )

@@ -1,0 +1,49 @@
+"""The texts for which `data/labelled-facts` has labels."""
+
+import json
+import lzma
+import re
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+_JUDGED_ONE_IN = 4
+_TREEBANK_SPACE = re.compile(r" (?=[,.;:?!%)]|''|n't\b|'(?:s|re|ve|ll|d|m)?(?:\s|$))|(?:(?<=``)|(?<=[($])) ")
+
+
+def judged_news(data: Path) -> list[str]:
+    """The Wikinews articles on which facts are scored. No model may train on them."""
+    return _recent_news(data)[::_JUDGED_ONE_IN]
+
+
+def _wikinews(data: Path) -> Iterator[str]:
+    yield from (text for index, text in enumerate(_recent_news(data)) if index % _JUDGED_ONE_IN)
+    yield from (_detokenised(row["text"]) for row in _rows(data / "text/wikinews/tokenised.jsonl.xz"))
+
+
+def _wikipedia(data: Path) -> Iterator[str]:
+    return (row["text"] for row in _rows(data / "text/wikipedia/articles.jsonl.xz"))
+
+
+def _core(data: Path) -> Iterator[str]:
+    return (_detokenised(" ".join(row["context"])) for row in _rows(data / "relations/core/train.jsonl.xz"))
+
+
+TEXTS: Mapping[str, Callable[[Path], Iterator[str]]] = {
+    "wikinews": _wikinews,
+    "wikipedia": _wikipedia,
+    "core": _core,
+}
+
+
+def _recent_news(data: Path) -> list[str]:
+    return [row["text"] for row in _rows(data / "text/wikinews/2019-2020.jsonl.xz")]
+
+
+def _detokenised(text: str) -> str:
+    return re.sub("``|''", '"', _TREEBANK_SPACE.sub("", text))
+
+
+def _rows(path: Path) -> Iterator[dict[str, Any]]:
+    with lzma.open(path, "rt", encoding="utf-8") as lines:
+        yield from map(json.loads, lines)
