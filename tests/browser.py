@@ -7,6 +7,8 @@ import pytest
 
 _OFFLINE = """--disable-gpu --disable-quic --no-first-run --disable-background-networking
 --disable-component-update --disable-sync""".split()
+PATIENCE = 180
+"""Seconds to wait for anything. A busy machine must not fail a test."""
 
 
 @contextmanager
@@ -24,7 +26,7 @@ def watched_tab(browser, **options):
     """A tab that must log no error, which covers breaches of the page's policy."""
     problems = []
     with browser.new_context(**{"viewport": {"width": 1400, "height": 820}, **options}) as context:
-        context.set_default_timeout(180_000)  # a busy machine must not fail a test
+        context.set_default_timeout(1000 * PATIENCE)
         tab = context.new_page()
         tab.on("pageerror", lambda error: problems.append(error.stack))
         tab.on("console", lambda message: problems.append(message.text))

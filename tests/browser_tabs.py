@@ -4,28 +4,47 @@ import shutil
 import socket
 import time
 from contextlib import contextmanager
+from functools import wraps
 
 import pytest
 
-from tests.browser import chromium, watched_tab
+from tests.browser import PATIENCE, chromium, watched_tab
 
 DESKTOP, PHONE = (1400, 820), (500, 760)  # Firefox has no narrower window
+_AFTER_FRAMES = """async () => {
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+}"""
+
+
+def _settling(action):
+    """Returns when the page has drawn the action's effects, so no test depends on where a frame falls."""
+
+    @wraps(action)
+    def settling(tab, *arguments):
+        action(tab, *arguments)
+        tab.evaluate(_AFTER_FRAMES)
+
+    return settling
 
 
 class Tab:
     def texts(self, selector):
         return self.evaluate("(s) => [...document.querySelectorAll(s)].map((n) => n.textContent)", selector)
 
+    @_settling
+    def run(self, script, argument=None):
+        self.evaluate(script, argument)
+
     def set_value(self, selector, value):
         script = """([selector, value]) => {
             const control = document.querySelector(selector);
             control.value = value;
-            for (const type of ["input", "change"]) control.dispatchEvent(new Event(type));
+            for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
         }"""
-        self.evaluate(script, [selector, str(value)])
+        self.run(script, [selector, str(value)])
 
     def wait_for(self, script, argument=None):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + PATIENCE
         while not self.evaluate(script, argument):
             assert time.monotonic() < deadline, script
             time.sleep(0.05)
@@ -33,9 +52,27 @@ class Tab:
 
 class ChromiumTab(Tab):
     def __init__(self, page):
-        self._page = page
-        self.open, self.back, self.reload = page.goto, page.go_back, page.reload
-        self.evaluate, self.click, self.press = page.evaluate, page.click, page.keyboard.press
+        self._page, self.evaluate = page, page.evaluate
+
+    @_settling
+    def open(self, address):
+        self._page.goto(address)
+
+    @_settling
+    def back(self):
+        self._page.go_back()
+
+    @_settling
+    def reload(self):
+        self._page.reload()
+
+    @_settling
+    def click(self, selector):
+        self._page.click(selector)
+
+    @_settling
+    def press(self, key):
+        self._page.keyboard.press(key)
 
     def resize(self, width, height):
         self._page.set_viewport_size({"width": width, "height": height})
@@ -44,14 +81,29 @@ class ChromiumTab(Tab):
 class FirefoxTab(Tab):
     def __init__(self, marionette):
         self._driver = marionette
-        self.open, self.back, self.reload = marionette.navigate, marionette.go_back, marionette.refresh
+        marionette.timeout.script = PATIENCE
 
     def evaluate(self, script, argument=None):
-        return self._driver.execute_script(f"return ({script})(arguments[0])", [argument])
+        # Without a sandbox the script runs as the page's own, and may await the page's promises.
+        return self._driver.execute_script(f"return ({script})(arguments[0])", [argument], sandbox=None)
 
+    @_settling
+    def open(self, address):
+        self._driver.navigate(address)
+
+    @_settling
+    def back(self):
+        self._driver.go_back()
+
+    @_settling
+    def reload(self):
+        self._driver.refresh()
+
+    @_settling
     def click(self, selector):
         self._driver.find_element("css selector", selector).click()
 
+    @_settling
     def press(self, key):
         from marionette_driver.keys import Keys
 
@@ -78,7 +130,12 @@ def firefox_tab(folder):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     marionette = driver.Marionette(
-        bin=executable, port=port, headless=True, workspace=str(folder), gecko_log=str(folder / "gecko.log")
+        bin=executable,
+        port=port,
+        headless=True,
+        workspace=str(folder),
+        gecko_log=str(folder / "gecko.log"),
+        startup_timeout=PATIENCE,
     )
     try:
         marionette.start_session()

@@ -109,16 +109,31 @@ def far_apart():
 def test_a_tap_on_a_phone_shows_the_mention(tab, show):
     show(far_apart(), size=PHONE)
     tab.click("#entities .row:nth-child(2)")
-    tab.wait_for(IS_FOCUSED_AND_SEEN, "Bo")
+    assert tab.evaluate(IS_FOCUSED_AND_SEEN, "Bo")
 
 
 def test_tab_goes_from_a_picked_entity_to_its_mention(tab, show):
     show(far_apart())
-    tab.evaluate("() => document.querySelector('#entities .row').focus()")
+    tab.run("() => document.querySelector('#entities .row').focus()")
     for key in ("End", "Enter", "Tab"):
         tab.press(key)
-    tab.wait_for(IS_FOCUSED_AND_SEEN, "Bo")
+    assert tab.evaluate(IS_FOCUSED_AND_SEEN, "Bo")
     assert tab.evaluate("() => document.activeElement.tagName") == "MARK"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "() => { document.querySelectorAll('#entities .row')[1].click(); [...marks].at(-1).focus(); }",
+        "() => marks[0].dispatchEvent(new KeyboardEvent('keydown', { key: 'End', bubbles: true }))",
+    ],
+    ids=["picked and focused within one frame", "reached by a key"],
+)
+def test_a_far_mention_stays_in_view_when_the_text_around_it_is_laid_out(tab, show, script):
+    show(far_apart())
+    tab.press("Tab")  # so that the browser takes what follows for the keyboard's doing
+    tab.run(f"() => {{ const marks = document.querySelectorAll('#text mark'); ({script})(); }}")
+    assert tab.evaluate(IS_FOCUSED_AND_SEEN, "Bo")
 
 
 def test_a_parent_and_a_child_get_an_arrow(tab, show):
@@ -135,7 +150,7 @@ def test_raising_the_slider_refills_the_graph_and_the_panel_agrees(tab, show):
         document = related(document, (2 * n, 0), (2 * n + 1, 0), "PER-SOC.personal", 0.8 if n > 37 else 0.5)
     show(document)
     assert "A39" not in tab.texts(".node text")
-    tab.evaluate("() => document.querySelector('.edge').focus()")
+    tab.run("() => document.querySelector('.edge').focus()")
     tab.press("Enter")
     assert "confidence 0.50" in tab.texts("#selection")[0]
     tab.set_value("#confidence", 0.7)
@@ -192,6 +207,6 @@ def test_a_long_storys_explanations_are_small_and_all_there(tab, show):
         for number, pronoun in enumerate(pronouns)
     )
     assert show(replace(document, explanations=explanations)).stat().st_size < 2_000_000
-    tab.evaluate("() => [...document.querySelectorAll('#text mark')].at(-2).click()")
+    tab.run("() => [...document.querySelectorAll('#text mark')].at(-2).click()")
     tab.wait_for("() => document.querySelector('.chosen')")
     assert tab.texts(".probability, #selection summary") == ["0.98", "31 ruled out by encoder"]

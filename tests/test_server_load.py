@@ -10,7 +10,7 @@ from itertools import islice
 import psutil
 import pytest
 
-from tests.browser import chromium, watched_tab
+from tests.browser import PATIENCE, chromium, watched_tab
 from tests.fake_server import long, serving, wait_until
 
 _, httpx, _ = (pytest.importorskip(module) for module in ("fastapi", "httpx", "uvicorn"))
@@ -167,6 +167,7 @@ def test_the_page_takes_a_file_marks_an_old_result_and_keeps_its_text(client, br
 
 def test_the_page_recovers_when_the_server_comes_back_with_other_options(browser, tmp_path):
     with browser.new_context() as context:
+        context.set_default_timeout(1000 * PATIENCE)
         tab = context.new_page()
         with serving(tmp_path) as first:
             tab.goto(str(first.base_url))

@@ -3,6 +3,7 @@
 // A browser is slow on one huge block. Blocks end with a line, or in a very long line with a sentence.
 const BLOCK_END = /\n|[.!?] +(?=\S)/g;
 const [BLOCK_LENGTH, LONGEST_LINE] = [1000, 8000];
+const SCREENS_LAID_OUT = 3; // on each side of a mention; browsers look ahead by up to 1.5
 
 /**
  * Appends `text` from `start` to `end`, with an element from `wrap` round each span. The spans are in reading
@@ -39,6 +40,21 @@ function* blocks(text, spans) {
   if (start < text.length) yield [{ start, end: text.length }, spans.slice(first)];
 }
 
+/**
+ * A block out of sight has only a guessed height. Those near the view get their own a frame after a scroll,
+ * which would push away what was scrolled to, so they are given it beforehand.
+ */
+function layOutAround(block) {
+  block.classList.add("laid-out");
+  for (const side of ["previousElementSibling", "nextElementSibling"]) {
+    let height = 0;
+    for (let next = block[side]; next && height < SCREENS_LAID_OUT * innerHeight; next = next[side]) {
+      next.classList.add("laid-out");
+      height += next.offsetHeight;
+    }
+  }
+}
+
 class TextView {
   #root = byId("text");
   #tabStop = new TabStop(this.#root, "mark");
@@ -61,6 +77,9 @@ class TextView {
       this.nodesOf(chain[chain.indexOf(mention) + step])[0]?.focus();
     };
     this.#root.addEventListener("keydown", alongChain, { capture: true });
+    this.#root.addEventListener("focusin", ({ target }) => {
+      if (target.matches(":focus-visible")) this.#scrollTo(target);
+    });
   }
 
   show(doc) {
@@ -104,6 +123,11 @@ class TextView {
     if (!node) return;
     this.#tabStop.enterAt(node);
     if (focus) node.focus({ preventScroll: true });
+    this.#scrollTo(node);
+  }
+
+  #scrollTo(node) {
+    layOutAround(node.closest("#text > div"));
     // The pane may have scrolled past it, and on a phone the window too, or the selection may cover it.
     const { left, top, width, height } = node.getClientRects()[0];
     const isSeenAt = (y) => node.contains(document.elementFromPoint(left + width / 2, y));
