@@ -25,6 +25,17 @@ def _wikipedia(data: Path) -> Iterator[str]:
     return (row["text"] for row in _rows(data / "text/wikipedia/articles.jsonl.xz"))
 
 
+def _business(data: Path) -> Iterator[str]:
+    rows = _rows(data / "text/wikipedia/articles.jsonl.xz")
+    return (row["text"] for row in rows if len(_BUSINESS.findall(row["text"])) >= 4)
+
+
+def _non_fiction(data: Path) -> Iterator[str]:
+    """Only the parts of OANC whose terms are known."""
+    rows = _rows(data / "text/oanc/texts.jsonl.xz")
+    return (row["text"] for row in rows if row["corpus"] == "MASC" or "911report" in row["path"])
+
+
 def _core(data: Path) -> Iterator[str]:
     return (_detokenised(" ".join(row["context"])) for row in _rows(data / "relations/core/train.jsonl.xz"))
 
