@@ -107,6 +107,7 @@ if __name__ == "__main__":
     logging.basicConfig(format="%(asctime)s %(message)s")
     for package in ("__main__", "recipes", "relatum"):
         logging.getLogger(package).setLevel(logging.INFO)
+    torch.backends.cuda.matmul.allow_tf32 = True  # for the heads, which train in single precision
     try:
         typer.run(build)
     except RelatumError as error:

@@ -1,6 +1,6 @@
 """The encoder's own scores during training. The papers' models, which add to them, are fitted afterwards."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -11,6 +11,7 @@ import numpy as np
 from recipes.coreference_corpora import DevSet, dev_sets, gap_example
 from recipes.mix import Mix
 from relatum._analysis.analysis import Analyser, Analysis
+from relatum._analysis.phrases import Phrases
 from relatum._analysis.remembering import remembering
 from relatum._core.arrays import Ints
 from relatum._core.corpus import AnnotatedText
@@ -21,13 +22,14 @@ from relatum._evaluation.metrics.counts import Counts
 from relatum._facts.subtypes import type_of
 from relatum._io.corpora.finding import as_annotated, read_labelled
 from relatum._io.corpora.gap import read_gap
-from relatum._network.labels import NO_RELATION
+from relatum._network.labels import NO_RELATION, directed_predicate
 from relatum._text.words import Words
 from relatum._training.examples import Example
 from relatum._training.relations import defaults
 from relatum._training.relations.instances import instances
 
 _LINKED, _ALONE = 0.3, 0.45
+_FACT_SOURCES = ("labelled facts", "written facts")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class DevScorer:
     gap: Sequence[Example]
     relations: Sequence[Example]
     """The Re-DocRED documents that are held out of training."""
+    facts: Mapping[str, Sequence[Example]]
+    """Likewise, by source."""
 
     @classmethod
     def read(cls, data: Path, mix: Mix) -> Self:
@@ -48,6 +52,7 @@ class DevScorer:
             ],
             list(islice(map(gap_example, read_gap(data / "coref/gap/validation/gap-validation.tsv")), most)),
             mix.sources["re-docred"].held_out if "re-docred" in mix.sources else (),
+            {name: mix.sources[name].held_out for name in _FACT_SOURCES if name in mix.sources},
         )
 
     def scores(self, analyser: Analyser) -> dict[str, float]:
@@ -60,6 +65,10 @@ class DevScorer:
         scores["GAP"] = _f1(pair for example in self.gap for pair in _gap_links(analyser, example))
         if self.relations:
             scores["Re-DocRED pairs"] = _relation_f1(analyser, self.relations)
+        for name, examples in self.facts.items():
+            scores[name] = _f1(
+                each for example in examples for each in _predicate_decisions(analyser, example)
+            )
         return scores
 
 
@@ -101,6 +110,22 @@ def _relation_f1(analyser: Analyser, examples: Sequence[Example]) -> float:
     return Counts.of_matches(matches, expected, predicted).f1
 
 
+def _predicate_decisions(analyser: Analyser, example: Example) -> Iterator[tuple[bool, bool]]:
+    """Whether a predicate is stated of a labelled pair of mentions, and whether it is found."""
+    analysis = analyser.analyse(Words.from_sentences(example.words, example.sentences), "gum", 1.0)
+    scores, classes = analysis.fact_scores, analysis.labels.predicate_classes
+    for pair in example.fact_pairs:
+        heads = Phrases.with_heads(pair[:2], analysis.parse, analysis.lexemes).heads
+        (logits,) = scores.predicates(scores.pairs(*np.sort(heads)[:, None]))
+        found = {classes[column] for column in np.flatnonzero(logits > 0)}
+        for claim in pair.claims:
+            swapped = heads[0] > heads[1]
+            readings = {directed_predicate(name, reversed=way != swapped) for name, way in claim.predicates}
+            yield True, bool(found & readings)
+            found -= readings
+        yield from ((False, True) for name, _ in found if name in pair.settled)
+
+
 def _f1(decisions: Iterable[tuple[bool, bool]]) -> float:
-    expected, predicted = np.array(list(decisions)).T
+    expected, predicted = np.array(list(decisions), dtype=bool).reshape(-1, 2).T
     return Counts.of_matches((expected & predicted).sum(), expected.sum(), predicted.sum()).f1

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
@@ -17,11 +18,14 @@ from recipes.invented_names import NameInventor
 from recipes.lexicon import births, gender_lexicon
 from recipes.markup import ENTITY_TYPES
 from recipes.name_swaps import NameSwapper, proper_words, words_of_type
+from recipes.plain_passages import Passages
 from recipes.relation_labels import LABELS
 from recipes.settings import DataSettings
 from recipes.source import Source
+from recipes.unlabelled_texts import TEXTS
 from recipes.winogrande import winogrande
 from recipes.written_passages import documents, written
+from relatum._core.document import Span
 from relatum._core.options import Options, require_choice
 from relatum._core.predicates import BUILT_IN
 from relatum._model.folder import read_model
@@ -34,6 +38,7 @@ _PARTS: Mapping[str, tuple[str, Callable[[Source], Source]]] = {
     "litbank halves": ("litbank", halves),
 }
 """Sources that are cut from another."""
+_PLAIN = {f"{name} text": read for name, read in TEXTS.items()}
 
 
 @dataclass(frozen=True)
@@ -42,12 +47,14 @@ class Mix:
     names: NameSwapper
     genders: GenderSwapper
     settings: DataSettings
+    texts: Mapping[str, Passages]
+    """Unlabelled, for a teacher."""
 
     @classmethod
     def read(cls, data: Path, settings: DataSettings) -> Self:
         readers, wanted = _readers(settings.detector), settings.sources
         for name in (*wanted, *settings.links_only):
-            require_choice("a source", name, [*readers, *_PARTS])
+            require_choice("a source", name, [*readers, *_PARTS, *_PLAIN])
         whole = {_PARTS[name][0] if name in _PARTS else name for name in wanted}
         sources = {
             name: _chosen(read(data), name, settings) for name, read in readers.items() if name in whole
@@ -59,7 +66,12 @@ class Mix:
         # Babies are named Angeles and Arizona too.
         places = set(words_of_type(examples, "place") - words_of_type(examples, "person"))
         swappers = NameSwapper(genders, inventor, proper), GenderSwapper(genders, inventor, proper - places)
-        return cls(sources, *swappers, settings)
+        texts = {
+            name: Passages(islice(read(data), settings.most_examples))
+            for name, read in _PLAIN.items()
+            if name in wanted
+        }
+        return cls(sources, *swappers, settings, texts)
 
     @classmethod
     def plain(cls, data: Path, only: Collection[str] | None = None) -> Self:
@@ -75,6 +87,8 @@ class Mix:
                 pairs = () if name in _COMPLETED and self.settings.detector else example.pairs
                 labels = [(one, other, sorted(labels)) for one, other, labels in pairs]
                 digest.update(ascii((replace(example, pairs=()), labels)).encode())
+        for passages in self.texts.values():
+            digest.update(ascii(passages.texts).encode())
         return digest.hexdigest()
 
     def draw(self, random: np.random.Generator) -> list[Example]:
@@ -88,9 +102,17 @@ class Mix:
     def _drawn(self, per_step: Mapping[str, float], random: np.random.Generator) -> list[Example]:
         drawn: list[Example] = []
         for name, on_average in per_step.items():
-            examples, count = self.sources[name].examples, int(on_average + random.random())
-            drawn += (examples[index] for index in random.integers(len(examples), size=count))
+            drawn += (self._one(name, random) for _ in range(int(on_average + random.random())))
         return [self.varied(example, random) for example in drawn]
+
+    def _one(self, name: str, random: np.random.Generator) -> Example:
+        if name not in self.texts:
+            examples = self.sources[name].examples
+            return examples[random.integers(len(examples))]
+        passage = self.texts[name].draw(random)
+        # These types only tell the swapper which words are names: the teacher's are the ones learnt.
+        names = (Span(at, at + 1) for at, word in enumerate(passage.words) if word in self.genders.proper)
+        return replace(passage, types=dict.fromkeys(names, "person"))
 
     def varied(self, example: Example, random: np.random.Generator) -> Example:
         if random.random() < self.settings.regendered_share:

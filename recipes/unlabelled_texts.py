@@ -1,4 +1,4 @@
-"""The texts for which `data/labelled-facts` has labels."""
+"""Plain texts: for a teacher to label, and those for which `data/labelled-facts` has labels."""
 
 import json
 import lzma
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 _JUDGED_ONE_IN = 4
+_BUSINESS = re.compile(r"\b(?:company|acqui\w+|merge[dr]|subsidiary|CEO|stake|investors?|lawsuit)\b")
 _TREEBANK_SPACE = re.compile(r" (?=[,.;:?!%)]|''|n't\b|'(?:s|re|ve|ll|d|m)?(?:\s|$))|(?:(?<=``)|(?<=[($])) ")
 
 
@@ -36,6 +37,10 @@ def _non_fiction(data: Path) -> Iterator[str]:
     return (row["text"] for row in rows if row["corpus"] == "MASC" or "911report" in row["path"])
 
 
+def _fiction(data: Path) -> Iterator[str]:
+    return (row["text"] for row in _rows(data / "text/fiction/stories.jsonl.xz"))
+
+
 def _core(data: Path) -> Iterator[str]:
     return (_detokenised(" ".join(row["context"])) for row in _rows(data / "relations/core/train.jsonl.xz"))
 
@@ -44,6 +49,9 @@ TEXTS: Mapping[str, Callable[[Path], Iterator[str]]] = {
     "wikinews": _wikinews,
     "wikipedia": _wikipedia,
     "core": _core,
+    "business": _business,
+    "fiction": _fiction,
+    "non-fiction": _non_fiction,
 }
 
 

@@ -1,11 +1,11 @@
 """Starting a new encoder under another model's heads, which saves the steps that would teach new ones."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import torch
 
 from relatum._core.document import Span
-from relatum._core.options import Options
 from relatum._network.roberta import AdaptedRoberta
 from relatum._network.subwords import SubwordSplitter, Window
 from relatum._network.torch_encoder import encode
@@ -15,7 +15,7 @@ from relatum._training.loop import training_device
 from relatum._training.network import Network
 from relatum._training.relabel import relabelled
 
-_WORDS = 40_000
+_WORDS, _EXAMPLES_AT_A_TIME = 40_000, 32
 _WINDOW_WORDS, _WINDOW_SUBWORDS = 200, 500
 _PENALTY = 0.01
 
@@ -37,16 +37,20 @@ def fit_readout(
     encoder: AdaptedRoberta, splitter: SubwordSplitter, model: EncoderParts, examples: Iterator[Example]
 ) -> None:
     """Make the encoder give the vectors that the model's heads expect."""
-    reader = model.analyser(Options().thread_count).reader
+    device, theirs = training_device(), Network.of(model)
+    theirs.to(device)
+    encoder.to(device).eval()
     inputs: list[torch.Tensor] = []
     targets: list[torch.Tensor] = []
-    encoder.to(training_device()).eval()
-    with encoder.readout.register_forward_pre_hook(lambda _, given: inputs.append(given[0].float().cpu())):
+    with encoder.readout.register_forward_pre_hook(lambda _, given: inputs.append(given[0].float())):
         while sum(map(len, targets)) < _WORDS:
-            ours, theirs = _windows(next(examples), splitter, reader.splitter)
-            encode(encoder, [ours])
-            targets.append(torch.from_numpy(reader.encoder([theirs])[0].vectors))
-    _regress(encoder.cpu(), torch.cat(inputs), torch.cat(targets))
+            some = [
+                _windows(each, splitter, theirs.splitter) for each in islice(examples, _EXAMPLES_AT_A_TIME)
+            ]
+            encode(encoder, [window for window, _ in some])
+            encodings = encode(theirs.encoder, [window for _, window in some])
+            targets += (torch.from_numpy(each.vectors) for each in encodings)
+    _regress(encoder, torch.cat(inputs), torch.cat(targets).to(device))
 
 
 def _windows(example: Example, *splitters: SubwordSplitter) -> list[Window]:
@@ -60,7 +64,7 @@ def _regress(encoder: AdaptedRoberta, inputs: torch.Tensor, targets: torch.Tenso
     """By ridge regression on standardised inputs, since a few of RoBERTa's dimensions are huge."""
     spread, mean = torch.std_mean(inputs, dim=0)
     scaled = (inputs - mean) / spread
-    covariance = scaled.T @ scaled / len(scaled) + _PENALTY * torch.eye(len(mean))
+    covariance = scaled.T @ scaled / len(scaled) + _PENALTY * torch.eye(len(mean), device=mean.device)
     matrix = torch.linalg.solve(covariance, scaled.T @ targets / len(scaled)).T / spread
     # Adam's steps are of one size whatever the weights', so the readout keeps the scale of a new one.
     size = targets.std(dim=1).mean()
