@@ -1,5 +1,6 @@
 """The readers of formatted documents, with no model."""
 
+import mammoth
 import pytest
 
 from tests.user_files import (
@@ -208,6 +209,27 @@ def test_pdf_table_cells_may_wrap_or_be_empty():
         ("row", "Bo Lind\t\tOban"),
         ("paragraph", "Notes"),
     ]
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_single_page_loses_what_stands_in_its_margins(turned, caplog):
+    page = [*margins(1), *column(LINES), (60, 775, 8, "Printed by Talmer")]
+    assert blocks("a.pdf", pdf(page, turned=turned)) == [("paragraph", JOINED)]
+    assert 'header or footer: "Wick Mill Report 1", "Printed by Talmer"' in caplog.text
+
+
+@pytest.mark.parametrize(("left", "size"), [(60, 16), (30, 10)], ids=["large", "narrow margins"])
+def test_a_single_page_keeps_its_title(left, size):
+    assert blocks("a.pdf", pdf([(left, 40, size, "Mills"), *column(LINES, left)]))[0][1] == "Mills"
+
+
+def test_empty_paragraphs_and_runs_never_reach_mammoth(monkeypatch):
+    seen, convert = [], mammoth.convert_to_html
+    monkeypatch.setattr(mammoth, "convert_to_html", lambda f, **how: seen.append(f) or convert(f, **how))
+    joined = paragraph("Ida left.", format="<w:rPr><w:del/></w:rPr>")
+    body = joined + paragraph("<w:r><w:rPr/></w:r>") * 1000 + paragraph("Bo stayed.")
+    assert [text for _, text in blocks("a.docx", docx(body))] == ["Ida left.", "Bo stayed."]
+    assert len(seen[0].getvalue()) < 1000
 
 
 def test_a_running_title_may_change_beside_its_page_number():

@@ -236,34 +236,14 @@ def test_utf8_with_a_symbol_is_not_taken_for_windows_1252(text):
     assert pairs("a.txt", text) == [("a.txt", text)]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Die Ärztin heißt Ida Marsh. Sie wohnt hier.",
-        "Elle habite à Lyon avec son mari depuis longtemps.",
-        "Ида живёт в большом городе и работает врачом.",
-    ],
-)
-def test_a_text_in_another_language_is_refused_alone(text):
-    content = "\n".join(json.dumps({"text": each}) for each in (text, PROSE))
-    refused, english = pairs("a.jsonl", content)
-    assert refused.startswith("a.jsonl:1: is not in English")
-    assert english == ("a.jsonl:2", PROSE)
-    assert pairs("a.txt", text, any_language=True) == [("a.txt", text)]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Jean-Luc de la Fontaine met François d'Aubigné.",
-        "José García Márquez\nMaría del Carmen Núñez\nJoão da Silva",
-        'Ida shouted "Wir kommen morgen früh wieder nach Hause zurück".',
-        "Ida wrote this in a diary:\n\n" + "Wir kommen morgen früh wieder nach Hause zurück. " * 40,
-        "2 cups plain flour\n1 teaspoon vanilla extract",
-    ],
-)
-def test_english_with_foreign_names_or_a_quotation_is_read(text):
-    assert pairs("a.txt", text) == [("a.txt", text)]
+def test_one_bad_byte_does_not_spoil_the_other_accents():
+    good, bad = "Zoë’s café opened.".encode(), b"Ren\xe9e left early."
+    assert pairs("a.txt", good + b"\n" + bad) == [
+        "a.txt:2: the file is UTF-8, but the byte 0xe9 is not; mend that character"
+    ]
+    first, second = pairs("a.csv", b"\n".join([b"text", good, bad]))
+    assert first == ("a.csv:2", good.decode())
+    assert second.startswith("a.csv:3: is binary, or not in the encoding")
 
 
 def test_a_missing_extra_spoils_only_its_files(monkeypatch):
@@ -282,7 +262,7 @@ def test_a_missing_extra_spoils_only_its_files(monkeypatch):
         ),
         ("a.txt", "Ana".encode("utf-16-le"), "UTF-16 with a byte-order mark"),
         ("a.txt", "Ana".encode("utf-16")[:-1], "save it as UTF-8"),
-        ("a.txt", "Zoë ë".encode()[:-1], "not UTF-8 text"),
+        ("a.txt", "Zoë ë".encode()[:-1], "the byte 0xc3 is not"),
         ("a.txt.gz", gzip.compress(b"Ana" * 99, mtime=0)[:-9], "damaged or cut off"),
         ("a.json", "[" * 100_000, "not valid JSON"),
         ("a.csv", "id,kind,story\n1,text,Ana", "give --text-column one of: id, kind, story"),

@@ -163,6 +163,26 @@ def test_results_of_other_texts_in_the_folder_are_read(run):
     assert ids("again.jsonl") == ["news/b.txt", str(Path("news/a.txt").resolve())]
 
 
+def test_two_copies_of_one_result_are_read_once(run):
+    Path("results").mkdir()
+    for name in ("first", "second"):
+        run("extract", "news", "-o", f"results/{name}.jsonl")
+    assert "second.jsonl: passed over 2" in run("extract", "results", "-o", "again.jsonl")[2]
+    assert ids("again.jsonl") == ["news/a.txt", "news/b.txt"]
+
+
+def test_a_file_that_is_named_beside_its_folder_is_read_once(run):
+    run("extract", "news", "news/../news/a.txt", "-o", "again.jsonl")
+    assert ids("again.jsonl") == ["news/b.txt", "news/../news/a.txt"]
+
+
+def test_force_does_not_replace_the_known_table(run):
+    Path("known.txt").write_text(table := "key,name\nq1,Liz Marsh\n")
+    status, _, errors = run("resolve", "news", "--known", "known.txt", "-o", "known.txt", "--force")
+    assert (status, Path("known.txt").read_text()) == (2, table)
+    assert "also an input" in errors
+
+
 def test_standard_output_inside_the_input_folder_is_not_read(run, monkeypatch):
     with Path("news/z.txt").open("w") as redirected:
         monkeypatch.setattr(sys, "stdout", redirected)

@@ -197,3 +197,8 @@ nlp.add_pipe("relatum")
 print(nlp({TEXT!r})._.relatum_resolved)
 """
     assert run_python(program) == f"[]\n{RESOLVED}\n"
+
+
+def test_another_language_is_left_as_it_is(blank):
+    doc = blank(text := "Die Ärztin heißt Ida Marsh. Sie wohnt hier.")
+    assert (doc._.relatum_resolved, doc._.relatum_entities, dict(doc.spans)) == (text, [], {})

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,8 +41,9 @@ class InputFiles:
     def jobs(self, outputs: Sequence[Path | IO[Any]] = ()) -> Iterator[Job]:
         """Lazily, with an error in the place of what cannot be read. Folders are read without `outputs`."""
         done = 0
+        inner = _inner_inputs(self.paths)
         for path in self.paths:
-            named = _Input(path, outputs)
+            named = _Input(path, outputs, inner[path])
             for file in named.files():
                 if isinstance(file, InputError):
                     yield Job(file, done, path)
@@ -87,10 +89,14 @@ class InputFiles:
 
 
 class _Input:
-    """One file or folder. A folder is read without the results that were saved beside their own texts."""
+    """One file or folder.
 
-    def __init__(self, path: Path, outputs: Sequence[Path | IO[Any]]) -> None:
-        self._path, self._outputs = path, outputs
+    A folder is read without the `inner` inputs that lie in it, which have their own turn, and without the
+    results that were saved beside their own texts or beside another copy of themselves.
+    """
+
+    def __init__(self, path: Path, outputs: Sequence[Path | IO[Any]], inner: set[Path]) -> None:
+        self._path, self._outputs, self._inner = path, outputs, inner
         files = list_files([path]) if _is_folder(path) else ()
         self._saved = dict.fromkeys(file for file in files if _is_ours(file, _RECORD_FORMATS))
         self._seen: set[bytes] = set()
@@ -103,29 +109,45 @@ class _Input:
         for file in find_files([self._path]):
             if isinstance(file, InputError):
                 yield file
-            elif file in self._saved or self._is_output(file):
+            elif file in self._saved or self._is_excluded(file):
                 continue
             elif _is_ours(file, _VIEW_FORMATS):
                 logger.warning("%s: passed over, since relatum wrote it", file)
             else:
                 yield file
-        yield from (file for file in self._saved if not self._is_output(file))
+        yield from (file for file in self._saved if not self._is_excluded(file))
 
     def read(self, file: Path, options: ReadOptions) -> Iterator[tuple[Item, int]]:
-        repeated = 0
+        repeated, results = 0, set()
         for item, position in read_texts(file, options):
             if self._saved and not isinstance(item, InputError):
                 if file not in self._saved:
                     self._seen.update(_identities(item))
-                elif self._seen and not self._seen.isdisjoint(_identities(item, saved=True)):
-                    repeated += 1
-                    continue
+                elif self._seen or len(self._saved) > 1:
+                    copy = _digest(f"copy {item.id} {plain_text(item)}")
+                    if not self._seen.isdisjoint((copy, *_identities(item, saved=True))):
+                        repeated += 1
+                        continue
+                    results.add(copy)
             yield item, position
+        self._seen |= results
         if repeated:
             logger.warning("%s: passed over %d results whose texts are in the same folder", file, repeated)
 
-    def _is_output(self, file: Path) -> bool:
+    def _is_excluded(self, file: Path) -> bool:
+        if self._inner and not self._inner.isdisjoint((file, *file.parents)):
+            return True
         return any(is_same_file(file, output) for output in self._outputs)
+
+
+def _inner_inputs(paths: Sequence[Path]) -> defaultdict[Path, set[Path]]:
+    """For each folder, the other inputs that lie in it, spelt as a search of the folder spells them."""
+    folders = {path.resolve(): path for path in paths if _is_folder(path)}
+    inner = defaultdict[Path, set[Path]](set)
+    for path in (each.resolve() for each in paths if folders and each.exists()):
+        for outer in folders.keys() & path.parents:
+            inner[folders[outer]].add(folders[outer] / path.relative_to(outer))
+    return inner
 
 
 def _identities(item: Text | Document, *, saved: bool = False) -> Iterator[bytes]:

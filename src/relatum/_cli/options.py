@@ -21,6 +21,7 @@ from relatum._core.options import (
     Options,
 )
 from relatum._io.known import read_known
+from relatum._io.results.overwriting import check_not_input
 from relatum._io.texts import ReadOptions
 
 _Inputs = Annotated[
@@ -56,7 +57,6 @@ _INPUT_OPTIONS: _Flags = {
     "text_column": (str | None, "NAME", "The column or key that holds the text."),
     "id_column": (str | None, "NAME", "The column or key that holds the id."),
     "whole_page": (bool, None, "Read a web page with its menus and footers, not only its article."),
-    "any_language": (bool, None, "Read a text even if it is clearly not English."),
 }
 _MODEL_OPTIONS: _Flags = {
     "model": (str, "NAME|FOLDER", "en, the quicker fast, the more accurate large, or a model folder."),
@@ -73,6 +73,7 @@ _MODEL_OPTIONS: _Flags = {
     "device": (str, "NAME", DEVICE_HELP),
     "base": (str | None, "FOLDER", BASE_HELP),
     "max_characters": (int, "N", "Refuse a longer document."),
+    "any_language": (bool, None, "Read a text even if it is clearly not English."),
 }
 _DEFAULTS: dict[str, object] = {
     **{field.name: field.default for field in (*fields(ReadOptions), *fields(Options))},
@@ -89,7 +90,10 @@ def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
     def wrapper(model: str, **arguments: Any) -> None:
         chosen = {name: arguments.pop(name) for name in _MODEL_OPTIONS if name in arguments}
         chosen["without"] = tuple(chosen["without"] or ())
-        chosen["known"] = read_known(chosen["known"] or ())
+        table = chosen["known"]
+        if table and (output := arguments.get("output")):
+            check_not_input(Path(output), [table])
+        chosen["known"] = read_known(table or ())
         command(**arguments, model=model, options=Options(**chosen))
 
     return _with_flags(wrapper, _MODEL_OPTIONS, "Model", in_place_of=("model", "options"))

@@ -9,6 +9,10 @@ class InputError(RelatumError, ValueError):
     """A text or corpus cannot be read or processed."""
 
 
+class LanguageError(InputError):
+    """A text is clearly not English."""
+
+
 class ModelError(RelatumError):
     """A model is missing, damaged or of an unknown format."""
 

@@ -50,6 +50,7 @@ class Options:
     device: str = "cpu"
     base: str | None = None
     max_characters: int = 5_000_000
+    any_language: bool = False
 
     def __post_init__(self) -> None:
         require_choice("pronouns", self.pronouns, PRONOUN_RESOLVERS)

@@ -9,10 +9,12 @@ from spacy.tokens import Doc, SpanGroup
 from spacy.tokens import Span as TokenSpan
 
 from relatum._core.document import Document, Mention, Span
+from relatum._core.errors import LanguageError
 from relatum._core.options import Options
 from relatum._integrations.spacy_factory import CLUSTER_PREFIX
 from relatum._model.folder import read_model
 from relatum._pipeline.engine import Engine
+from relatum._pipeline.pipeline import passed_over
 from relatum._text.words import Words
 
 
@@ -26,9 +28,7 @@ class Component:
         self._engines: dict[int, Engine] = {}
 
     def __call__(self, doc: Doc) -> Doc:
-        engine = self._engine()
-        analysis = engine.analyse(_words(doc, engine.split(doc.text)))
-        document = engine.finish(analysis, engine.resolve(analysis))
+        document = self._read(doc)
         _set_clusters(doc, document)
         record = document.to_dict()
         doc._.relatum_resolved = record["resolved"]
@@ -38,6 +38,15 @@ class Component:
 
     def __reduce__(self) -> tuple[type["Component"], tuple[str, Options]]:
         return Component, (self._source, self._options)
+
+    def _read(self, doc: Doc) -> Document:
+        engine = self._engine()
+        try:
+            words = engine.split(doc.text)
+        except LanguageError as error:
+            return passed_over(doc.text, f"{doc.text[:30]!r}", error)
+        analysis = engine.analyse(_words(doc, words))
+        return engine.finish(analysis, engine.resolve(analysis))
 
     def _engine(self) -> Engine:
         """This process's own.

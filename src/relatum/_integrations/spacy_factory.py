@@ -41,6 +41,7 @@ Doc.set_extension("relatum_clusters", getter=_clusters, force=True)
         "min_confidence": Options.min_confidence,
         "threads": Options.threads,
         "max_characters": Options.max_characters,
+        "any_language": Options.any_language,
         "device": Options.device,
         "base": Options.base,
     },
@@ -55,6 +56,7 @@ def make_component(
     min_confidence: float | None,
     threads: int | None,
     max_characters: int,
+    any_language: bool,
     device: str,
     base: str | None,
 ) -> Callable[[Doc], Doc]:
@@ -67,6 +69,7 @@ def make_component(
         min_confidence=min_confidence,
         threads=threads,
         max_characters=max_characters,
+        any_language=any_language,
         device=device,
         base=base,
     )

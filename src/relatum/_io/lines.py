@@ -29,13 +29,22 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def decode(data: bytes, source: str) -> str:
-    return data.decode(encoding_of(data, source))
+    try:
+        return data.decode(encoding_of(data, source))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{source}:{line}: the file is UTF-8, but the byte {error.object[error.start]:#04x} is not; "
+            "mend that character"
+        ) from error
 
 
 def encoding_of(data: bytes, source: str) -> str:
     from charset_normalizer import from_bytes
 
     match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_NOISE, chunk_size=4096).best()
+    if (match is None or match.encoding == "cp1252") and _is_mostly_utf8(data):
+        return "utf_8_sig"
     if match is None or "\0" in str(match):
         raise InputError(
             f"{source}: is binary, or not UTF-8 text, Windows-1252, or UTF-16 with a byte-order mark; "
@@ -44,3 +53,10 @@ def encoding_of(data: bytes, source: str) -> str:
     if match.encoding == "cp1252":
         logger.warning("%s: read as Windows-1252", source)
     return "utf_8_sig" if match.encoding in ("ascii", "utf_8") else match.encoding
+
+
+def _is_mostly_utf8(data: bytes) -> bool:
+    """As Windows-1252, all its other accents and quotation marks would be spoilt for one bad byte's sake."""
+    text = data.decode(errors="ignore")
+    good, bad = len(text) - len(text.encode("ascii", "ignore")), len(data) - len(text.encode())
+    return good >= bad and "\0" not in text

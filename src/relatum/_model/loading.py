@@ -25,6 +25,7 @@ def load(
     device: str = Options.device,
     base: str | os.PathLike[str] | None = None,
     max_characters: int = Options.max_characters,
+    any_language: bool = False,
 ) -> Pipeline:
     """Load a model. Nothing is downloaded, except once the base encoder of "large".
 
@@ -48,6 +49,7 @@ def load(
         device: Where "large" runs: "cpu", "cuda", "cuda:1" or "mps".
         base: A folder with the base encoder of "large", in place of the download.
         max_characters: Refuse a longer text.
+        any_language: Read a text even if it is clearly not English.
 
     Raises:
         InputError: The known entities cannot be read.
@@ -74,5 +76,6 @@ def load(
         device=device,
         base=None if base is None else os.fspath(base),
         max_characters=max_characters,
+        any_language=any_language,
     )
     return Pipeline(Engine(read_model(model if isinstance(model, str) else Path(model)), options))

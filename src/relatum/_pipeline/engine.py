@@ -21,6 +21,7 @@ from relatum._pipeline.known import with_known_names
 from relatum._pipeline.model import Model
 from relatum._pipeline.spare_names import relate_with_spare_names
 from relatum._text.input import Text, locate_mentions, read_words
+from relatum._text.language import require_english
 from relatum._text.words import Words
 
 
@@ -56,7 +57,10 @@ class Engine:
         return self.finish(analysis, resolution, document_id)
 
     def split(self, text: Text, speakers: Sequence[str | None] | None = None) -> Words:
-        return read_words(text, speakers, self.options.max_characters)
+        words = read_words(text, speakers, self.options.max_characters)
+        if not (self.options.any_language or words.segmented):
+            require_english(words.cleaned)
+        return words
 
     def analyse(self, words: Words, mentions: Iterable[Span] | None = None) -> Analysis:
         with one_blas_thread():

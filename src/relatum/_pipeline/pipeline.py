@@ -1,13 +1,18 @@
 """The Python interface."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import TYPE_CHECKING
 
 from relatum._core.document import Document
+from relatum._core.errors import LanguageError
 
 if TYPE_CHECKING:
     from relatum._pipeline.engine import Engine
     from relatum._pipeline.streams.stream import Stream
+
+logger = logging.getLogger(__name__)
 
 
 class Pipeline:
@@ -34,19 +39,34 @@ class Pipeline:
             mentions: (start, end) offsets into the document's text, to use instead of finding mentions.
 
         Raises:
-            InputError: The text is longer than `max_characters` or is not valid Unicode, or the words,
-                speakers or mentions are malformed.
+            InputError: The text is longer than `max_characters`, is not valid Unicode or is clearly not
+                English, or the words, speakers or mentions are malformed.
         """
         return self._engine.read(text, id, speakers=speakers, mentions=mentions)
 
     def pipe(self, texts: Iterable[str | Sequence[Sequence[str]]]) -> Iterator[Document]:
-        """One document for each text, lazily and in order."""
+        """One document for each text, lazily and in order.
+
+        A text that is clearly not English does not stop the rest. It gets a warning and no entities.
+        """
         if isinstance(texts, str):
             raise TypeError("pipe takes several texts; call the pipeline itself for one")
-        return map(self, texts)
+        return map(self._one_of_many, count(1), texts)
+
+    def _one_of_many(self, number: int, text: str | Sequence[Sequence[str]]) -> Document:
+        try:
+            return self(text)
+        except LanguageError as error:
+            return passed_over(str(text), f"text {number}", error)
 
     def stream(self) -> "Stream":
         """A new conversation, to be fed turn by turn."""
         from relatum._pipeline.streams.stream import Stream
 
         return Stream(self._engine)
+
+
+def passed_over(text: str, name: str, error: LanguageError) -> Document:
+    """The result of a text that is refused among others, which the caller must still get."""
+    logger.warning("%s is left as it is: %s", name, error)
+    return Document(id=None, text=text, entities=(), relations=(), replacements=(), _resolved=text)

@@ -15,11 +15,15 @@ def check_output(output: Path, format: str, inputs: Iterable[Path | IO[Any]] = (
         raise OptionError(f"{output} is a folder; give -o a file")
     if not output.parent.is_dir():
         raise OptionError(f"cannot write {output}: there is no folder {output.parent}")
-    if output.is_file() and any(is_same_file(output, each) for each in inputs):
-        raise OptionError(f"{output} is also an input; write the results somewhere else")
+    check_not_input(output, inputs)
     if not force and not is_replaceable(output, format):
         doubt = "may be a text of your own" if format == "text" else f"is not relatum's {format} output"
         raise OptionError(f"{output} exists and {doubt}; give -o another name, or --force to replace it")
+
+
+def check_not_input(output: Path, inputs: Iterable[Path | IO[Any]]) -> None:
+    if output.is_file() and any(is_same_file(output, each) for each in inputs):
+        raise OptionError(f"{output} is also an input; write the results somewhere else")
 
 
 def nothing_to_write(earlier: Path | None) -> InputError:

@@ -9,9 +9,7 @@ from pkgutil import resolve_name
 from relatum._core.errors import InputError, RelatumError
 from relatum._core.extras import require
 from relatum._io.folders import search, walk
-from relatum._io.texts.language import other_language
 from relatum._io.texts.source import STANDARD_INPUT, Item, ReadOptions, Source, Text, name_of, opened
-from relatum._text.blocks import BlockText
 
 __all__ = [
     "STANDARD_INPUT",
@@ -72,7 +70,7 @@ def read_texts(path: Path, options: ReadOptions) -> Iterator[tuple[Item, int]]:
     try:
         with opened(path, options) as source:
             for item in _reader(path)(source):
-                yield item if options.any_language else _if_english(item), source.position
+                yield item, source.position
     except InputError as error:
         yield error, 0
     except RelatumError as error:  # a missing extra
@@ -91,17 +89,6 @@ def _reader(path: Path) -> Callable[[Source], Iterator[Item]]:
         require("formats", *_NEEDING_THE_EXTRA[name])
     reader: Callable[[Source], Iterator[Item]] = resolve_name(f"{__name__}.{name}")
     return reader
-
-
-def _if_english(item: Item) -> Item:
-    if isinstance(item, Text) and isinstance(item.text, str | BlockText):
-        language = other_language(item.text if isinstance(item.text, str) else item.text.text)
-        if language:
-            return InputError(
-                f'{item.source}: is not in English (it looks like "{language}"); '
-                "translate it, or read it as English with --any-language"
-            )
-    return item
 
 
 def _is_folder(path: Path) -> bool:

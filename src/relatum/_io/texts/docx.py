@@ -24,6 +24,7 @@ _UNREAD_FOLDERS = {
     "embeddings": "embedded files",
 }
 _STYLE_MAP = "p[style-name='Title'] => h1:fresh\np[style-name='Subtitle'] => h2:fresh"
+_DROPPED = "dropped"
 _OFF = ("0", "false", "off")
 
 
@@ -72,6 +73,7 @@ def _prepared(source: Source, archive: Archive, unread: set[str]) -> BytesIO:
         for name in names:
             if _TEXT_PART.fullmatch(name):
                 part = archive.xml(name)
+                _drop_empty(part)
                 _simplify_runs(part, hidden_styles, unread)
                 _simplify_objects(part)
                 length += sum(len(text.text or "") for text in part.iter("{*}t"))
@@ -81,6 +83,26 @@ def _prepared(source: Source, archive: Archive, unread: set[str]) -> BytesIO:
             elif _OTHER_PART.fullmatch(name):
                 file.writestr(name, etree.tostring(archive.xml(name)))
     return copy
+
+
+def _drop_empty(part: Element) -> None:
+    """Of several empty paragraphs the first stays, since it may end one whose own mark was deleted."""
+    word = _namespace(part)
+    for run in part.iter(f"{word}r"):
+        if _is_empty(run, f"{word}rPr"):
+            run.tag = _DROPPED
+    etree.strip_elements(part, _DROPPED)
+    last_empty = None
+    for paragraph in part.iter(f"{word}p"):
+        if _is_empty(paragraph, f"{word}pPr"):
+            if last_empty is not None and paragraph.getprevious() is last_empty:
+                paragraph.tag = _DROPPED
+            last_empty = paragraph
+    etree.strip_elements(part, _DROPPED)
+
+
+def _is_empty(element: Element, format_tag: str) -> bool:
+    return all(child.tag == format_tag for child in element)
 
 
 def _simplify_runs(part: Element, hidden_styles: set[str], unread: set[str]) -> None:

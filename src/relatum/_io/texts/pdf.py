@@ -11,7 +11,7 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw
 
-from relatum._io.texts.pdf_layout import Line, Word, body_lines
+from relatum._io.texts.pdf_layout import Box, Line, Word, body_lines, header_and_footer
 from relatum._io.texts.pdf_paragraphs import pdf_blocks
 from relatum._io.texts.source import CHUNK, Item, Source
 from relatum._io.texts.visibility import SUPERSCRIPTS
@@ -25,9 +25,6 @@ _RAISED_SIZE = 0.85
 _FULL_PAGE = 10_000
 _SHARE_OF_BODY = 0.9
 """The rest of a page's characters are line ends and running headers, which the limit does not count."""
-
-_Box = tuple[float, float, float, float]
-"""Left, top, right and bottom, with y growing down the page."""
 
 
 def read_pdf(source: Source) -> Iterator[Item]:
@@ -50,11 +47,22 @@ def _pages(source: Source) -> Iterator[list[Line]]:
             if len(document) * _FULL_PAGE > source.options.max_characters:
                 deque(_layers(source, document), maxlen=0)
             for number, layer in enumerate(_layers(source, document)):
-                yield list(_lines(source, layer, number))
+                lines = list(_lines(source, layer, number))
+                yield _without_margins(source, layer, lines) if len(document) == 1 and lines else lines
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise source.error("needs a password; save a copy without one") from error
         raise source.error(f"not a PDF that can be read ({error}); save it again, or as text") from error
+
+
+def _without_margins(source: Source, layer: Any, lines: list[Line]) -> list[Line]:
+    """A header that cannot recur is told only by its place, so the user hears of it."""
+    left, bottom, right, top = layer.page.get_bbox()
+    outside = header_and_footer(lines, _turned((left, -top, right, -bottom), _quarter_turns(layer)))
+    if outside:
+        texts = ", ".join(f'"{line.text}"' for line in outside)
+        source.warn(f"not read, as a header or footer: {texts}")
+    return [line for line in lines if line not in outside]
 
 
 def _layers(source: Source, document: Any) -> Iterator[Any]:
@@ -87,7 +95,7 @@ def _lines(source: Source, layer: Any, page: int) -> Iterator[Line]:
         yield Line.of(words, page)
 
 
-def _word(source: Source, match: re.Match[str], box_at: Callable[[int], _Box]) -> Word:
+def _word(source: Source, match: re.Match[str], box_at: Callable[[int], Box]) -> Word:
     (left, top, _, bottom), last = box_at(match.start()), box_at(match.end() - 1)
     text = match[0].replace("\x02", "-")
     if (
@@ -105,18 +113,26 @@ def _word(source: Source, match: re.Match[str], box_at: Callable[[int], _Box]) -
     return Word(text, left, top, last[2], bottom)
 
 
-def _upright_boxes(layer: Any) -> Callable[[int], _Box]:
+def _upright_boxes(layer: Any) -> Callable[[int], Box]:
     """Each character's box, on the page turned so that most of its text runs from left to right."""
-    handle, count, box = layer.raw, layer.count_chars(), raw.FS_RECTF()
-    angles = [raw.FPDFText_GetCharAngle(handle, at) for at in range(0, count, count // 20 + 1)]
-    quarters = [round(angle / (math.pi / 2)) % 4 for angle in angles]
-    turns = max(range(4), key=quarters.count)
+    handle, box, turns = layer.raw, raw.FS_RECTF(), _quarter_turns(layer)
 
-    def box_at(index: int) -> _Box:
+    def box_at(index: int) -> Box:
         raw.FPDFText_GetLooseCharBox(handle, index, box)
-        left, top, right, bottom = box.left, -box.top, box.right, -box.bottom
-        for _ in range(turns):
-            left, top, right, bottom = top, -right, bottom, -left
-        return left, top, right, bottom
+        return _turned((box.left, -box.top, box.right, -box.bottom), turns)
 
     return box_at
+
+
+def _quarter_turns(layer: Any) -> int:
+    count = layer.count_chars()
+    angles = [raw.FPDFText_GetCharAngle(layer.raw, at) for at in range(0, count, count // 20 + 1)]
+    quarters = [round(angle / (math.pi / 2)) % 4 for angle in angles]
+    return max(range(4), key=quarters.count)
+
+
+def _turned(box: Box, turns: int) -> Box:
+    left, top, right, bottom = box
+    for _ in range(turns):
+        left, top, right, bottom = top, -right, bottom, -left
+    return left, top, right, bottom

@@ -20,6 +20,11 @@ _WORDS_IN_A_COLUMN_OF_PROSE = 4
 _GAP_BETWEEN_CELLS = 1.2
 _GAP_AT_A_MARGIN = 0.6
 _MOST_RUNS_TO_SORT = 200
+_WIDEST_MARGIN = 60
+"""In points. Word processors set headers within this of the page's edge, and the body beyond it."""
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, with y growing down the page."""
 
 
 class Word(NamedTuple):
@@ -97,6 +102,21 @@ def body_lines(pages: list[list[Line]]) -> list[Line]:
         for page in pages
         for line in _ordered([*_columns_apart([each for each in page if each not in running])])
     ]
+
+
+def header_and_footer(lines: list[Line], page: Box) -> list[Line]:
+    """Of a single page: small lines that stand apart, nearer to its edge than the text's left side does."""
+    left, top, _, bottom = page
+    margin = min(min(line.left for line in lines) - left, _WIDEST_MARGIN)
+    largest = _LARGEST_IN_A_MARGIN * median(line.size for line in lines)
+    found = [
+        line
+        for line in dict.fromkeys(_margin_lines(lines))
+        if (line.bottom < top + margin or line.bottom - line.size > bottom - margin)
+        and line.size < largest
+        and not _PAGE_NUMBER.fullmatch(line.text)
+    ]
+    return found if len(found) < len(lines) else []
 
 
 def _running_lines(pages: list[list[Line]]) -> set[Line]:

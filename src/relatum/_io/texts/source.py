@@ -50,8 +50,6 @@ class ReadOptions:
     """Whether a record that `extract` wrote comes as a `Document`, or as a text to read again."""
     whole_page: bool = False
     """Whether a web page is read with its menus and footers."""
-    any_language: bool = False
-    """Whether a text that is not English is read all the same."""
 
     @property
     def max_markup_bytes(self) -> int:

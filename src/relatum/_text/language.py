@@ -2,6 +2,8 @@
 
 import re
 
+from relatum._core.errors import LanguageError
+
 _WORD = re.compile(r"[^\W\d_]+")
 # Frequent in English, and rare in the other languages that share its alphabet.
 _ENGLISH_WORDS = frozenset(
@@ -18,6 +20,14 @@ _SAMPLES, _SAMPLE_LENGTH = 5, 1000
 _FEWEST_LETTERS = 12
 _LEAST_LOG_ODDS = 20
 _NEAR_ENGLISH = ("pcm", "sco", "zxx")  # Nigerian Pidgin, Scots, and no language at all
+
+
+def require_english(text: str) -> None:
+    if language := other_language(text):
+        raise LanguageError(
+            f'the text is not in English (it looks like "{language}"); '
+            "translate it, or read it as English with --any-language (any_language=True)"
+        )
 
 
 def other_language(text: str) -> str | None:
