@@ -1,4 +1,5 @@
 import errno
+import gzip
 import hashlib
 import json
 import shutil
@@ -20,6 +21,15 @@ def folder(tmp_path):
     return shutil.copytree(SHIPPED / "en", tmp_path / "model")
 
 
+def unpacked(folder):
+    """Without the manifest's checksums, since builds of zlib compress differently."""
+    return {
+        path.name.removesuffix(".gz"): (gzip.decompress if path.suffix == ".gz" else bytes)(path.read_bytes())
+        for path in folder.iterdir()
+        if path.name != MANIFEST
+    }
+
+
 def edit_json(path, change):
     content = json.loads(path.read_bytes())
     change(content)
@@ -36,7 +46,8 @@ def test_a_shipped_model_is_small_and_credited(name):
 
 def test_saving_gives_the_same_model(nlp, tmp_path):
     write_model(read_model("en"), tmp_path / "copy", (SHIPPED / "en" / CARD).read_text(encoding="utf-8"))
-    assert contents(tmp_path / "copy") == contents(SHIPPED / "en")
+    assert unpacked(tmp_path / "copy") == unpacked(SHIPPED / "en")
+    assert read_model(tmp_path / "copy").about == read_model("en").about
     assert relatum.load(tmp_path / "copy")(TEXT) == nlp(TEXT)
 
 

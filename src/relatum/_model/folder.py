@@ -1,5 +1,6 @@
 """The model folder. `docs/architecture.md` describes its files."""
 
+import gzip
 import hashlib
 import json
 from collections.abc import Mapping
@@ -32,6 +33,8 @@ CARD = "MODEL_CARD.md"
 
 _GRAPH, _ADAPTERS = "encoder.onnx", "adapters.safetensors"
 """A folder has one of the two."""
+_COMPRESSED = ("pronouns.json", "relations.safetensors")
+"""Written as NAME.gz, at less than half the size. The other large files would gain little and load slowly."""
 
 
 def read_model(source: str | Path) -> Model:
@@ -69,6 +72,8 @@ def write_model(model: Model, folder: Path, card: str) -> None:
     """Write the folder, or leave it as it was."""
     require_replaceable(folder)
     files = _files(model)
+    for name in _COMPRESSED:
+        files[f"{name}.gz"] = gzip.compress(files.pop(name), compresslevel=6, mtime=0)
     checksums = {name: _checksum(content) for name, content in files.items()}
     manifest = _json({"format": FORMAT, "about": model.about, "files": checksums}, indent=1)
     with replacing_folder(folder) as draft:
@@ -139,11 +144,12 @@ def _read_checked(folder: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
         )
     files = {}
     for name, checksum in manifest["files"].items():
-        files[name] = (folder / Path(name).name).read_bytes()
-        if _checksum(files[name]) != checksum:
+        content = (folder / Path(name).name).read_bytes()
+        if _checksum(content) != checksum:
             raise ModelError(
                 f"{folder / name} is damaged: its checksum is wrong; restore or reinstall the model"
             )
+        files[name.removesuffix(".gz")] = gzip.decompress(content) if name.endswith(".gz") else content
     return manifest, files
 
 
