@@ -73,8 +73,6 @@ class StackSettings:
     """Of a relation."""
     least_feature_count: int
     """Of the relation models, whose size it bounds."""
-    added_scales: Mapping[str, float] = field(default_factory=dict)
-    """Added to the fitted scales of `fhmm`."""
     pronoun_tables: str | None = None
     """A model whose tables to keep. They use no evidence about links, so they suit any encoder."""
 

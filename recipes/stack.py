@@ -14,7 +14,6 @@ from relatum._coref.hybrid import HybridModel, Thresholds
 from relatum._coref.name_features import NameGraph
 from relatum._model.folder import read_model
 from relatum._pipeline.model import EncoderParts, Model
-from relatum._pipeline.resolvers import PronounModels
 from relatum._text.words import Words
 from relatum._training.coreference import Labelled, fit_antecedent_weights, fit_partition_weights
 from relatum._training.pronouns import GoldDiscourse
@@ -38,7 +37,7 @@ def stacked(encoder: EncoderParts, analyser: Analyser, settings: StackSettings, 
         tables = read_model(settings.pronoun_tables).pronouns
     else:
         tables = fit_pronoun_tables(list(gold_discourses(analyser, mix)), PRONOUN_PENALTIES)
-    pronouns = _with_added_scales(with_scales(tables, held_out, hybrid), settings.added_scales)
+    pronouns = with_scales(tables, held_out, hybrid)
     logger.info("fitting the relation models")
     relations = fit_relations(
         held_out_pairs(analyser, mix),
@@ -82,11 +81,6 @@ def fit_coreference(documents: Sequence[Labelled], thresholds: Mapping[str, Thre
         antecedent_weights=fit_antecedent_weights(documents),
         thresholds=thresholds,
     )
-
-
-def _with_added_scales(models: PronounModels, added: Mapping[str, float]) -> PronounModels:
-    scales = {name: scale + added.get(name, 0) for name, scale in models.fhmm.scales.items()}
-    return replace(models, fhmm=models.fhmm._replace(scales=scales))
 
 
 def with_opening_biases(hybrid: HybridModel, biases: Mapping[str, float]) -> HybridModel:
