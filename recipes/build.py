@@ -61,7 +61,8 @@ def train(network: Network, recipe: Recipe, mix: Mix, dev: DevScorer, checkpoint
         if teacher.labels != network.labels:
             raise OptionError(f"{settings.teacher} has other labels than this recipe's data; build it again")
         teaching = Teaching(teacher, mix.draw_taught, settings.steps, settings.weight)
-    train_network(network, mix.draw, recipe.schedule, checkpoint, teaching, log_scores)
+    loaders = 2 if torch.cuda.is_available() and sys.platform == "linux" else 0
+    train_network(network, mix.draw, recipe.schedule, checkpoint, teaching, log_scores, loaders)
 
 
 def finish(encoder: EncoderParts, recipe: Recipe, mix: Mix, output: Path) -> None:

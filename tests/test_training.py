@@ -1,6 +1,7 @@
 """The encoder's training and export, on a tiny random BERT."""
 
 import copy
+import sys
 
 import numpy as np
 import pytest
@@ -75,9 +76,11 @@ def network(shipped, pieces):
 
 @pytest.fixture
 def train(tmp_path):
-    def train(network, steps, sample=lambda _: [EXAMPLE, PARTLY_LABELLED], checkpoint="a.pt", every=1000):
+    def train(
+        network, steps, sample=lambda _: [EXAMPLE, PARTLY_LABELLED], checkpoint="a.pt", every=1000, **more
+    ):
         schedule = Schedule(steps, encoder_rate=3e-3, head_rate=3e-3, warm_up_steps=5)
-        train_network(network, sample, schedule, Checkpoint(tmp_path / checkpoint, every=every))
+        train_network(network, sample, schedule, Checkpoint(tmp_path / checkpoint, every=every), **more)
 
     return train
 
@@ -124,10 +127,10 @@ def test_every_head_learns_what_inference_then_reads(network, train):
 def test_an_interrupted_run_resumes_to_the_same_weights(network, train):
     interrupted, resumed = copy.deepcopy(network), copy.deepcopy(network)
     train(network, steps=4, sample=lambda _: [EXAMPLE], checkpoint="whole.pt")
-    batches = iter([[EXAMPLE]] * 3)
-    with pytest.raises(StopIteration):
-        train(interrupted, steps=4, sample=lambda _: next(batches), every=2)
-    train(resumed, steps=4, sample=lambda _: [EXAMPLE])
+    batches = [[EXAMPLE]] * 3
+    with pytest.raises(IndexError, match="empty list"):
+        train(interrupted, steps=4, sample=lambda _: batches.pop(), every=2)
+    train(resumed, steps=4, sample=lambda _: [EXAMPLE], loaders=int(sys.platform == "linux"))
     torch.testing.assert_close(resumed.state_dict(), network.state_dict(), rtol=0, atol=0)
     with pytest.raises(OptionError, match="other settings"):
         train(resumed, steps=5)

@@ -2,17 +2,20 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import torch
+from torch.utils.data import DataLoader, Dataset
 
 from relatum._core.errors import ModelError, OptionError
 from relatum._core.files import replacing
 from relatum._network.encoder import Encoding
+from relatum._network.subwords import Window
 from relatum._network.torch_encoder import mixed_precision
 from relatum._training.batch import TrainingBatch, plain_windows
 from relatum._training.distillation import Lesson, Side
@@ -66,6 +69,14 @@ class Checkpoint(NamedTuple):
     every: int = 50
 
 
+class _Draw(NamedTuple):
+    labelled: TrainingBatch
+    plain: TrainingBatch | None
+    teachers_windows: list[Window]
+    """The plain batch in the teacher's subwords."""
+    random: np.random.Generator
+
+
 def train_network(
     network: Network,
     sample: Sampler,
@@ -73,8 +84,12 @@ def train_network(
     checkpoint: Checkpoint,
     teaching: Teaching | None = None,
     after_checkpoint: Callable[[int], None] = lambda steps: None,
+    loaders: int = 0,
 ) -> None:
-    """Train `network` in place, on a GPU if there is one, carrying on from `checkpoint` if it exists."""
+    """Train `network` in place, on a GPU if there is one, carrying on from `checkpoint` if it exists.
+
+    `loaders` forked processes draw the examples, for which a GPU would otherwise wait half of the time.
+    """
     device = training_device()
     network.to(device).train()
     network.encoder.freeze(schedule.frozen_layers)
@@ -89,16 +104,26 @@ def train_network(
     if teaching:
         teaching.teacher.to(device).eval().requires_grad_(False)
     recent: defaultdict[str, list[torch.Tensor]] = defaultdict(list)
-    for step in range(_resume(checkpoint, network, optimiser, schedule), schedule.steps):
-        # Each step has its own seed, so a resumed run is the run that was interrupted.
-        random = np.random.default_rng([schedule.seed, step])
+    steps = range(_resume(checkpoint, network, optimiser, schedule), schedule.steps)
+    draws: Iterable[_Draw] = DataLoader(
+        cast("Dataset[int]", steps),
+        batch_size=None,
+        collate_fn=partial(_draw, network, sample, schedule, teaching),
+        num_workers=loaders,
+        multiprocessing_context="fork" if loaders else None,
+    )
+    for step, (labelled, plain, teachers_windows, random) in zip(steps, draws, strict=True):
         torch.manual_seed(random.integers(2**63))
         optimiser.zero_grad()
-        batch, encoding = _encoded(network, sample(random), schedule.masked_share, random)
-        losses = Objective(heads, network.labels, batch, encoding).losses()
+        losses = Objective(heads, network.labels, labelled, _encoded(network, labelled.windows)).losses()
         torch.autograd.backward(schedule.total(losses))
-        if teaching and step < teaching.steps:
-            taught = _taught_losses(network, heads, teaching, random)
+        if teaching and plain:
+            teacher = teaching.teacher
+            sides = (
+                Side(heads, _encoded(network, plain.windows)),
+                Side(TrainableHeads(teacher.head_weights(), dropout=0), _encoded(teacher, teachers_windows)),
+            )
+            taught = dict(Lesson(*sides, network.labels, plain, random).losses())
             torch.autograd.backward(teaching.weight * schedule.total(taught))
             losses |= {f"taught {name}": loss for name, loss in taught.items()}
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
@@ -131,25 +156,28 @@ def training_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def _encoded(
-    network: Network, examples: list[Example], masked_share: float, random: np.random.Generator
-) -> tuple[TrainingBatch, Encoding]:
-    batch = TrainingBatch.of(
-        examples, network.splitter, network.lexemes, network.windowing, masked_share, random
-    )
-    with mixed_precision(training_device()):
-        return batch, network.encoder(batch.windows)
+def _draw(
+    network: Network, sample: Sampler, schedule: Schedule, teaching: Teaching | None, step: int
+) -> _Draw:
+    def batch(examples: list[Example], masked_share: float) -> TrainingBatch:
+        return TrainingBatch.of(
+            examples, network.splitter, network.lexemes, network.windowing, masked_share, random
+        )
 
-
-def _taught_losses(
-    network: Network, heads: TrainableHeads, teaching: Teaching, random: np.random.Generator
-) -> dict[str, torch.Tensor]:
+    # Each step has its own seed, so a resumed run is the run that was interrupted.
+    random = np.random.default_rng([schedule.seed, step])
+    labelled = batch(sample(random), schedule.masked_share)
+    if not teaching or step >= teaching.steps:
+        return _Draw(labelled, None, [], random)
     teacher, examples = teaching.teacher, teaching.sample(random)
-    batch, encoding = _encoded(network, examples, 0, random)
     windows = plain_windows(examples, teacher.splitter, teacher.windowing)
+    return _Draw(labelled, batch(examples, 0), windows, random)
+
+
+def _encoded(network: Network, windows: Sequence[Window]) -> Encoding:
     with mixed_precision(training_device()):
-        taught = Side(TrainableHeads(teacher.head_weights(), dropout=0), teacher.encoder(windows))
-    return dict(Lesson(Side(heads, encoding), taught, network.labels, batch, random).losses())
+        encoding: Encoding = network.encoder(windows)
+    return encoding
 
 
 def _resume(
