@@ -14,7 +14,8 @@ from typing import get_args
 
 import relatum
 from relatum._graph.building import build_graph
-from relatum._graph.files import Format, save
+from relatum._graph.files import save
+from relatum._graph.graph import Format
 
 ARTICLE = Path(__file__).parent.parent / "examples" / "article.txt"
 SIZES = (500, 4000)

@@ -73,7 +73,7 @@ def across_documents(
     names: Sequence[Sequence[GoldName]],
 ) -> tuple[float, float]:
     """A gold entity with a Wikipedia link is represented by the entity that has most of its names."""
-    occurrences = [each for one in documents for each in occurrences_in(str(one.id), one, one.relations)]
+    occurrences = [each for one in documents for each in occurrences_in(str(one.id), one, ())]
     node_of = {(each.document, each.entity): n for n, node in enumerate(merged(occurrences)) for each in node}
     items = []
     for article, found_names in zip(articles, names, strict=True):

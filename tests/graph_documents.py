@@ -3,6 +3,7 @@
 import re
 
 from relatum import Document, Entity, Evidence, Mention, Relation, Span
+from relatum._core.ace_view import facts_of
 from relatum._names.mentions import plain_aliases
 
 
@@ -29,7 +30,10 @@ def document(identifier, entities, relations=()):
         name, aliases = mentions[0].text, plain_aliases(mentions[0].text, mentions)
         built.append(Entity(id=index, name=name, type=kind, aliases=aliases, mentions=tuple(mentions)))
     related = tuple(_relation(built, len(text), *relation) for relation in relations)
-    return Document(id=identifier, text=text, entities=tuple(built), relations=related, _resolved=text)
+    facts = facts_of(related, {entity.id: entity.type for entity in built})
+    return Document(
+        id=identifier, text=text, entities=tuple(built), facts=facts, relations=related, _resolved=text
+    )
 
 
 def _mention(phrase, start):

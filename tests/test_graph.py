@@ -1,9 +1,10 @@
-"""Merging entities and relations across documents."""
+"""Merging entities across documents."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import relatum
 from relatum._graph import merging
 from relatum._graph.building import build_graph
 from tests.graph_documents import document, organization, person
@@ -100,7 +101,7 @@ def test_namesakes_within_a_document_stay_apart():
         [document("a", places, [(1, "PART-WHOLE.geographical", 0, 0.9)]), document("b", places[:1])]
     )
     assert sorted((node.documents, node.mentions) for node in graph.nodes) == [(("a",), 1), (("a", "b"), 3)]
-    assert graph.edges[0].head != graph.edges[0].tail
+    assert graph.edges[0].subject != graph.edges[0].object
 
 
 def test_a_node_has_the_aliases_of_all_its_documents():
@@ -114,45 +115,18 @@ def test_a_node_has_the_aliases_of_all_its_documents():
 
 
 def test_a_description_is_a_node_only_with_a_relation_and_is_never_merged():
-    entities = [person("Ada Voss"), organization("the firm"), person("the porter"), ("time", "Monday")]
+    entities = [
+        person("Ada Voss"),
+        organization("the firm", "the firm"),
+        person("the porter"),
+        ("time", "Monday"),
+    ]
     graph = build_graph(document(name, entities, [(0, "ORG-AFF.employment", 1, 0.9)]) for name in "ab")
     assert [(node.name, node.aliases) for node in graph.nodes] == [
         ("Ada Voss", ("Ada Voss",)),
         *[("the firm", ())] * 2,
     ]
     assert len(graph.edges) == 2
-
-
-def test_an_edge_keeps_every_document_and_takes_the_surest_label():
-    entities = [person("Ada Voss"), organization("Halden")]
-    claims = {"a": ("ORG-AFF.employment", 0.6), "b": ("ORG-AFF.founder", 0.9)}
-    documents = [document(name, entities, [(0, label, 1, sure)]) for name, (label, sure) in claims.items()]
-    (edge,) = build_graph(documents).edges
-    assert (edge.type, edge.subtype, edge.confidence, edge.documents) == (
-        "ORG-AFF",
-        "founder",
-        0.9,
-        ("a", "b"),
-    )
-    assert [(each.document, each.subtype, each.confidence) for each in edge.evidence] == [
-        ("a", "employment", 0.6),
-        ("b", "founder", 0.9),
-    ]
-    assert all(documents[0].text[each.start : each.end] == each.sentence for each in edge.evidence)
-
-
-@pytest.mark.parametrize(("label", "count"), [("PER-SOC.family", 1), ("PHYS.near", 1), ("PHYS.located", 2)])
-def test_only_a_symmetric_relation_is_the_same_in_both_directions(label, count):
-    people = [person("Ada Voss"), person("Tom Voss")]
-    documents = [document("a", people, [(0, label, 1, 0.9)]), document("b", people, [(1, label, 0, 0.8)])]
-    assert len(build_graph(documents).edges) == count
-
-
-def test_a_detail_is_kept_when_a_surer_statement_has_none():
-    people = [person("Ada Voss"), person("Tom Voss")]
-    claims = [(0, "PER-SOC.family", 1, 0.9), (0, "PER-SOC.family.spouse", 1, 0.7)]
-    (edge,) = build_graph(document(index, people, [claim]) for index, claim in enumerate(claims)).edges
-    assert (edge.detail, edge.confidence) == ("spouse", 0.9)
 
 
 def test_repeated_document_ids_are_numbered_with_a_warning(caplog):
@@ -190,10 +164,10 @@ PEOPLE = st.builds(
 @given(st.lists(st.lists(PEOPLE, min_size=2, max_size=2), max_size=8), st.randoms())
 def test_merging_loses_nothing_and_ignores_the_order_of_documents(casts, random):
     documents = [document(index, cast, [(0, "PER-SOC.family", 1, 0.9)]) for index, cast in enumerate(casts)]
-    graph = build_graph(documents)
-    assert build_graph(random.sample(documents, len(documents))) == graph
+    graph = relatum.graph(documents, unnamed=True)
+    assert relatum.graph(random.sample(documents, len(documents)), unnamed=True) == graph
     assert len({node.id for node in graph.nodes}) == len(graph.nodes)
     assert sum(len(set(node.documents)) for node in graph.nodes) == 2 * len(casts)
     assert sum(len(edge.evidence) for edge in graph.edges) == len(casts)
-    assert all(edge.head != edge.tail for edge in graph.edges)
+    assert all(edge.subject != edge.object for edge in graph.edges)
     assert not any({"Ada M. Voss", "Ada T. Voss"} <= set(node.aliases) for node in graph.nodes)

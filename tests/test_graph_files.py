@@ -8,21 +8,29 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from xml.etree import ElementTree
 
 import ladybug
 import networkx as nx
+import pyarrow.parquet
 import pytest
 import rdflib
 
+import relatum
 from relatum._graph import neo4j
 from relatum._io.results.jsonl import json_line
+from relatum._io.results.parquet import write_parquet
+from tests.fact_documents import deals, named, stated
 from tests.graph_documents import document, organization, person
 
-CAST = [person("Ada Voss", "Dr. Voss"), organization("Halden"), person("Tom Voss")]
-DOCUMENTS = [
-    document("a", CAST, [(0, "ORG-AFF.founder", 1, 0.9), (0, "PER-SOC.family.spouse", 2, 0.8)]),
-    document("b", CAST[:2], [(0, "ORG-AFF.employment", 1, 0.6), (0, "ART.owner", 1, 0.5)]),
-]
+FOUNDING = named(
+    "{0:Mara Quell} founded {1:Orbell}. {0:Quell} married {2:Tom Voss}.",
+    id="b",
+    types={1: "organization"},
+)
+DOCUMENTS = [deals("a"), stated(stated(FOUNDING, 0, "founded", 1), 0, "spouse_of", 2, confidence=0.8)]
+FILES = ["g.graphml", "g.ttl", "g.cypher", "g.csv", "g.parquet"]
+SALE = "Norvik sold Talmer to Orbell in 2019 for $4m."
 NEO4J_FIELD = re.compile(r"\w*:(ID|LABEL|START_ID|END_ID|TYPE)|\w+(:(long|double|string)(\[\])?)?")
 
 
@@ -38,7 +46,9 @@ def graph(run, monkeypatch):
     monkeypatch.delattr("relatum._batch.work.read_model")
 
     def graph(output, *flags):
-        assert run("graph", "saved.jsonl", "-o", output, *flags) == (0, "", "")
+        status, printed, errors = run("graph", "saved.jsonl", "-o", output, *flags)
+        assert (status, printed) == (0, "")
+        assert not errors or "needs finish.cypher" in errors
         return Path(output)
 
     return graph
@@ -49,7 +59,7 @@ def save(documents):
 
 
 def rows(path):
-    with path.open(encoding="utf-8", newline="") as stream:
+    with path.open(encoding="utf-8-sig", newline="") as stream:
         return list(csv.DictReader(stream, strict=True))
 
 
@@ -62,90 +72,177 @@ def imported(script, query):
     database = ladybug.Connection(ladybug.Database(":memory:", buffer_pool_size=1 << 27, max_db_size=1 << 30))
     database.execute(
         "CREATE NODE TABLE Entity (id STRING PRIMARY KEY, name STRING, type STRING, aliases STRING[], "
-        "documents STRING[], mentions INT64, key STRING)"
+        "documents STRING[], mentions INT64, key STRING, facts STRING)"
     )
-    for kind in ("ART", "ORG_AFF", "PER_SOC"):
+    text = script.read_text(encoding="utf-8")
+    strings = "id predicate status origin time place amount role qualifiers evidence type subtype detail"
+    for kind in set(re.findall(r"\[x:`(\w+)`", text)):
         database.execute(
-            f"CREATE REL TABLE {kind} (FROM Entity TO Entity, subtype STRING, detail STRING, "
-            "confidence DOUBLE, documents STRING[], evidence STRING)"
+            f"CREATE REL TABLE {kind} (FROM Entity TO Entity, {strings.replace(' ', ' STRING, ')} STRING, "
+            "confidence DOUBLE, weight INT64, sources STRING[], documents STRING[])"
         )
-    for statement in script.read_text(encoding="utf-8").split(";\n") * 2:
+    for statement in text.split(";\n") * 2:
         if statement.startswith("UNWIND"):
             database.execute(statement)
     return sorted(database.execute(query).get_all())
 
 
 def test_cypher_is_imported_by_a_graph_database(graph):
-    script = graph("g.cypher")
-    query = "MATCH (h)-[r]->(t) RETURN h.name, label(r), t.aliases, r.detail, r.confidence, r.documents"
+    script = graph("g.cypher", "--status", "all")
+    query = "MATCH (s)-[r]->(o) RETURN s.name, label(r), o.aliases, r.type, r.time, r.sources, r.confidence"
     assert imported(script, query) == [
-        ["Ada Voss", "ART", ["Halden"], None, 0.5, ["b"]],
-        ["Ada Voss", "ORG_AFF", ["Halden"], None, 0.9, ["a", "b"]],
-        ["Ada Voss", "PER_SOC", ["Tom Voss"], "spouse", 0.8, ["a"]],
+        ["Mara Quell", "FORMER_LEADS", ["Orbell"], "ORG-AFF", None, [], 0.8],
+        ["Mara Quell", "FOUNDED", ["Orbell"], "ORG-AFF", None, [], 0.9],
+        ["Mara Quell", "SPOUSE_OF", ["Tom Voss"], "PER-SOC", None, [], 0.8],
+        ["Norvik", "DENIED_SUED", ["Orbell"], None, None, [], 0.6],
+        ["Orbell", "ACQUIRED", ["Talmer"], None, "2019", [], 0.94],
+        ["Orbell", "POSSIBLE_ACQUIRED", ["Norvik"], None, None, ["Ivo Marsh"], 0.7],
     ]
+    ((facts,),) = imported(script, "MATCH (n {name: 'Mara Quell'}) RETURN n.facts")
+    assert [(each["predicate"], each["time"]) for each in json.loads(facts)] == [("resign", "May")]
     assert "MATCH (x:Entity {type: 'person'}) SET x:`Person`;" in script.read_text(encoding="utf-8")
-    assert (graph("import") / "import.cypher").read_bytes() == script.read_bytes()
+    assert (graph("import", "--status", "all") / "import.cypher").read_bytes() == script.read_bytes()
+
+
+def test_two_occasions_stay_two_relationships(graph):
+    fines = named("{0:Ofwel} fined {1:Orbell} in 2019. {0:Ofwel} fined {1:Orbell} in 2021.")
+    for year in ("2019", "2021"):
+        fines = stated(fines, 0, "fine", 1, time=(year, year))
+    save([fines])
+    assert imported(graph("g.cypher"), "MATCH ()-[r:FINE]->() RETURN r.time") == [["2019"], ["2021"]]
 
 
 def test_graphml_is_read_back_by_networkx(graph):
-    network = nx.read_graphml(graph("g.graphml"), force_multigraph=True)
+    network = nx.read_graphml(graph("g.graphml", "--status", "all"), force_multigraph=True)
     ids = {name: node for node, name in network.nodes(data="name")}
-    assert network.nodes[ids["Ada Voss"]] == {
-        "label": "Ada Voss",
-        "name": "Ada Voss",
+    mara = network.nodes[ids["Mara Quell"]]
+    assert [each["label"] for each in json.loads(mara.pop("facts"))] == ["resign"]
+    assert mara == {
+        "label": "Mara Quell",
+        "name": "Mara Quell",
         "type": "person",
-        "aliases": '["Ada Voss", "Dr. Voss"]',
+        "aliases": '["Mara Quell", "Quell"]',
         "documents": '["a", "b"]',
         "mentions": 4,
     }
-    edges = {edge["type"]: edge for edge in network[ids["Ada Voss"]][ids["Halden"]].values()}
-    assert {kind: edge["confidence"] for kind, edge in edges.items()} == {"ORG-AFF": 0.9, "ART": 0.5}
-    assert {edge["label"] for edge in edges.values()} == {"ORG-AFF.founder", "ART.owner"}  # for Gephi
-    assert json.loads(edges["ORG-AFF"]["evidence"])[1] == {
-        "document": "b",
-        "start": 0,
-        "end": 30,
-        "sentence": "Ada Voss / Dr. Voss / Halden /",
-        "subtype": "employment",
-        "confidence": 0.6,
-    }
-    assert [detail for *_, detail in network.edges(data="detail") if detail] == ["spouse"]
+    posts = network[ids["Mara Quell"]][ids["Orbell"]].values()
+    assert [(edge["label"], edge["predicate"], edge["status"], edge["subtype"]) for edge in posts] == [
+        ("founded", "founded", "asserted", "founder"),
+        ("former: leads", "leads", "former", "employment"),
+    ]
+    assert {"denied: sued", "possible: acquired"} < {label for *_, label in network.edges(data="label")}
+    (sale,) = network[ids["Orbell"]][ids["Talmer"]].values()
+    assert (sale["time"], sale["amount"], sale["weight"]) == ("2019", "4000000 USD", 1)
+    qualifiers = [
+        {"role": "time", "text": "2019", "value": "2019"},
+        {"role": "amount", "text": "$4m", "value": "4000000 USD"},
+        {"role": "from", "text": "Norvik"},
+    ]
+    assert json.loads(sale["qualifiers"]) == qualifiers
+    assert json.loads(sale["evidence"]) == [
+        {
+            "document": "a",
+            "start": 0,
+            "end": 45,
+            "sentence": SALE,
+            "confidence": 0.94,
+            "qualifiers": qualifiers,
+        }
+    ]
+
+
+def test_graphml_has_the_keys_by_which_gephi_finds_labels_and_weights(graph):
+    keys = ElementTree.parse(graph("g.graphml")).findall("{*}key")
+    ids = {(key.get("for"), key.get("attr.name")): key.get("id") for key in keys}
+    assert [ids["node", "label"], ids["edge", "label"], ids["edge", "weight"]] == [
+        "label",
+        "edgelabel",
+        "weight",
+    ]
+    assert len(set(ids.values())) == len(keys)
 
 
 def test_turtle_is_read_back_by_rdflib(graph):
-    path = graph("g.ttl")
-    founders = "SELECT ?alias { ?who a type:person ; relation:founder ?what ; relatum:alias ?alias }"
-    assert ask(path, founders) == [("Ada Voss",), ("Dr. Voss",)]
-    evidence = """SELECT ?name ?document ?subtype {
-        ?edge rdf:predicate relation:ORG-AFF ; rdf:object/rdfs:label ?name ; relatum:confidence 0.9 ;
-            relatum:evidence [ relatum:document ?document ; relatum:subtype ?subtype ] }"""
-    assert ask(path, evidence) == [("Halden", "a", "founder"), ("Halden", "b", "employment")]
-    assert ask(path, "SELECT ?detail { ?edge a rdf:Statement ; relatum:detail ?detail }") == [("spouse",)]
+    path = graph("g.ttl", "--status", "all")
+    founders = "SELECT ?alias { ?who a type:person ; fact:founded ?what ; relatum:alias ?alias }"
+    assert ask(path, founders) == [("Mara Quell",), ("Quell",)]
+    evidence = """SELECT ?name ?value ?sentence {
+        ?edge rdf:predicate fact:acquired ; rdf:object/rdfs:label ?name ; relatum:confidence 0.94 ;
+            relatum:qualifier [ relatum:role "amount" ; relatum:value ?value ] ;
+            relatum:evidence [ relatum:document "a" ; relatum:sentence ?sentence ] }"""
+    assert ask(path, evidence) == [("Talmer", "4000000 USD", SALE)]
+    assert ask(path, "SELECT ?name { ?who fact:resign true ; rdfs:label ?name }") == [("Mara Quell",)]
+    assert ask(path, "SELECT ?who { [] rdf:predicate possible:acquired ; relatum:source ?who }") == [
+        ("Ivo Marsh",)
+    ]
+
+
+def test_in_turtle_only_what_holds_is_a_plain_triple(graph):
+    query = """SELECT ?one ?link ?other {
+        ?s a type:organization ; rdfs:label ?one ; ?link ?o . ?o rdfs:label ?other }"""
+    assert ask(graph("g.ttl", "--status", "all"), query) == [
+        ("Norvik", "urn:relatum:denied:sued", "Orbell"),
+        ("Orbell", "urn:relatum:fact:acquired", "Talmer"),
+        ("Orbell", "urn:relatum:possible:acquired", "Norvik"),
+        ("Talmer", "urn:relatum:relation:PART-WHOLE", "Orbell"),
+        ("Talmer", "urn:relatum:relation:subsidiary", "Orbell"),
+    ]
+    assert ask("g.ttl", "SELECT ?s { ?s fact:leads|relation:employment ?o }") == []
 
 
 def test_csv_follows_the_format_of_the_neo4j_importer(graph):
-    folder = graph("import")
+    folder = graph("import", "--status", "all")
     nodes, relationships = rows(folder / "nodes.csv"), rows(folder / "relationships.csv")
     assert all(NEO4J_FIELD.fullmatch(field) for field in (*nodes[0], *relationships[0]))
-    assert nodes[0][":LABEL"].split(";") == ["Entity", "Person"]
-    assert nodes[0]["aliases:string[]"].split(";") == ["Ada Voss", "Dr. Voss"]
+    assert nodes[1][":LABEL"].split(";") == ["Entity", "Person"]
+    assert nodes[1]["aliases:string[]"].split(";") == ["Mara Quell", "Quell"]
     names = {node["id:ID"]: node["name"] for node in nodes}
-    assert [
-        (
-            names[row[":START_ID"]],
-            row[":TYPE"],
-            names[row[":END_ID"]],
-            row["detail"],
-            row["documents:string[]"],
-        )
-        for row in relationships
-    ] == [
-        ("Ada Voss", "ART", "Halden", "", "b"),
-        ("Ada Voss", "ORG_AFF", "Halden", "", "a;b"),
-        ("Ada Voss", "PER_SOC", "Tom Voss", "spouse", "a"),
+    found = [
+        [names[row[":START_ID"]], row[":TYPE"], names[row[":END_ID"]], row["id"]] for row in relationships
     ]
-    assert [float(row["confidence:double"]) for row in relationships] == [0.5, 0.9, 0.8]
-    assert [each["document"] for each in json.loads(relationships[1]["evidence"])] == ["a", "b"]
+    query = "MATCH (s)-[r]->(o) RETURN s.name, label(r), o.name, r.id"
+    assert sorted(found) == imported(folder / "import.cypher", query)
+    assert "UNWIND" not in (folder / "finish.cypher").read_text(encoding="utf-8")
+
+
+def test_the_table_is_the_same_in_csv_parquet_and_python(graph):
+    expected = relatum.graph(DOCUMENTS, status="all").rows()
+    assert pyarrow.parquet.read_table(graph("g.parquet", "--status", "all")).to_pylist() == expected
+    as_text = [{name: "" if cell is None else str(cell) for name, cell in row.items()} for row in expected]
+    assert rows(graph("g.csv", "--status", "all")) == as_text
+    columns = "subject predicate object status sources time amount other_qualifiers".split()
+    assert [[row[name] for name in columns] for row in as_text if row["document"] == "a"] == [
+        ["Mara Quell", "leads", "Orbell", "former", "", "", "", ""],
+        ["Mara Quell", "resign", "", "asserted", "", "May", "", ""],
+        ["Norvik", "sued", "Orbell", "denied", "", "", "", ""],
+        ["Orbell", "acquired", "Norvik", "possible", "Ivo Marsh", "", "", ""],
+        ["Orbell", "acquired", "Talmer", "asserted", "", "2019", "4000000 USD", "from: Norvik"],
+    ]
+
+
+def test_a_graph_in_its_input_folder_is_replaced_and_never_read(graph, run):
+    for output in FILES * 2:
+        assert run("graph", ".", "-o", output)[0] == 0
+    assert len(rows(Path("g.csv"))) == len(relatum.graph(DOCUMENTS).facts)
+
+
+def test_a_table_does_not_replace_saved_results_or_a_users_file(run):
+    with Path("results.parquet").open("wb") as stream:
+        write_parquet(DOCUMENTS, stream)
+    Path("mine.csv").write_text("subject,predicate,object\n")
+    built = relatum.graph("results.parquet")
+    for name in ("results.parquet", "mine.csv"):
+        assert run("graph", "saved.jsonl", "-o", name)[0] == 2
+        with pytest.raises(relatum.OptionError, match="force=True"):
+            built.save(name)
+    built.save("mine.csv", force=True)
+    assert len(rows(Path("mine.csv"))) == len(built.facts) == 5
+
+
+def test_python_saves_what_the_command_does(graph):
+    for name in FILES:
+        relatum.graph(DOCUMENTS).save(f"python-{name}")
+        assert Path(f"python-{name}").read_bytes() == graph(name).read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -178,22 +275,25 @@ def test_text_stays_text_in_every_format(graph, text, written):
     query = "MATCH (h)-[r]->(t) RETURN h.name, h.aliases, r.documents, r.evidence"
     ((*values, evidence),) = imported(folder / "import.cypher", query)
     assert (values, json.loads(evidence)[0]["sentence"]) == ([written, [written], [written]], sentence)
-    cells = {row["name"].removeprefix("'") for row in rows(folder / "nodes.csv")}
-    assert cells == {written.replace(";", r"\x3b"), "Halden"}
+    # What the CSV files cannot hold as it is, the short script sets.
+    in_csv = {row["name"] for row in rows(folder / "nodes.csv")}
+    restored = imported(folder / "finish.cypher", "MATCH (n) RETURN n.name, n.aliases")
+    assert (written in in_csv, restored) in ((True, []), (False, [[written, [written]]]))
+    assert pyarrow.parquet.read_table(graph("g.parquet"))["sentence"].to_pylist() == [sentence]
     assert json.loads(rows(folder / "relationships.csv")[0]["evidence"])[0]["sentence"] == sentence
 
 
 def test_odd_labels_stay_inside_their_iris_and_neo4j_labels(graph):
     label = '-> <b;"c".'
     original = document("a", [(label, "Ada"), organization("Halden")], [(0, "ORG-AFF.founder", 1, 0.9)])
-    save([replace(original, relations=(replace(original.relations[0], type=label, subtype="~"),))])
+    save([replace(original, facts=(replace(original.facts[0], predicate=label, origin="user"),))])
     encoded = "%2D%3E%20%3Cb%3B%22c%22%2E"
     assert ask(graph("g.ttl"), "SELECT ?type ?kind { [] rdf:subject/a ?type ; rdf:predicate ?kind }") == [
-        (f"urn:relatum:type:{encoded}", f"urn:relatum:relation:{encoded}")
+        (f"urn:relatum:type:{encoded}", f"urn:relatum:fact:{encoded}")
     ]
     folder = graph("import")
     assert rows(folder / "nodes.csv")[0][":LABEL"] == "Entity;____b__c__"
-    assert rows(folder / "relationships.csv")[0][":TYPE"] == "____b__c__"
+    assert rows(folder / "relationships.csv")[0][":TYPE"] == "____B__C__"
 
 
 def test_neo4j_gets_one_line_a_record_and_no_stray_array_delimiter(graph):
@@ -205,6 +305,7 @@ def test_neo4j_gets_one_line_a_record_and_no_stray_array_delimiter(graph):
         2,
     ]
     firm = rows(folder / "nodes.csv")[1]
+    assert firm["name"] == "Voss; Pryce"
     assert firm["aliases:string[]"].split(";") == [r"Voss\x3b Pryce"]
     assert firm["documents:string[]"].split(";") == [r"a\x3bb", r"c\r\nd\u2028"]
 
@@ -214,15 +315,28 @@ def test_no_cell_is_a_formula(graph, formula):
     cast = [(formula, formula), organization("Halden")]
     relations = [(0, f"{formula}.{formula}.{formula}", 1, 0.9)]
     save([document(name, cast, relations) for name in ("#first", formula)])
-    for path in graph("import").glob("*.csv"):
+    for path in (*graph("import").glob("*.csv"), graph("g.csv")):
         cells = [cell for row in rows(path) for value in row.values() for cell in value.split(";")]
         assert any(formula[-3:] in cell for cell in cells)
         assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
 
 
-def test_flags(graph):
-    assert len(nx.read_graphml(graph("g.graphml", "--no-merge"))) == 5
-    assert nx.read_graphml(graph("g.xml", "--format", "graphml", "--min-confidence", "0.7")).size() == 2
+@pytest.mark.parametrize(
+    ("flags", "nodes", "edges"),
+    [
+        ("", 6, 4),
+        ("--no-merge", 8, 4),
+        ("--min-confidence 0.85", 6, 2),
+        ("--status possible,denied", 6, 2),
+        ("--status former --status denied", 6, 2),
+        ("--types person", 3, 1),
+        ("--unnamed", 7, 5),
+        ("--edges cooccurrence", 3, 2),
+    ],
+)
+def test_flags(graph, flags, nodes, edges):
+    network = nx.read_graphml(graph("g.xml", "--format", "graphml", *flags.split()))
+    assert (len(network), network.size()) == (nodes, edges)
 
 
 def test_no_documents_give_an_empty_graph(graph):
@@ -232,7 +346,7 @@ def test_no_documents_give_an_empty_graph(graph):
 
 
 def test_the_bytes_depend_neither_on_the_order_of_documents_nor_on_hashing(graph):
-    outputs = ["g.graphml", "g.ttl", "import"]
+    outputs = [*FILES, "import"]
     for output in outputs:
         graph(output)
     save(DOCUMENTS[::-1])
@@ -245,20 +359,15 @@ for output in {outputs}:
     subprocess.run(
         [sys.executable, "-c", program], check=True, cwd="again", env=os.environ | {"PYTHONHASHSEED": "1"}
     )
-    for name in (
-        "g.graphml",
-        "g.ttl",
-        "import/nodes.csv",
-        "import/relationships.csv",
-        "import/import.cypher",
-    ):
+    for name in (*FILES, *Path("import").iterdir()):
         assert Path("again", name).read_bytes() == Path(name).read_bytes()
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["g.csv"], "folder for Neo4j"),
+        (["g.txt"], "folder for Neo4j"),
+        (["g.ttl", "--status", "true"], "asserted, former"),
         (["-"], "standard output"),
         (["missing/g.ttl"], "no folder"),
         (["saved.jsonl", "--format", "neo4j"], "need a folder"),
@@ -276,24 +385,24 @@ def test_a_failed_write_leaves_the_folder_as_it_was(graph, run, monkeypatch):
     Path("import").mkdir()
     Path("import/mine.csv").write_text("kept")
     before = {path: path.read_bytes() for path in graph("import").iterdir()}
-    assert len(before) == 4
+    assert len(before) == 5
 
     def full_disk(edge):
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(neo4j, "_relationship_row", full_disk)
+    monkeypatch.setattr(neo4j, "relationship_type", full_disk)
     assert run("graph", "saved.jsonl", "-o", "import", "--no-merge")[0] == 1
     assert {path: path.read_bytes() for path in Path("import").iterdir()} == before
 
 
 def test_text_and_saved_results_join_in_one_graph_despite_a_bad_record(run):
-    Path("c.txt").write_text("Ada Voss lives in Leeds. She is an engineer.")
+    Path("c.txt").write_text("Mara Quell lives in Leeds. She is an engineer.")
     Path("bad.jsonl").write_text("{")
     status, _, errors = run("graph", ".", "-o", "g.graphml")
     assert status == 1
     assert "bad.jsonl:1" in errors
     nodes = {node["name"]: node for node in nx.read_graphml("g.graphml").nodes.values()}
-    assert json.loads(nodes["Ada Voss"]["documents"]) == ["a", "b", "c.txt"]
+    assert json.loads(nodes["Mara Quell"]["documents"]) == ["a", "b", "c.txt"]
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,8 @@ from relatum._core.document import (
     Span,
 )
 from relatum._core.errors import InputError, ModelError, OptionError, RelatumError
+from relatum._graph.api import graph
+from relatum._graph.graph import Graph, GraphEvidence, GraphFact, GraphNode, GraphQualifier
 from relatum._model.loading import load
 from relatum._pipeline.pipeline import Pipeline
 from relatum._pipeline.streams.turn import Turn
@@ -38,6 +40,11 @@ __all__ = [
     "Explanation",
     "Fact",
     "FactEvidence",
+    "Graph",
+    "GraphEvidence",
+    "GraphFact",
+    "GraphNode",
+    "GraphQualifier",
     "InputError",
     "Mention",
     "ModelError",
@@ -51,6 +58,7 @@ __all__ = [
     "Span",
     "Stream",
     "Turn",
+    "graph",
     "load",
 ]
 

@@ -29,6 +29,7 @@ _RECORD_FORMATS = {
     ".conll": "conll",
 }
 _VIEW_FORMATS = {".txt": "table", ".md": "table", ".html": "html", ".htm": "html", ".csv": "neo4j"}
+_FACT_TABLES = {".csv": "csv", ".parquet": "fact table"}
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ class _Input:
                 yield file
             elif file in self._saved or self._is_excluded(file):
                 continue
-            elif _is_ours(file, _VIEW_FORMATS):
+            elif _is_ours(file, _VIEW_FORMATS) or _is_ours(file, _FACT_TABLES):
                 logger.warning("%s: passed over, since relatum wrote it", file)
             else:
                 yield file

@@ -1,63 +1,82 @@
 """From documents to one graph."""
 
-import hashlib
+import gzip
 import logging
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
-from relatum._core.corpus import is_symmetric
-from relatum._core.document import Document, Relation
+from relatum._core.document import Document
 from relatum._core.known import KnownEntity
-from relatum._graph.graph import EdgeEvidence, Graph, GraphEdge, Node
+from relatum._graph.claims import Claim, NodeOf, claims_in, joined
+from relatum._graph.graph import Graph, GraphFact, GraphNode
 from relatum._graph.merging import Occurrence, merged, occurrences_in
 from relatum._graph.names import PERSONAL_TYPES
-from relatum._graph.text import escaped, one_line, slug
+from relatum._graph.selection import Selection
+from relatum._graph.text import digest, escaped, one_line, slug
 from relatum._names.known import KnownEntities
 from relatum._names.parsing import parse_name
 
 logger = logging.getLogger(__name__)
 
-_DIGEST_BYTES = 8
-
-_Key = tuple[str, int]
-"""A document, and the id of an entity in it."""
-
-
-class _Claim(NamedTuple):
-    """A relation in one document."""
-
-    head: _Key
-    tail: _Key
-    type: str
-    statements: tuple[EdgeEvidence, ...]
+_DEFAULT = Selection()
 
 
 def build_graph(
     documents: Iterable[Document],
+    selection: Selection = _DEFAULT,
     *,
     merge: bool = True,
-    min_confidence: float = 0,
     known: Iterable[KnownEntity] = (),
+    keep_texts: bool = True,
 ) -> Graph:
-    """The same graph in whatever order the documents come. Of their text, only the evidence is held."""
+    """The same graph in whatever order the documents come. Only the page needs their texts."""
     table = KnownEntities(known)
     occurrences: list[Occurrence] = []
-    claims: list[_Claim] = []
+    claims: list[Claim] = []
     text_digests: dict[str, str] = {}
+    texts: dict[str, bytes] = {}
     for label, document in _labelled(documents):
-        relations = [each for each in document.relations if each.confidence >= min_confidence]
-        occurrences += (_with_key(each, table) for each in occurrences_in(label, document, relations))
-        claims += (_claim(label, document.text, relation) for relation in relations if relation.evidence)
-        text_digests[label] = _digest(document.text)
+        facts = list(selection.facts(document))
+        ends = {end for fact in facts for end in (fact.subject, fact.object) if end is not None}
+        occurrences += (_with_key(each, table) for each in occurrences_in(label, document, ends))
+        claims += claims_in(label, document, facts)
+        text_digests[label] = digest(document.text)
+        if facts and keep_texts:
+            # A lone surrogate becomes one "?", so offsets stay right.
+            texts[label] = gzip.compress(document.text.encode(errors="replace"), compresslevel=6, mtime=0)
 
+    node_of = _nodes(occurrences, text_digests, merge=merge)
+    del occurrences  # their profiles are most of the memory
+    return Graph(*_selected(node_of, joined(claims, node_of), selection), texts)
+
+
+def _nodes(occurrences: list[Occurrence], text_digests: Mapping[str, str], *, merge: bool) -> NodeOf:
     occurrences.sort(key=_key)
-    nodes: list[Node] = []
-    node_of: dict[_Key, str] = {}
+    node_of: dict[tuple[str, int], GraphNode] = {}
     for members in merged(occurrences) if merge else ([each] for each in occurrences):
-        nodes.append(_node(sorted(members, key=_key), text_digests))
-        node_of |= dict.fromkeys(map(_key, members), nodes[-1].id)
-    return Graph(tuple(sorted(nodes)), tuple(_edges(claims, node_of)))
+        node_of |= dict.fromkeys(map(_key, members), _node(sorted(members, key=_key), text_digests))
+    return node_of
+
+
+def _selected(
+    node_of: NodeOf, facts: Sequence[GraphFact], selection: Selection
+) -> tuple[tuple[GraphNode, ...], tuple[GraphFact, ...]]:
+    """A name that selects nothing is most likely misspelt, so it is reported."""
+    for what, wanted, found in (
+        ("fact has the predicate", selection.predicates, (fact.predicate for fact in facts)),
+        ("entity has the type", selection.types, (node.type for node in node_of.values())),
+    ):
+        for name in sorted(wanted.difference(found)):
+            logger.warning("no %s %r", what, name)
+
+    def admits(node: GraphNode | None) -> bool:
+        return node is None or not selection.types or node.type in selection.types
+
+    kept = tuple(fact for fact in facts if admits(fact.subject) and admits(fact.object))
+    nodes = {node.id: node for fact in kept for node in (fact.subject, fact.object) if node}
+    if selection.keeps_lone_nodes:
+        nodes |= {node.id: node for node in node_of.values() if node.aliases and admits(node)}
+    return tuple(nodes[each] for each in sorted(nodes)), kept
 
 
 def _labelled(documents: Iterable[Document]) -> Iterator[tuple[str, Document]]:
@@ -85,23 +104,7 @@ def _with_key(occurrence: Occurrence, table: KnownEntities) -> Occurrence:
     return occurrence._replace(key=next(filter(None, keys), occurrence.key))
 
 
-def _claim(label: str, text: str, relation: Relation) -> _Claim:
-    statements = tuple(
-        EdgeEvidence(
-            document=label,
-            start=start,
-            end=end,
-            sentence=one_line(text[start:end]),
-            subtype=one_line(relation.subtype),
-            detail=one_line(relation.detail) if relation.detail else None,
-            confidence=float(relation.confidence),
-        )
-        for start, end in sorted({evidence.sentence for evidence in relation.evidence})
-    )
-    return _Claim((label, relation.head), (label, relation.tail), one_line(relation.type), statements)
-
-
-def _node(members: Sequence[Occurrence], text_digests: Mapping[str, str]) -> Node:
+def _node(members: Sequence[Occurrence], text_digests: Mapping[str, str]) -> GraphNode:
     uses = Counter(member.name for member in members)
     # A headline's capitals and an acronym lose to the name as it is usually written.
     name = max(uses, key=lambda each: (not each.isupper(), uses[each], len(each)))
@@ -109,9 +112,9 @@ def _node(members: Sequence[Occurrence], text_digests: Mapping[str, str]) -> Nod
     first = members[0]
     key = next(filter(None, (member.key for member in members)), None)
     # With the text in the digest, graphs of different collections can share a store without sharing ids.
-    digest = _digest(first.document, text_digests[first.document], first.entity)
-    return Node(
-        id=f"{slug(name) or 'entity'}-{digest}",
+    suffix = digest(first.document, text_digests[first.document], first.entity)
+    return GraphNode(
+        id=f"{slug(name) or 'entity'}-{suffix}",
         name=name,
         type=Counter(member.type for member in members).most_common(1)[0][0],
         aliases=(name, *sorted(others - {name})) if others else (),
@@ -121,35 +124,5 @@ def _node(members: Sequence[Occurrence], text_digests: Mapping[str, str]) -> Nod
     )
 
 
-def _edges(claims: Iterable[_Claim], node_of: Mapping[_Key, str]) -> Iterator[GraphEdge]:
-    """One edge per head, type and tail, labelled by its surest statement as within a document."""
-    grouped: defaultdict[tuple[str, str, str], list[EdgeEvidence]] = defaultdict(list)
-    for claim in claims:
-        head, tail = node_of[claim.head], node_of[claim.tail]
-        if is_symmetric(f"{claim.type}.{claim.statements[0].subtype}"):
-            head, tail = sorted((head, tail))
-        if head != tail:  # the user's table can join two entities of one document
-            grouped[head, tail, claim.type] += claim.statements
-    for (head, tail, kind), statements in sorted(grouped.items()):
-        statements.sort(key=lambda statement: (statement.document, statement.start))
-        surest = max(statements, key=lambda statement: statement.confidence)
-        details = (each for each in statements if each.detail and each.subtype == surest.subtype)
-        yield GraphEdge(
-            id=f"edge-{_digest(head, tail, kind)}",
-            head=head,
-            tail=tail,
-            type=kind,
-            subtype=surest.subtype,
-            detail=max(details, key=lambda statement: statement.confidence, default=surest).detail,
-            confidence=surest.confidence,
-            documents=tuple(dict.fromkeys(statement.document for statement in statements)),
-            evidence=tuple(statements),
-        )
-
-
-def _key(occurrence: Occurrence) -> _Key:
+def _key(occurrence: Occurrence) -> tuple[str, int]:
     return occurrence.document, occurrence.entity
-
-
-def _digest(*parts: str | int) -> str:
-    return hashlib.blake2b(ascii(parts).encode(), digest_size=_DIGEST_BYTES).hexdigest()

@@ -1,48 +1,56 @@
-"""GraphML. It has no lists, so those are written as JSON."""
+"""GraphML. It has no lists, so those are written as JSON.
+
+It is streamed: a tree of the whole file would take several times the graph's memory.
+"""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator
+from html import escape
 from typing import BinaryIO
-from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
-from relatum._graph.graph import Graph, evidence_records
+from relatum._graph.fields import MAIN_ROLES, Record, edge_records, node_records
+from relatum._graph.graph import Graph
 
-_TYPES: Mapping[type, str] = {int: "long", float: "double"}
-
-
-def _key(kind: str, name: str) -> str:
-    """Gephi knows its labels by these ids."""
-    if name == "label":
-        return "label" if kind == "node" else "edgelabel"
-    return f"{kind}-{name}"
+_FIELDS = {
+    "node": "label name type aliases documents mentions key facts".split(),
+    "edge": [
+        *"label predicate status origin confidence weight sources".split(),
+        *MAIN_ROLES,
+        *"qualifiers documents evidence type subtype detail".split(),
+    ],
+}
+_NUMBERS = {"mentions": "long", "confidence": "double", "weight": "long"}
+_GEPHI_KEYS = {"node-label": "label", "edge-label": "edgelabel", "edge-weight": "weight"}
+"""Gephi knows these fields by their ids."""
 
 
 def write_graphml(graph: Graph, stream: BinaryIO) -> None:
-    root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
-    body = Element("graph", edgedefault="directed")
-    declared: set[str] = set()
+    stream.writelines(f"{line}\n".encode() for line in _lines(graph))
 
-    def add(kind: str, ids: dict[str, str], attributes: Mapping[str, object]) -> None:
-        element = SubElement(body, kind, ids)
-        for name, value in attributes.items():
-            if value is None:
-                continue
-            if (key := _key(kind, name)) not in declared:
-                declared.add(key)
-                type_name = _TYPES.get(type(value), "string")
-                SubElement(root, "key", {"id": key, "for": kind, "attr.name": name, "attr.type": type_name})
+
+def _lines(graph: Graph) -> Iterator[str]:
+    yield "<?xml version='1.0' encoding='utf-8'?>"
+    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+    for kind, names in _FIELDS.items():
+        for name in names:
+            attribute = f'attr.name="{name}" attr.type="{_NUMBERS.get(name, "string")}"'
+            yield f'  <key id="{_key(kind, name)}" for="{kind}" {attribute} />'
+    yield '  <graph edgedefault="directed">'
+    for node in node_records(graph):
+        yield _element("node", node, "")
+    for edge in edge_records(graph):
+        yield _element("edge", edge, f' source="{edge["subject"]}" target="{edge["object"]}"')
+    yield "  </graph>\n</graphml>"
+
+
+def _element(kind: str, record: Record, ends: str) -> str:
+    lines = [f'    <{kind} id="{record["id"]}"{ends}>']
+    for name in _FIELDS[kind]:
+        if (value := record[name]) is not None:
             text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-            SubElement(element, "data", key=key).text = text
+            lines.append(f'      <data key="{_key(kind, name)}">{escape(text, quote=False)}</data>')
+    return "\n".join([*lines, f"    </{kind}>"])
 
-    for node in graph.nodes:
-        attributes = {"label": node.name} | node._asdict()
-        add("node", {"id": attributes.pop("id")}, attributes)
-    for edge in graph.edges:
-        # Gephi merges parallel edges that have one label. A subtype alone could belong to two types.
-        label = ".".join(filter(None, (edge.type, edge.subtype)))
-        attributes = {"label": label} | edge._asdict() | {"evidence": evidence_records(edge)}
-        ends = {"source": attributes.pop("head"), "target": attributes.pop("tail")}
-        add("edge", {"id": attributes.pop("id"), **ends}, attributes)
-    root.append(body)  # after the keys, as the schema demands
-    indent(root)
-    ElementTree(root).write(stream, encoding="utf-8", xml_declaration=True)
+
+def _key(kind: str, name: str) -> str:
+    return _GEPHI_KEYS.get(f"{kind}-{name}", f"{kind}-{name}")

@@ -6,13 +6,13 @@ names that say too little. Only names with the same key or surname are compared,
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from relatum._core.arrays import Floats
-from relatum._core.document import Document, Relation
+from relatum._core.document import Document
 from relatum._coref.partition import APART, best_partition
 from relatum._graph.names import NameKey, bare_name, has_optional_words, name_key, surname
 from relatum._graph.profiles import AGREEING, Profile, ProfileReader, stated_gender
@@ -47,9 +47,8 @@ class _Variant(NamedTuple):
 _Cluster = list[Occurrence]
 
 
-def occurrences_in(label: str, document: Document, relations: Sequence[Relation]) -> Iterator[Occurrence]:
-    """The entities that have a relation or a name. A date's name, such as "Monday", does not count."""
-    related = {end for relation in relations for end in (relation.head, relation.tail)}
+def occurrences_in(label: str, document: Document, related: Collection[int]) -> Iterator[Occurrence]:
+    """The entities that are `related` or have a name. A date's name, such as "Monday", does not count."""
     profiles = ProfileReader(document)
     for entity in document.entities:
         if entity.id in related or (entity.aliases and entity.type != "time"):

@@ -8,7 +8,10 @@ from pathlib import Path
 _START_BYTES = 1 << 18
 _LONGEST_RESOLVED_RECORD = 1 << 27
 _RESOLVED_KEYS = ["id", "text", "resolved"]
-_RESULT_COLUMNS = {"schema", "id", "text", "entities", "relations", "resolved"}
+_PARQUET_COLUMNS = {
+    "parquet": {"schema", "id", "text", "entities", "relations", "resolved"},
+    "fact table": {"subject", "predicate", "object", "status", "other_qualifiers", "subject_id"},
+}
 
 # How each format starts as we write it. Corpora that others made differ: they fill in lemmas or parse trees.
 _STARTS = {
@@ -19,7 +22,8 @@ _STARTS = {
     "conll": rb"#begin document \(.*\n(\S+\t\d+\t0\t\S+\t\S+\t\*\t-\t-\t-\t\S+\t\*\t\S+\n|#end document)",
     "graphml": rb'(?s)<\?xml[^>]*>\s*<graphml [^>]*>\s*(<graph [^>]*/>|(?=.*"aliases").*name="mentions")',
     "turtle": rb"@prefix id: <urn:relatum:id:>",
-    "neo4j": rb"id:ID,name,type,aliases:|:START_ID,:END_ID,:TYPE,subtype,detail,|// Written by relatum",
+    "neo4j": rb"id:ID,name,type,aliases:|:START_ID,.*,subtype,detail|// Written by relatum",
+    "csv": rb"\xef\xbb\xbfsubject,predicate,object,status,confidence,sources,time,",
     "cypher": rb"// Written by relatum",
     "png": rb"(?s)\x89PNG.*tEXtCreator\0relatum",
     "svg": rb"(?s)<\?xml.*<dc:title>relatum</dc:title>",
@@ -32,8 +36,8 @@ def is_own_output(path: Path, format: str) -> bool:
     if not path.is_file():
         return False
     try:
-        if format == "parquet":
-            return _has_result_columns(path)
+        if format in _PARQUET_COLUMNS:
+            return _has_columns(path, _PARQUET_COLUMNS[format])
         with path.open("rb") as file:
             start = file.read(_START_BYTES)
         if format in _STARTS and re.match(_STARTS[format], start):
@@ -48,9 +52,9 @@ def _has_resolved_record(path: Path) -> bool:
         return list(json.loads(file.readline(_LONGEST_RESOLVED_RECORD))) == _RESOLVED_KEYS
 
 
-def _has_result_columns(path: Path) -> bool:
+def _has_columns(path: Path, columns: set[str]) -> bool:
     if find_spec("pyarrow") is None:
         return False
     import pyarrow.parquet
 
-    return set(pyarrow.parquet.read_schema(path).names) >= _RESULT_COLUMNS
+    return set(pyarrow.parquet.read_schema(path).names) >= columns
