@@ -278,7 +278,8 @@ def test_text_stays_text_in_every_format(graph, text, written):
     # What the CSV files cannot hold as it is, the short script sets.
     in_csv = {row["name"] for row in rows(folder / "nodes.csv")}
     restored = imported(folder / "finish.cypher", "MATCH (n) RETURN n.name, n.aliases")
-    assert (written in in_csv, restored) in ((True, []), (False, [[written, [written]]]))
+    assert ([written, [written]] in restored) == (";" in written)
+    assert (written in in_csv) == (not written.startswith("@"))
     assert pyarrow.parquet.read_table(graph("g.parquet"))["sentence"].to_pylist() == [sentence]
     assert json.loads(rows(folder / "relationships.csv")[0]["evidence"])[0]["sentence"] == sentence
 

@@ -40,7 +40,7 @@ def edge_records(graph: Graph) -> Iterator[Record]:
 
 def edge_record(fact: GraphFact) -> Record:
     ace = ace_label(fact)
-    kind, subtype, detail, *_ = [*(ace.label.split(".") if ace and not ace.reversed else ()), "", "", ""]
+    kind, subtype, detail, *_ = f"{ace.label if ace and not ace.reversed else ''}..".split(".")
     ends = {"id": fact.id, "subject": fact.subject.id, "object": fact.object and fact.object.id}
     return ends | _fact_record(fact) | {"type": kind, "subtype": subtype, "detail": detail or None}
 

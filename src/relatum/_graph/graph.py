@@ -105,7 +105,7 @@ class GraphFact:
         return len(self.evidence)
 
     def __str__(self) -> str:
-        parts = (self.subject.name, self.label, self.object and self.object.name)
+        parts = (self.subject.name, self.label, self.object.name if self.object else "")
         notes = [*map(str, self.qualifiers), *(f"source: {name}" for name in self.sources)]
         return " ".join(filter(None, parts)) + (f" ({', '.join(notes)})" if notes else "")
 
