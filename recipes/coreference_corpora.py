@@ -8,9 +8,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from recipes.fact_labels import with_ace_facts
 from recipes.model_labels import rows, statements, with_model_chains
 from recipes.relation_labels import with_details
 from recipes.source import Source, split_evenly
+from recipes.tree_frames import with_tree_frames
 from relatum._core.corpus import AnnotatedText, Triple
 from relatum._core.document import Span
 from relatum._facts.candidates import ARGUMENT_TYPES
@@ -51,7 +53,8 @@ def gum(data: Path) -> Source:
                 pairs=tuple(_gum_pairs(text, relations[name])),
             )
         )
-    return Source(*split_evenly(examples, one_in=9))
+    with_facts = [with_tree_frames(with_ace_facts(example, detailed=False)) for example in examples]
+    return Source(*split_evenly(with_facts, one_in=9))
 
 
 def litbank_files(data: Path, split: str) -> list[Path]:

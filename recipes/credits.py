@@ -21,8 +21,14 @@ _CORPORA = {
     "fiction": ("Ten Standard Ebooks editions, unlabelled", "public domain in the United States"),
     "non-fiction": ("MASC and the 9/11 Commission Report, unlabelled", "free for any use; public domain"),
     "fewrel": ("FewRel validation, with the Wiki80 and CFRL samples", "MIT; texts CC BY-SA"),
+    "core": ("CORE train", "CC BY 4.0; texts CC BY-SA"),
+    "tekgen": ("Text2KGBench's TekGen sentences, train", "CC BY-SA 4.0"),
+    "propbank": ("PropBank and UDS It-Happened on the English Web Treebank, train", "labels CC BY-SA 4.0"),
+    "qanom": ("QANom train", "MIT; texts CC BY 2.5 and CC BY-SA"),
+    "qasrl": ("QA-SRL Gold Standard", "MIT; texts CC BY 2.5 and CC BY-SA"),
 }
 _ALWAYS = {
+    "Wikidata's names and descriptions of properties, and ParaRel's patterns": "CC0; MIT",
     "US Social Security Administration given names": "public domain",
     "Gendered Words": "CC BY 3.0 US; WordNet licence",
     "relatum's model-written texts, and its model labels for the corpora above": "MIT",

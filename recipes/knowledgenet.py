@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from recipes.fact_labels import readings
 from relatum._core.document import Span
 
 TEST_FOLD = 4
@@ -38,6 +39,36 @@ PROPERTIES: Mapping[str, Property] = {
     "SPOUSE": Property(("PER-SOC.family.spouse",), "person", "person"),
     "CHILD_OF": Property(("PER-SOC.family.parent",), "person", "person", subject_is_head=False),
 }
+READINGS = readings(
+    {
+        "EMPLOYEE_OR_MEMBER_OF": "works_for leads! member_of plays_for; founded owns",
+        "CEO": "leads",
+        "FOUNDED_BY": "founded; works_for leads member_of subsidiary_of",
+        "EDUCATED_AT": "studied_at; plays_for",
+        "POLITICAL_AFFILIATION": "member_of leads!; works_for",
+        "NATIONALITY": "citizen_of; born_in lives_in works_for plays_for leads",
+        "PLACE_OF_RESIDENCE": "lives_in!; born_in died_in visited citizen_of works_for leads",
+        "PLACE_OF_BIRTH": "born_in; citizen_of",
+        "HEADQUARTERS": "based_in; located_in operates_in",
+        "SUBSIDIARY_OF": "subsidiary_of part_of ~acquired!; owns has_stake_in",
+        "SPOUSE": "spouse_of",
+        "CHILD_OF": "parent_of",
+    }
+)
+"""From head to tail."""
+SETTLES: Mapping[str, tuple[str, ...]] = {
+    "EMPLOYEE_OR_MEMBER_OF": ("works_for", "plays_for"),
+    "FOUNDED_BY": ("founded",),
+    "EDUCATED_AT": ("studied_at",),
+    "NATIONALITY": ("citizen_of",),
+    "PLACE_OF_RESIDENCE": ("lives_in",),
+    "PLACE_OF_BIRTH": ("born_in",),
+    "HEADQUARTERS": ("based_in",),
+    "SUBSIDIARY_OF": ("subsidiary_of",),
+    "SPOUSE": ("spouse_of",),
+    "CHILD_OF": ("parent_of",),
+}
+"""The predicates that a check for a property would have found. One for CEOs misses other leaders."""
 
 
 class Statement(NamedTuple):

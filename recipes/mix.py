@@ -1,6 +1,7 @@
 """All the training data, and the labels that it has."""
 
 import hashlib
+import json
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,7 +11,8 @@ from typing import Self
 
 import numpy as np
 
-from recipes import coreference_corpora, relation_corpora
+from recipes import coreference_corpora, distant_corpora, qasrl, relation_corpora
+from recipes.descriptions import Descriptions
 from recipes.excerpts import excerpts, halves
 from recipes.fact_passages import labelled_facts, written_facts
 from recipes.gender_swaps import GenderSwapper
@@ -19,6 +21,7 @@ from recipes.lexicon import births, gender_lexicon
 from recipes.markup import ENTITY_TYPES
 from recipes.name_swaps import NameSwapper, proper_words, words_of_type
 from recipes.plain_passages import Passages
+from recipes.propbank import propbank
 from recipes.relation_labels import LABELS
 from recipes.settings import DataSettings
 from recipes.source import Source
@@ -49,6 +52,7 @@ class Mix:
     settings: DataSettings
     texts: Mapping[str, Passages]
     """Unlabelled, for a teacher."""
+    descriptions: Descriptions
 
     @classmethod
     def read(cls, data: Path, settings: DataSettings) -> Self:
@@ -71,7 +75,7 @@ class Mix:
             for name, read in _PLAIN.items()
             if name in wanted
         }
-        return cls(sources, *swappers, settings, texts)
+        return cls(sources, *swappers, settings, texts, Descriptions.read(data, examples))
 
     @classmethod
     def plain(cls, data: Path, only: Collection[str] | None = None) -> Self:
@@ -84,9 +88,12 @@ class Mix:
         digest = hashlib.sha256()
         for name, source in self.sources.items():
             for example in source.examples:
-                pairs = () if name in _COMPLETED and self.settings.detector else example.pairs
-                labels = [(one, other, sorted(labels)) for one, other, labels in pairs]
-                digest.update(ascii((replace(example, pairs=()), labels)).encode())
+                is_completed = name in _COMPLETED and self.settings.detector
+                kept = (
+                    replace(example, pairs=(), fact_pairs=(), described_pairs=()) if is_completed else example
+                )
+                layers = vars(kept) | {"types": list(kept.types.items())}
+                digest.update(json.dumps(layers, default=sorted).encode())
         for passages in self.texts.values():
             digest.update(ascii(passages.texts).encode())
         return digest.hexdigest()
@@ -103,7 +110,8 @@ class Mix:
         drawn: list[Example] = []
         for name, on_average in per_step.items():
             drawn += (self._one(name, random) for _ in range(int(on_average + random.random())))
-        return [self.varied(example, random) for example in drawn]
+        varied = [self.varied(example, random) for example in drawn]
+        return self.descriptions.with_descriptions(varied, random, self.settings.distractors)
 
     def _one(self, name: str, random: np.random.Generator) -> Example:
         if name not in self.texts:
@@ -150,6 +158,12 @@ def _readers(detector_name: str | None) -> dict[str, Callable[[Path], Source]]:
         **{name: partial(read, detector=detector) for name, read in _COMPLETED.items()},
         "fewrel": relation_corpora.fewrel,
         "fewrel sentences": relation_corpora.fewrel_sentences,
+        "fewrel facts": relation_corpora.fewrel_facts,
+        "core": distant_corpora.core,
+        "tekgen": distant_corpora.tekgen,
+        "propbank": propbank,
+        "qanom": qasrl.qanom,
+        "qasrl": qasrl.qasrl,
         "written": written,
         "written facts": written_facts,
         "labelled facts": labelled_facts,

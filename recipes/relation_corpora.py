@@ -3,15 +3,22 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from recipes.cues import cues_in
+from recipes.descriptions import described_pair
 from recipes.detector import complete
-from recipes.knowledgenet import PROPERTIES, TEST_FOLD, read_passages
+from recipes.docred_facts import with_docred_facts
+from recipes.fact_labels import fact_pair, fact_pairs, with_ace_facts
+from recipes.knowledgenet import PROPERTIES, READINGS, SETTLES, TEST_FOLD, read_passages
 from recipes.model_labels import UNDECIDED, key_of, labels_in, with_model_chains
 from recipes.relation_labels import anything_but, most_telling
-from recipes.source import Source, split_by_name
+from recipes.source import Source, split_examples
+from recipes.wikidata import property_ids, reading_of
 from relatum._analysis.analysis import Analyser
 from relatum._core.corpus import AnnotatedText, Chain, Triple
 from relatum._core.document import Span
@@ -86,19 +93,34 @@ def scored_sentences(data: Path) -> frozenset[str]:
 
 def re_docred(data: Path, detector: Analyser | None = None) -> Source:
     """The dev split. Its labels are close to exhaustive, so an unlabelled pair is a negative."""
-    texts = read_docred(data / "relations/re-docred/dev_revised.json")
-    named = [
-        (text.id, with_model_chains(docred_example(text, detector, scored_sentences(data)))) for text in texts
-    ]
-    return _source(named, hold_out_one_in=6)
+    path, named = data / "relations/re-docred/dev_revised.json", []
+    for text, record in zip(read_docred(path), json.loads(path.read_bytes()), strict=True):
+        mentions = _docred_mentions(text, detector)
+        example = _docred_example(text, mentions, scored_sentences(data))
+        unscored = [
+            (number, sentence)
+            for number, sentence in enumerate(text.sentences)
+            if fingerprint(text.words[slice(*sentence)]) not in scored_sentences(data)
+        ]
+        example = with_docred_facts(example, dict(unscored), mentions, record["labels"])
+        named.append((text.id, with_model_chains(example)))
+    return split_examples(named, one_in=6)
 
 
 def docred_example(
     text: AnnotatedText, detector: Analyser | None = None, excluded: frozenset[str] = frozenset()
 ) -> Example:
     """Without the pairs in sentences whose fingerprint is `excluded`."""
+    return _docred_example(text, _docred_mentions(text, detector), excluded)
+
+
+def _docred_mentions(text: AnnotatedText, detector: Analyser | None) -> Sequence[Chain]:
     words = Words.from_sentences(text.words, text.sentences)
-    mentions = complete(detector, words, text.chains).chains if detector else text.chains
+    return complete(detector, words, text.chains).chains if detector else text.chains
+
+
+def _docred_example(text: AnnotatedText, mentions: Sequence[Chain], excluded: frozenset[str]) -> Example:
+    words = Words.from_sentences(text.words, text.sentences)
     kinds = [text.types.get(chain[0]) for chain in mentions]
     # Numbers stay, as negatives: the encoder often takes one for the people that it counts.
     chains = [(entity, chain) for entity, chain in enumerate(mentions) if kinds[entity] != "time"]
@@ -128,12 +150,14 @@ def knowledgenet(data: Path, detector: Analyser | None = None) -> Source:
             continue
         words = Words.from_text(passage.text)
         types: dict[Span, str | None] = {}
-        facts = []
+        facts, stated = [], []
         for triple in passage.triples:
             labels, head_type, tail_type, _ = PROPERTIES[triple.property]
             head, tail = words.covering(triple.head), words.covering(triple.tail)
             types |= {head: head_type, tail: tail_type}
-            facts += [Triple(list(types).index(head), label, list(types).index(tail)) for label in labels]
+            ends = list(types).index(head), list(types).index(tail)
+            facts += [Triple(ends[0], label, ends[1]) for label in labels]
+            stated.append((ends[0], READINGS[triple.property], ends[1]))
         chains: list[Chain] = [(span,) for span in types]
         if detector:
             marked, others = complete(detector, words, chains)
@@ -142,8 +166,11 @@ def knowledgenet(data: Path, detector: Analyser | None = None) -> Source:
         pairs = tuple(labelled_pairs(Span(0, len(words)), enumerate(chains), facts, anything_but(checked)))
         if pairs:
             known = {span: kind for span, kind in types.items() if kind}
-            named.append((passage.document, _sentence(words.forms, pairs, known)))
-    return _source(named, hold_out_one_in=12)
+            settled = frozenset(name for each in passage.checked for name in SETTLES.get(each, ()))
+            built_in = fact_pairs(words.forms, Span(0, len(words)), enumerate(chains), stated, settled)
+            example = replace(_sentence(words.forms, pairs, known), fact_pairs=tuple(built_in))
+            named.append((passage.document, example))
+    return split_examples(named, one_in=12)
 
 
 def fewrel(data: Path) -> Source:
@@ -157,10 +184,7 @@ def fewrel(data: Path) -> Source:
         )
         key, kept = fingerprint(tokens), by_relation[relation]
         if len(kept) < limit and key not in kept and key not in excluded:
-            position = [0]
-            for token in tokens:
-                position.append(position[-1] + bool(token.strip()))
-            spans = [Span(position[start], position[end]) for start, end in (subject, obj)]
+            spans = _fewrel_spans(tokens, subject, obj)
             words = _fewrel_words(tokens)
             if all(start < end for start, end in spans):
                 labels = frozenset([_FEWREL[relation]] if mapped else [])
@@ -168,7 +192,7 @@ def fewrel(data: Path) -> Source:
                 types = dict.fromkeys(spans, "person") if are_kin else {}
                 kept[key] = _sentence(words, (LabelledPair(spans[0], spans[1], labels),), types)
     named = [item for kept in by_relation.values() for item in kept.items()]
-    return _source(named, _FEWREL_HOLD_OUT_ONE_IN)
+    return split_examples(named, _FEWREL_HOLD_OUT_ONE_IN)
 
 
 def fewrel_sentences(data: Path) -> Source:
@@ -179,18 +203,44 @@ def fewrel_sentences(data: Path) -> Source:
         if labels := labelled.pop(key_of(words), None):
             pairs = labelled_pairs(Span(0, len(words)), enumerate(labels.chains), most_telling(labels.facts))
             decided = tuple(pair for pair in pairs if UNDECIDED not in dict(pair.labels))
-            named.append((fingerprint(words), _sentence(words, decided, {})))
-    return _source(named, _FEWREL_HOLD_OUT_ONE_IN)
+            named.append((fingerprint(words), with_ace_facts(_sentence(words, decided, {}))))
+    return split_examples(named, _FEWREL_HOLD_OUT_ONE_IN)
+
+
+def fewrel_facts(data: Path) -> Source:
+    """FewRel's training relations, as built-in predicates and for descriptions. It has no ACE labels."""
+    ids, named = property_ids(data), {}
+    validation = json.loads((data / "relations/fewrel/val_wiki.json").read_bytes())
+    excluded = scored_sentences(data) | {
+        fingerprint(row["tokens"]) for rows in validation.values() for row in rows
+    }
+    for relation, tokens, *ends in _fewrel_instances(data / "relations"):
+        wikidata, key = ids.get(relation.lower(), ""), fingerprint(tokens)
+        subject, obj = spans = _fewrel_spans(tokens, *ends)
+        if (
+            wikidata in validation
+            or key in excluded
+            or key in named
+            or any(start == end for start, end in spans)
+        ):
+            continue
+        words = _fewrel_words(tokens)
+        pair = fact_pair(subject, obj, [reading_of(wikidata)], cues_in(words), frozenset())
+        if described := described_pair(subject, obj, [wikidata]):
+            pairs = (pair,) if pair else ()
+            named[key] = replace(_sentence(words, (), {}), fact_pairs=pairs, described_pairs=(described,))
+    return split_examples(list(named.items()), _FEWREL_HOLD_OUT_ONE_IN)
+
+
+def _fewrel_spans(tokens: Sequence[str], *spans: Span) -> list[Span]:
+    """In `_fewrel_words`."""
+    position = list(accumulate((bool(token.strip()) for token in tokens), initial=0))
+    return [Span(position[start], position[end]) for start, end in spans]
 
 
 def _fewrel_words(tokens: Sequence[str]) -> tuple[str, ...]:
     """Some tokens are white space, which our own tokenizer never gives."""
     return Words.from_sentences([token for token in tokens if token.strip()], ()).forms
-
-
-def _source(named: list[tuple[str, Example]], hold_out_one_in: int) -> Source:
-    train, held_out = split_by_name(named, lambda item: item[0], hold_out_one_in)
-    return Source([example for _, example in train], [example for _, example in held_out])
 
 
 def _sentence(words: tuple[str, ...], pairs: tuple[LabelledPair, ...], types: dict[Span, str]) -> Example:

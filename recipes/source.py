@@ -1,13 +1,22 @@
 """One corpus's share of the training data."""
 
+import json
+import lzma
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
+from relatum._text.words import Words
 from relatum._training.examples import Example
 
 T = TypeVar("T")
+
+_TREEBANK_ESCAPES = {
+    **dict.fromkeys(("``", "''"), '"'),
+    **dict(zip(("-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-", "`"), "()[]{}'", strict=True)),
+}
 
 
 @dataclass(frozen=True)
@@ -29,3 +38,18 @@ def split_evenly(items: Sequence[T], one_in: int) -> tuple[list[T], list[T]]:
     """The same for a short list, where even spacing covers the genres better than chance."""
     held = range(one_in // 2, len(items), one_in)
     return [item for index, item in enumerate(items) if index not in held], [items[index] for index in held]
+
+
+def split_examples(named: Sequence[tuple[str, Example]], one_in: int) -> Source:
+    train, held_out = split_by_name(named, lambda item: item[0], one_in)
+    return Source([example for _, example in train], [example for _, example in held_out])
+
+
+def plain_words(tokens: Sequence[str]) -> tuple[str, ...]:
+    """A corpus's tokens as our own tokenizer would spell them."""
+    return Words.from_sentences([_TREEBANK_ESCAPES.get(token, token) for token in tokens], ()).forms
+
+
+def json_lines(path: Path) -> Iterator[dict[str, Any]]:
+    with lzma.open(path, "rt", encoding="utf-8") as lines:
+        yield from map(json.loads, lines)

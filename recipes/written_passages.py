@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from recipes.fact_labels import with_ace_facts
 from recipes.invented_names import NameInventor
 from recipes.lexicon import births
 from recipes.markup import from_lines, from_template
@@ -26,15 +27,15 @@ def written(data: Path) -> Source:
     inventor = NameInventor(births(data), np.random.default_rng(0))
     train, held_out = split_by_name(templates(), str, one_in=8)
     return Source(
-        [from_template(template, inventor) for template in train for _ in range(_FILLINGS)],
-        [from_template(template, inventor) for template in held_out],
+        [with_ace_facts(from_template(template, inventor)) for template in train for _ in range(_FILLINGS)],
+        [with_ace_facts(from_template(template, inventor)) for template in held_out],
     )
 
 
 def documents(data: Path, kinds: tuple[str, ...]) -> Source:
     inventor = NameInventor(births(data), np.random.default_rng(0))
     parts = split_by_name([lines for kind in kinds for lines in document_lines(kind)], "\n".join, one_in=12)
-    return Source(*([from_lines(lines, inventor) for lines in part] for part in parts))
+    return Source(*([with_ace_facts(from_lines(lines, inventor)) for lines in part] for part in parts))
 
 
 def _blocks(pattern: str) -> list[list[str]]:
