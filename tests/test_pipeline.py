@@ -76,6 +76,7 @@ def test_record_has_the_documented_shape(nlp):
         ],
         "resolved": "Liz is here. Liz works at Xyz.",
         "replacements": [{"start": 13, "end": 16, "text": "Liz", "applied": True}],
+        "blocks": [{"kind": "paragraph", "speaker": None, "sentences": [[0, 12], [13, 30]], "quoted": []}],
     }
 
 

@@ -25,6 +25,19 @@ def test_replacements_are_grammatical(nlp, text, resolved):
 
 
 @pytest.mark.parametrize(
+    ("text", "replacement"),
+    [
+        ('"Anton is late. He lost the way."', "He [Anton]"),
+        ("“Anton lost his way.”", "his [Anton's]"),
+        ('"Anton says he\'s tired."', "he's [Anton is]"),
+        ('"We thanked the porter. He smiled."', "He [the porter]"),
+    ],
+)
+def test_a_quotation_keeps_its_words(nlp, text, replacement):
+    assert [each.text for each in nlp(text).replacements] == [replacement]
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "Maya taught herself Greek.",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from relatum._core.document import (
     Candidate,
+    Chunk,
     Document,
     Entity,
     Evidence,
@@ -19,6 +20,7 @@ from relatum._core.document import (
     Relation,
     Replacement,
     Span,
+    TextBlock,
 )
 from relatum._core.errors import InputError, ModelError, OptionError, RelatumError
 from relatum._graph.api import graph
@@ -34,6 +36,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Candidate",
+    "Chunk",
     "Document",
     "Entity",
     "Evidence",
@@ -57,6 +60,7 @@ __all__ = [
     "Replacement",
     "Span",
     "Stream",
+    "TextBlock",
     "Turn",
     "graph",
     "load",

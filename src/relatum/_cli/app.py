@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from relatum import __version__
+from relatum._cli.commands.chunk import chunk
 from relatum._cli.commands.convert import convert
 from relatum._cli.commands.evaluate import evaluate
 from relatum._cli.commands.extract import extract
@@ -42,7 +43,7 @@ def _overview(
     """Who is who in English text, and how they are related."""
 
 
-for command in (extract, resolve, graph, score, evaluate, train, convert, topics, serve):
+for command in (extract, resolve, chunk, graph, score, evaluate, train, convert, topics, serve):
     app.command()(command)
 
 

@@ -1,4 +1,4 @@
-"""The output formats of `extract` and `resolve`."""
+"""The output formats of `extract`, `resolve` and `chunk`."""
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,9 +12,11 @@ from rich.console import Console
 from relatum._batch.shards import Writer
 from relatum._core.document import Document
 from relatum._core.files import naming_errors, replacing_text
+from relatum._core.options import ChunkOptions
 from relatum._io.results.export import write_conll2012, write_conllu
 from relatum._io.results.jsonl import json_line
 from relatum._io.results.parquet import write_parquet
+from relatum._pipeline.chunks.packing import chunks
 from relatum._views.page import write_page
 from relatum._views.tables import document_tables
 
@@ -69,6 +71,12 @@ def _resolved_records(documents: Iterable[Document], stream: TextIO) -> None:
             file=stream,
             flush=True,
         )
+
+
+def write_chunks(documents: Iterable[Document], stream: TextIO, *, options: ChunkOptions) -> None:
+    for document in documents:
+        stream.writelines(json_line(chunk.to_dict()) for chunk in chunks(document, options))
+        stream.flush()
 
 
 EXTRACT_WRITERS: Mapping[str, Writer] = {

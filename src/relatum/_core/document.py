@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, is_dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from relatum._core.options import ChunkOptions
+
 if TYPE_CHECKING:
     from relatum._core.parsed import ParsedWords
 
@@ -179,6 +181,40 @@ class Replacement:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class TextBlock:
+    """A paragraph, heading, list item, table row, note or turn."""
+
+    kind: str
+    speaker: str | None
+    """The label of the turn that it belongs to."""
+    sentences: tuple[Span, ...]
+    quoted: tuple[Span, ...]
+    """What opens in it between quotation marks: speech, but also titles and scare quotes."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Chunk:
+    """A passage that stands alone: `text` is `document.text[start:end]`, with the names that it lacked."""
+
+    id: str | int | None
+    """The document's."""
+    chunk: int
+    """Its place in the document, from 0."""
+    start: int
+    end: int
+    text: str
+    entities: tuple[Entity, ...] = field(repr=False)
+    """Those that its text names."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record that `relatum chunk` writes."""
+        entities = [
+            {"id": each.id, "name": each.name, "type": each.type, "key": each.key} for each in self.entities
+        ]
+        return {name: getattr(self, name) for name in self.__dataclass_fields__} | {"entities": entities}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
     """A text with its entities, in order of first mention, and the facts about them."""
 
@@ -193,6 +229,8 @@ class Document:
     """One per personal pronoun, if the pipeline was loaded with `explain=True`."""
     replacements: tuple[Replacement, ...] | None = None
     """Every one that some threshold would apply, in order. None if the record was saved without them."""
+    blocks: tuple[TextBlock, ...] | None = None
+    """Its sentences, block by block. None if the record was saved without them."""
     _resolved: str = field(repr=False)
     _parsed: "ParsedWords | None" = field(default=None, repr=False, compare=False)
     """For the CoNLL writers. A saved record has none."""
@@ -204,6 +242,19 @@ class Document:
     def resolved_text(self) -> str:
         """The text with third-person pronouns replaced by the names of their entities."""
         return self._resolved
+
+    def chunks(
+        self, max_words: int = ChunkOptions.max_words, *, min_confidence: float = ChunkOptions.min_confidence
+    ) -> tuple[Chunk, ...]:
+        """The text as passages that stand alone, each of which names an entity at its first mention there.
+
+        Args:
+            max_words: The most words in a chunk, added ones included, unless it is one sentence.
+            min_confidence: Add no name that is less likely than this.
+        """
+        from relatum._pipeline.chunks.packing import chunks
+
+        return tuple(chunks(self, ChunkOptions(max_words, min_confidence)))
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `relatum extract --format jsonl` writes, in JSON's own types."""
@@ -217,6 +268,7 @@ class Document:
             "relations": [_plain(relation) for relation in self.relations],
             "resolved": self._resolved,
             **({} if self.replacements is None else {"replacements": _plain(self.replacements)}),
+            **({} if self.blocks is None else {"blocks": _plain(self.blocks)}),
             **({} if self.explanations is None else {"explanations": _plain(self.explanations)}),
         }
 

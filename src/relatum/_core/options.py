@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Self
 
 from relatum._core.errors import OptionError
 from relatum._core.known import KnownEntity
@@ -58,15 +59,11 @@ class Options:
         if self.descriptions == "fhmm" and self.pronouns != "fhmm":
             raise OptionError(f"descriptions 'fhmm' needs the pronoun resolver fhmm, not {self.pronouns!r}")
         require_choice("relations", self.relations, RELATION_MODELS)
-        confidence = self.min_confidence
-        if confidence is not None and not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
-            raise OptionError(f"the minimum confidence must be a number from 0 to 1, not {confidence!r}")
+        if self.min_confidence is not None:
+            require_probability(self.min_confidence)
         for name in ("buffer_size", "beam", "threads", "max_characters"):
-            value = getattr(self, name)
-            if (value is not None or name == "max_characters") and not (
-                isinstance(value, int) and value >= 1
-            ):
-                raise OptionError(f"{name} must be a whole number of at least 1, not {value!r}")
+            if (value := getattr(self, name)) is not None or name == "max_characters":
+                require_count(name, value)
         for name, limit in (("beam", MAX_BEAM), ("buffer_size", MAX_BUFFER_SIZE)):
             if (value := getattr(self, name)) is not None and value > limit:
                 raise OptionError(f"{name} must be at most {limit}, not {value}")
@@ -84,6 +81,32 @@ class Options:
             return self.threads
         available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return min(available or 1, _MOST_USEFUL_THREADS)
+
+
+@dataclass(frozen=True)
+class ChunkOptions:
+    """`Document.chunks` documents these."""
+
+    max_words: int = 200
+    min_confidence: float = 0.8
+
+    def __post_init__(self) -> None:
+        require_count("max_words", self.max_words)
+        require_probability(self.min_confidence)
+
+    @classmethod
+    def of(cls, max_words: int, options: Options) -> Self:
+        return cls(max_words) if options.min_confidence is None else cls(max_words, options.min_confidence)
+
+
+def require_count(name: str, value: object) -> None:
+    if not (isinstance(value, int) and value >= 1):
+        raise OptionError(f"{name} must be a whole number of at least 1, not {value!r}")
+
+
+def require_probability(confidence: object) -> None:
+    if not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
+        raise OptionError(f"the minimum confidence must be a number from 0 to 1, not {confidence!r}")
 
 
 def require_choice(name: str, value: object, choices: Collection[str]) -> None:

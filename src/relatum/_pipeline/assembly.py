@@ -12,6 +12,7 @@ from relatum._pipeline.naming import character_span, entity_names, group_name
 from relatum._pipeline.parsed_words import parsed_words
 from relatum._pipeline.quotes import quotes
 from relatum._pipeline.rewrite import CONFIDENCE_DIGITS, find_replacements, resolved_text
+from relatum._pipeline.text_blocks import text_blocks
 
 
 def assemble(
@@ -62,6 +63,7 @@ def assemble(
         quotes=quotes(analysis, resolution),
         explanations=tuple(explanations(analysis, resolution)) if explain else None,
         replacements=replacements,
+        blocks=tuple(text_blocks(analysis)),
         _resolved=resolved_text(analysis.words.text, replacements),
         _parsed=parsed_words(analysis),
     )

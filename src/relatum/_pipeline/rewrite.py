@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from relatum._analysis.analysis import Analysis
+from relatum._analysis.quotations import find_quotations
 from relatum._core.document import Replacement
 from relatum._pipeline.naming import EntityName
 from relatum._text.agreement import Pronoun
@@ -27,8 +28,10 @@ def find_replacements(
         for mention, name, confidence in named_mentions
         if is_replaceable(analysis, mention, name)
     }
+    quoted = {word for each in find_quotations(words, analysis.parse) for word in range(*each.words)}
     for word, (name, confidence) in sorted(pronouns.items()):
-        text, last = _in_position(analysis, word, name), word
+        text = (name.mid_sentence or name.text) if word in quoted else _in_position(analysis, word, name)
+        last = word
         if _is_possessive(analysis, word):
             text += "'" if name.plural and text.endswith("s") else "'s"
         else:
@@ -38,8 +41,15 @@ def find_replacements(
                 text += words.text[words.ends[last - 1] : words.starts[last]].strip()  # as in "**she**'s"
                 text += " " + _spelt_out(analysis, last, plural=name.plural or last > word + 1)
         start, end = int(words.starts[word]), int(words.ends[last])
+        if word in quoted:
+            text = bracketed(words.text[start:end], text)
         applied = confidence >= min_confidence
         yield Replacement(start=start, end=end, text=text, confidence=confidence, applied=applied)
+
+
+def bracketed(said: str, meant: str) -> str:
+    """A quotation's words are never changed, so a name is added as an editor would add it."""
+    return f"{said} [{meant}]"
 
 
 def resolved_text(text: str, replacements: Iterable[Replacement]) -> str:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from relatum._core.document import Entity, Explanation, Fact, Quote, Relation, Replacement
+from relatum._core.document import Entity, Explanation, Fact, Quote, Relation, Replacement, TextBlock
 
 
 class ResolveRequest(BaseModel):
@@ -48,6 +48,7 @@ class Record(Resolved):
     facts: list[Fact]
     relations: list[Relation]
     replacements: list[Replacement]
+    blocks: list[TextBlock]
     explanations: list[Explanation] = Field(default=[], description="Only if they were asked for.")
 
 

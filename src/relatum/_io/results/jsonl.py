@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from operator import index
 from pathlib import Path
 from typing import Any, get_args
 
@@ -25,6 +26,7 @@ from relatum._core.document import (
     Replacement,
     Span,
     Status,
+    TextBlock,
 )
 from relatum._core.errors import InputError
 from relatum._io.lines import numbered_lines
@@ -67,7 +69,7 @@ def parse_record(record: dict[str, Any]) -> Document:
         facts = facts_of(relations, {entity.id: entity.type for entity in entities})
     else:
         facts = tuple(_fact(fact, ids, text) for fact in record["facts"])
-    replacements = record.get("replacements")
+    replacements, blocks = record.get("replacements"), record.get("blocks")
     return Document(
         id=record["id"],
         text=text,
@@ -77,6 +79,7 @@ def parse_record(record: dict[str, Any]) -> Document:
         quotes=tuple(_quote(quote, ids, text) for quote in record.get("quotes") or ()),
         explanations=tuple(map(_explanation, record["explanations"])) if "explanations" in record else None,
         replacements=None if replacements is None else tuple(_replacements(replacements, text)),
+        blocks=None if blocks is None else _blocks(blocks, text),
         _resolved=record["resolved"],
     )
 
@@ -95,6 +98,22 @@ def _replacements(records: list[dict[str, Any]], text: str) -> Iterator[Replacem
             confidence=record["confidence"],
             applied=record["applied"],
         )
+
+
+def _blocks(records: list[dict[str, Any]], text: str) -> tuple[TextBlock, ...]:
+    blocks = tuple(
+        TextBlock(
+            kind=_string(record, "kind"),
+            speaker=None if record["speaker"] is None else _string(record, "speaker"),
+            sentences=tuple(Span(*map(index, span)) for span in record["sentences"]),
+            quoted=tuple(Span(*map(index, span)) for span in record["quoted"]),
+        )
+        for record in records
+    )
+    edges = [0, *(edge for block in blocks for span in block.sentences for edge in span), len(text)]
+    if edges != sorted(edges):
+        raise ValueError("the offsets of a block's sentences do not fit the text")
+    return blocks
 
 
 def _string(record: dict[str, Any], key: str) -> str:

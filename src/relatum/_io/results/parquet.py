@@ -84,6 +84,9 @@ def _schema() -> Any:
             "replacements": records(
                 start=number, end=number, text=string, confidence=probability, applied=pyarrow.bool_()
             ),
+            "blocks": records(
+                kind=string, speaker=string, sentences=pyarrow.list_(span), quoted=pyarrow.list_(span)
+            ),
             "explanations": string,
         }
     )

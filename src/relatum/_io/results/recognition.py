@@ -15,7 +15,7 @@ _PARQUET_COLUMNS = {
 
 # How each format starts as we write it. Corpora that others made differ: they fill in lemmas or parse trees.
 _STARTS = {
-    "jsonl": rb'\{"schema": \d+, "id": ',
+    "jsonl": rb'\{"schema": \d+, "id": |\{"id": [^\n]*?, "chunk": 0, "start": \d+, "end": \d+, "text": ',
     "table": rb"(.+\n){1,3}( +\n +Entity +Type +Count +Mentions|No entities\.\nNo |Unnamed .*--format jsonl)",
     "html": rb'<!doctype html>\n(.*\n){3,9}<title>(.* )?relatum</title>\n<link rel="icon" href="data:,">',
     "conllu": rb"# newdoc id = .*\n# global\.Entity = .*\n(#.*\n)*?# sent_id = 1\n(#.*\n)+1\t[^\t]+\t_\t",

@@ -68,7 +68,8 @@ def _text_column(source: Source, sample: list[dict[str, Any]]) -> str:
 
 def _item(source: Source, record: TextRecord, column: str) -> Item:
     where, fields = record
-    if source.options.saved_results and "schema" in fields:
+    lacks_blocks = source.options.needs_blocks and fields.get("blocks") is None
+    if source.options.saved_results and "schema" in fields and not lacks_blocks:
         return _saved_result(record)
     text = fields.get(find_column(fields, column) or column)
     if text is None and _has_sentences(fields, source.options):

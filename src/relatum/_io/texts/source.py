@@ -48,6 +48,8 @@ class ReadOptions:
     id_column: str | None = None
     saved_results: bool = False
     """Whether a record that `extract` wrote comes as a `Document`, or as a text to read again."""
+    needs_blocks: bool = False
+    """Whether a record that was saved without its blocks is read again all the same."""
     whole_page: bool = False
     """Whether a web page is read with its menus and footers."""
 

@@ -1,0 +1,58 @@
+"""Cutting a document into chunks."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate
+
+from relatum._core.document import Chunk, Document
+from relatum._core.errors import InputError
+from relatum._core.options import ChunkOptions
+from relatum._pipeline.chunks.drafts import Draft, Drafter
+from relatum._pipeline.chunks.pieces import pieces
+
+
+def chunks(document: Document, options: ChunkOptions) -> Iterator[Chunk]:
+    for number, draft in enumerate(drafts(document, options)):
+        given = {addition.entity.id for addition in draft.additions if addition.entity}
+        entities = tuple(each for _, each in sorted(draft.named.items()) if each.aliases or each.id in given)
+        start, end = draft.span
+        yield Chunk(id=document.id, chunk=number, start=start, end=end, text=draft.text, entities=entities)
+
+
+def drafts(document: Document, options: ChunkOptions) -> Iterator[Draft]:
+    if document.blocks is None:
+        raise InputError(f"the record {document.id!r} was saved without its sentences; read its text again")
+    blocks, max_words = document.blocks, options.max_words
+    parts = list(pieces(document.text, blocks, max_words))
+    sizes = [len(document.text[slice(*part.span)].split()) for part in parts]
+    words_before = list(accumulate(sizes, initial=0))
+    block_sizes: Counter[int] = Counter()
+    for part, size in zip(parts, sizes, strict=True):
+        block_sizes[part.block] += size
+    is_heading = [blocks[part.block].kind == "heading" for part in parts]
+    drafter = Drafter(document, options.min_confidence)
+
+    def end_of_chunk(start: int) -> int:
+        limit = bisect_right(words_before, words_before[start] + max_words) - 1
+        body = next((index for index in range(start, limit) if not is_heading[index]), limit)
+        limit = next((index for index in range(body, limit) if is_heading[index]), limit)
+        # The added names count too. The first piece is taken whatever its size.
+        ends = range(start + 2, limit + 1)
+        more = bisect_right(ends, max_words, key=lambda end: _size(drafter.draft(parts[start:end])))
+        end = start + 1 + more
+        if end < len(parts) and block_sizes[block := parts[end].block] <= max_words:
+            # A block that the next chunk can take whole is left to it, unless only headings would remain.
+            opening = next(index for index in range(start, end + 1) if parts[index].block == block)
+            return opening if opening > body else end
+        return end
+
+    start = 0
+    while start < len(parts):
+        end = end_of_chunk(start)
+        yield drafter.draft(parts[start:end])
+        start = end
+
+
+def _size(draft: Draft) -> int:
+    return len(draft.text.split())

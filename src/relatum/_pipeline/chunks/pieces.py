@@ -1,0 +1,40 @@
+"""The stretches of text that a chunk takes whole."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from relatum._core.document import Span, TextBlock
+
+_LONGEST_WHOLE_SENTENCE = 100
+"""In words. What runs on for longer, and past the size of a chunk, is more likely a list than a sentence."""
+_PARTS_PER_CHUNK = 4
+_WORD = re.compile(r"\S+")
+
+
+class Piece(NamedTuple):
+    """A sentence, with the markup round it."""
+
+    span: Span
+    block: int
+
+
+def pieces(text: str, blocks: Sequence[TextBlock], max_words: int) -> Iterator[Piece]:
+    """They leave out nothing but white space."""
+    sentences = [Piece(span, index) for index, block in enumerate(blocks) for span in block.sentences]
+    gaps = (Span(one.span.end, other.span.start) for one, other in pairwise(sentences))
+    cuts = [0, *(_cut(text, gap) for gap in gaps), len(text)]
+    for sentence, (start, end) in zip(sentences, pairwise(cuts), strict=False):
+        words = [Span(*word.span()) for word in _WORD.finditer(text, start, end)]
+        is_whole = len(words) <= max(max_words, _LONGEST_WHOLE_SENTENCE)
+        step = max(len(words) if is_whole else max_words // _PARTS_PER_CHUNK, 1)
+        for first in range(0, len(words), step):
+            part = words[first : first + step]
+            yield Piece(Span(part[0].start, part[-1].end), sentence.block)
+
+
+def _cut(text: str, gap: Span) -> int:
+    """A citation mark stays with the sentence before it, and a bullet goes with the one after."""
+    line_end, space = (text.rfind(character, *gap) for character in "\n ")
+    return line_end if line_end >= 0 else space if space >= 0 else gap.end

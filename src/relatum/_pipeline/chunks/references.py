@@ -1,0 +1,160 @@
+"""How each mention would read with its entity's name."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from relatum._core.document import Document, Entity, Mention, Span
+from relatum._names.parsing import parse_name
+from relatum._names.places import country_of_adjective
+from relatum._names.spelling import name_words
+from relatum._names.vocabulary import GENERIC_NOUNS
+from relatum._pipeline.rewrite import bracketed
+from relatum._text.agreement import PRONOUNS, TITLES, Pronoun
+
+_SHORTENED_TYPES = ("person", "organization")
+"""Those with short names. Another's longer name is as likely its neighbour's: Coron, and Coron Island."""
+_POSSESSIVES = frozenset("my mine our ours your yours thy thine his hers its their theirs".split())
+_INDEFINITE = re.compile(r"(an?|another|any|each|every|no)\s", re.IGNORECASE)
+_OF_PHRASE = re.compile(r"\s+of(\s+[\w.-]+){1,4}")
+_REST_OF_WORD = re.compile(r"(-?\w)*(?P<clitic>['’](s|d|m|ll|re|ve)\b|(?<=s)['’](?=\s\w))?")
+
+
+class Edit(NamedTuple):
+    """`text` takes the place of `span`, which is empty for an insertion."""
+
+    span: Span
+    text: str
+
+
+class Reference(NamedTuple):
+    entity: Entity
+    mention: Mention
+    edit: Edit | None
+    """None if the mention already says who it is."""
+
+
+class Spans:
+    """Whether an offset lies inside any of some spans."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self._edges: list[int] = []
+        for start, end in sorted(spans):
+            if self._edges and start <= self._edges[-1]:
+                self._edges[-1] = max(end, self._edges[-1])
+            else:
+                self._edges += start, end
+
+    def __contains__(self, offset: int) -> bool:
+        return bisect_right(self._edges, offset) % 2 == 1
+
+
+def references(document: Document, min_confidence: float) -> Iterator[Reference]:
+    """The mentions that say who their entity is, and those that can surely be made to."""
+    editor = _Editor(document)
+    for entity in document.entities:
+        name = added_name(entity, document.text)
+        for mention in entity.mentions:
+            if _says_who(entity, name, mention, document.text):
+                yield Reference(entity, mention, None)
+            elif mention.confidence >= min_confidence and (edit := editor.edit(entity, name, mention)):
+                yield Reference(entity, mention, edit)
+
+
+def added_name(entity: Entity, text: str) -> str:
+    if entity.type in _SHORTENED_TYPES:
+        return entity.name
+    uses = Counter(_proper_name(mention, text) for mention in entity.mentions if mention.form == "name")
+    whole = (alias for alias in entity.aliases if not _is_short(alias) and not country_of_adjective(alias))
+    return max(whole, key=uses.__getitem__, default=entity.name)
+
+
+def _proper_name(mention: Mention, text: str) -> str:
+    return " ".join(text[slice(*mention.name or mention.head)].split())
+
+
+def _is_short(name: str) -> bool:
+    """As "UK" and "the Bay" are."""
+    return bool(parse_name(name, personal=False).acronym) or name.lower() in GENERIC_NOUNS
+
+
+def _says_who(entity: Entity, name: str, mention: Mention, text: str) -> bool:
+    if mention.form != "name":
+        return mention.form == "nominal" and not entity.aliases
+    said = _proper_name(mention, text)
+    if country_of_adjective(said) and said != name:
+        return False
+    if entity.members or (entity.type not in _SHORTENED_TYPES and not _is_short(said)):
+        return True
+    parsed = parse_name(name, personal=entity.type == "person")
+    # A missing legal form tells a reader little, but a title may tell two people apart.
+    words = name_words(name) if parsed.personal or parsed.country else parsed.words
+    return {*words} - {"the"} <= {*name_words(mention.text), *name_words(mention.text.replace("-", " "))}
+
+
+class _Editor:
+    def __init__(self, document: Document) -> None:
+        self._text = document.text
+        self._replacements = {each.start: each for each in document.replacements or ()}
+        marked = [span for block in document.blocks or () for span in block.quoted]
+        self._marked = Spans(marked)
+        self._quoted = Spans([*marked, *(Span(quote.start, quote.end) for quote in document.quotes)])
+        names = [mention.name for entity in document.entities for mention in entity.mentions if mention.name]
+        self._inside_names = Spans(Span(start + 1, end) for start, end in names)
+
+    def edit(self, entity: Entity, name: str, mention: Mention) -> Edit | None:
+        if mention.form == "pronoun":
+            edit = self._pronoun(entity, name, mention)
+        elif mention.form == "name":
+            edit = self._short_name(entity, name, mention)
+        else:
+            edit = self._description(entity, name, mention)
+        # The "Bell" of "the Bell Foundation" is no place for a name.
+        return None if edit is None or any(edge in self._inside_names for edge in edit.span) else edit
+
+    def _pronoun(self, entity: Entity, name: str, mention: Mention) -> Edit | None:
+        if replacement := self._replacements.get(mention.start):
+            span, text = Span(replacement.start, replacement.end), replacement.text.replace(entity.name, name)
+            # Between quotation marks, the replacement has its brackets already.
+            is_in_turn = span.start in self._quoted and span.start not in self._marked
+            return Edit(span, bracketed(self._text[slice(*span)], text) if is_in_turn else text)
+        word = mention.text.lower()
+        if word not in PRONOUNS or "sel" in word or not entity.aliases:
+            return None
+        # A turn has its label for these, and the name that a narrator gets is too often somebody else's.
+        if PRONOUNS[word] in (Pronoun.I, Pronoun.YOU) and mention.start not in self._marked:
+            return None
+        end, _ = self._end_of_word(mention.end)
+        return _gloss(end, entity, name, possessive=word in _POSSESSIVES)
+
+    def _short_name(self, entity: Entity, name: str, mention: Mention) -> Edit | None:
+        span, said, full = mention.name or mention.head, _proper_name(mention, self._text), name_words(name)
+        if country_of_adjective(said):
+            return None
+        # Not "Dr. Mr. Dallow", nor "the The Times".
+        would_repeat = span.start > mention.start and not {"the", *TITLES}.isdisjoint(full[:1])
+        if set(name_words(said)) < set(full) and not would_repeat and span.start not in self._quoted:
+            return Edit(span, name)
+        end, has_clitic = self._end_of_word(span.end)
+        return _gloss(end, entity, name, possessive=has_clitic and mention.end >= end)
+
+    def _description(self, entity: Entity, name: str, mention: Mention) -> Edit | None:
+        """Its words stay, since a search may be for them. "A nurse" says what somebody is, and not who."""
+        if _INDEFINITE.match(mention.text) or name.casefold() in mention.text.casefold():
+            return None
+        is_short = _OF_PHRASE.fullmatch(self._text, mention.head.end, mention.end)
+        end, has_clitic = self._end_of_word(mention.end if is_short else mention.head.end)
+        return _gloss(end, entity, name, possessive=has_clitic and mention.end >= end)
+
+    def _end_of_word(self, offset: int) -> tuple[int, bool]:
+        """Past any 's or contraction, and whether there is one."""
+        rest = _REST_OF_WORD.match(self._text, offset)
+        assert rest  # it can match nothing
+        return rest.end(), bool(rest["clitic"])
+
+
+def _gloss(offset: int, entity: Entity, name: str, *, possessive: bool) -> Edit:
+    ending = "" if not possessive else "'" if name.endswith("s") and entity.type != "person" else "'s"
+    return Edit(Span(offset, offset), bracketed("", name + ending))
