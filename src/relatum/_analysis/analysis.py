@@ -48,6 +48,8 @@ class Analysis:
         """With a last mention for each tagged name in which none has its head. Only relations can use it."""
         taken = set(self.mentions.phrases.heads.tolist())
         names = [name for name in tagged_names(self._reading.name_tags) if taken.isdisjoint(range(*name))]
+        if not names:
+            return self
         found = describe_mentions(
             dict.fromkeys(names, 0.0), self.words.forms, self._reading, self.lexemes, self._heads, self.labels
         )

@@ -63,6 +63,10 @@ class PairDescriber:
         The nearest mentions and the latest with the same words, head or last name come first in the choice.
         The bilinear score `queries[i] @ keys[j]` fills the remaining places.
         """
+        starts = self._phrases.starts[among.start : among.end]
+        if 0 < len(starts) <= count and starts[-1] - starts[0] <= HORIZON:  # there is room for all
+            earlier = np.arange(among.start, among.end)[:, None] - np.arange(1, count + 1)
+            return np.where(earlier >= among.start, earlier, NO_CANDIDATE)
         chosen = np.full((among.end - among.start, count), NO_CANDIDATE)
         for start in range(among.start, among.end, _BLOCK):
             block = np.arange(start, min(start + _BLOCK, among.end))
@@ -109,6 +113,8 @@ class PairDescriber:
     def _out_of_reach(self, later: Ints, earlier: Ints) -> Bools:
         """(later, earlier)."""
         far: Bools = self._phrases.starts[later, None] - self._phrases.starts[earlier] > HORIZON
+        if not far.any():
+            return far
         rows, columns = np.nonzero(far & self._proper[later, None] & self._proper[earlier])
         ours, theirs = later[rows], earlier[columns]
         abbreviated = self._abbreviates(ours, theirs) | self._abbreviates(theirs, ours)
@@ -121,12 +127,14 @@ class PairDescriber:
         return abbreviates
 
     def _overlap(self, later: Ints, earlier: Ints) -> Ints:
+        overlap = np.full(len(later), Overlap.NONE.value)
         possible = np.flatnonzero(self._signatures[later] & self._signatures[earlier])
+        if not len(possible):
+            return overlap
         ours, theirs = self._content[later[possible]], self._content[earlier[possible]]
         equal = (ours[:, :, None] == theirs[:, None, :]) & (ours != 0)[:, :, None]
         fewer = (equal.any(axis=2) | (ours == 0)).all(axis=1)
         more = (equal.any(axis=1) | (theirs == 0)).all(axis=1)
-        overlap = np.full(len(later), Overlap.NONE.value)
         overlap[possible] = np.select(
             [fewer & more, fewer, more, equal.any(axis=(1, 2))],
             [Overlap.SAME, Overlap.FEWER, Overlap.MORE, Overlap.SOME],

@@ -13,6 +13,7 @@ from relatum._analysis.reader import Reading
 from relatum._analysis.wording import Wording, WordingReader
 from relatum._core.arrays import Bools, Floats, Ints, Strings
 from relatum._core.document import Span
+from relatum._network.features import MentionFeatures
 from relatum._network.heads import Heads
 from relatum._network.labels import Labels
 from relatum._network.rows import by_slices, row_slices
@@ -84,12 +85,13 @@ def describe_mentions(
 ) -> Mentions:
     spans, parse = sorted(probabilities, key=text_order), reading.parse
     phrases = Phrases.with_heads(spans, parse, lexemes)
+    features = phrases.features(parse, lexemes)
     vectors = np.empty((len(spans), heads.mention_width), dtype=np.float16)
     # A block is padded to its widest phrase.
     by_width = np.argsort(phrases.ends - phrases.starts, kind="stable")
     for block in map(by_width.__getitem__, row_slices(len(spans), _BLOCK)):
-        some = Phrases(phrases.starts[block], phrases.ends[block], phrases.heads[block])
-        vectors[block] = heads.mention_vectors(reading.vectors, some.features(parse, lexemes))
+        some = MentionFeatures(*(each[block] for each in features))
+        vectors[block] = heads.mention_vectors(reading.vectors, some)
     types, genders, numbers = (
         softmax(scores, axis=1) if spans else scores for scores in by_slices(heads.attribute_scores, vectors)
     )
@@ -105,6 +107,6 @@ def describe_mentions(
         types=types,
         genders=genders,
         numbers=numbers,
-        pronouns=phrases.pronouns(lexemes),
-        gender_cues=phrases.gender_cues(parse, lexemes),
+        pronouns=features.pronouns,
+        gender_cues=features.gender_cues,
     )

@@ -64,12 +64,10 @@ def clash(distributions: Floats, one: Ints, other: Ints) -> Floats:
 
 def stated_genders(mentions: Mentions) -> Ints:
     """The gender that a mention puts beyond doubt, by being "he" or "she" or by a title; else UNSTATED."""
-    genders = np.select(
-        [mentions.pronouns == Pronoun.HE, mentions.pronouns == Pronoun.SHE],
-        [Gender.MASCULINE, Gender.FEMININE],
-        UNSTATED,
-    )
+    genders = np.full(len(mentions), UNSTATED)
+    genders[mentions.pronouns == Pronoun.HE.value] = Gender.MASCULINE
+    genders[mentions.pronouns == Pronoun.SHE.value] = Gender.FEMININE
     for index, wording in enumerate(mentions.wordings):
-        if len(stated := {TITLES[title] for title in wording.titles} - {None}) == 1:
+        if wording.titles and len(stated := {TITLES[title] for title in wording.titles} - {None}) == 1:
             genders[index] = stated.pop()
     return genders

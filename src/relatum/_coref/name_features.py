@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterator
 from itertools import combinations, islice
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.names import proper_names
@@ -69,34 +68,35 @@ class NameGraph:
         )
 
         counts = np.bincount(self.node_of[members], minlength=self.size)
-        shares = 1 / counts[self.node_of[members]]
-        averaging = csr_array((shares, (self.node_of[members], members)), shape=(self.size, len(mentions)))
-        self.types, self._gender_odds = averaging @ mentions.types, averaging @ mentions.genders
-        self._person = np.array(analysis.labels.entity_kinds)[self.types.argmax(axis=1)] == "person"
+        nodes_of_members = self.node_of[members]
+        shares = 1 / counts[nodes_of_members]
 
-        # How much of two nodes the encoder would link by itself, directly or through other mentions.
-        chain_of = self._chains[members]
-        chains = csr_array((shares, (self.node_of[members], chain_of)), shape=averaging.shape)
-        self._chained = _PairTable(self.size, *_entries(chains @ chains.T), default=0)
+        def averaged(rows: Floats) -> Floats:
+            means = np.zeros((self.size, rows.shape[1]))
+            np.add.at(means, nodes_of_members, shares[:, None] * rows[members])
+            return means
+
+        self.types, self._gender_odds = averaged(mentions.types), averaged(mentions.genders)
+        self._person = np.array(analysis.labels.entity_kinds)[self.types.argmax(axis=1)] == "person"
+        self._chained = _chained(nodes_of_members, self._chains[members], shares)
 
         self.frequent = counts >= _FREQUENT
         is_node = self.node_of != NO_NODE
         joins = np.flatnonzero(is_node[links.earlier] & is_node[links.later])
         earlier, later = links.earlier[joins], links.later[joins]
 
-        def strongest(values: Floats, default: float) -> _PairTable:
-            return _PairTable(self.size, self.node_of[earlier], self.node_of[later], values, default)
-
+        self._linked = _Pairs(self.size, self.node_of[earlier], self.node_of[later])
+        strongest = self._linked.largest
         logs = links.log_probabilities[joins]
         margins = logs - links.new_log_probabilities[later]
         trusted = ~self._outliers(earlier, later, margins)
         margins = margins.clip(-_MARGIN_LIMIT, _MARGIN_LIMIT) / _MARGIN_LIMIT
         self._margins = strongest(np.where(trusted, margins, -1), default=-1)
-        self._probabilities = strongest(np.exp(logs) * trusted, default=0)
-        self._acronyms = strongest(links.features.acronym[joins].astype(float), default=0)
+        self._probabilities = strongest(np.exp(logs) * trusted)
+        self._acronyms = strongest(links.features.acronym[joins])
         starts = mentions.phrases.starts
-        self._close = strongest(1.0 * (starts[later] - starts[earlier] <= _CLOSE), default=0)
-        self._nested = strongest(links.features.nested[joins].astype(float), default=0)
+        self._close = strongest(starts[later] - starts[earlier] <= _CLOSE)
+        self._nested = strongest(links.features.nested[joins])
 
     def plausible_pairs(self) -> tuple[Ints, Ints]:
         """The (earlier, later) nodes that have a word in common or any evidence from the encoder."""
@@ -110,9 +110,8 @@ class NameGraph:
             if len(nodes) <= COMMON_WORD
             for earlier, later in combinations(nodes, 2)
         ]
-        codes = np.concatenate(
-            [np.array(sharing, dtype=np.int64), self._margins.raised(), self._chained.raised()]
-        )
+        sharing += (earlier * self.size + later for earlier, later in self._chained)
+        codes = np.concatenate([np.array(sharing, dtype=np.int64), self._linked.codes[self._margins > -1]])
         return np.divmod(np.unique(codes), max(self.size, 1))
 
     def incompatible(self, earlier: Ints, later: Ints) -> Bools:
@@ -122,7 +121,7 @@ class NameGraph:
 
     def are_close(self, earlier: Ints, later: Ints) -> Bools:
         """Whether the encoder has compared mentions of the two that stand near each other."""
-        close: Bools = self._close.look_up(earlier, later) > 0
+        close: Bools = self._close[self._linked.rows(earlier, later)] > 0
         return close
 
     def have_sure_types(self, *nodes: int) -> bool:
@@ -135,12 +134,13 @@ class NameGraph:
         return next((each for each in in_chain[::-1].tolist() if each in self.name_of), None)
 
     def features(self, earlier: Ints, later: Ints) -> Features:
+        rows, pairs = self._linked.rows(earlier, later), zip(earlier.tolist(), later.tolist(), strict=True)
         yield "bias", np.ones(len(earlier))
-        yield "link margin", self._margins.look_up(earlier, later)
-        yield "link probability", self._probabilities.look_up(earlier, later)
-        yield "chained", self._chained.look_up(earlier, later)
-        yield "acronym", self._acronyms.look_up(earlier, later)
-        yield "nested", self._nested.look_up(earlier, later)
+        yield "link margin", self._margins[rows]
+        yield "link probability", self._probabilities[rows]
+        yield "chained", np.array([self._chained.get(pair, 0.0) for pair in pairs])
+        yield "acronym", self._acronyms[rows]
+        yield "nested", self._nested[rows]
         yield "type clash", clash(self.types, earlier, later)
         yield "gender clash", clash(self._gender_odds, earlier, later)
         yield "one coordinated", self.coordinated[earlier] != self.coordinated[later]
@@ -177,28 +177,38 @@ class NameGraph:
             yield common and ours == theirs, common and nested and ours != theirs, common and not nested
 
 
-class _PairTable:
-    """The largest value given for each unordered pair of distinct nodes, or a default."""
+class _Pairs:
+    """A row for each unordered pair of distinct nodes that is given, and a last one for all other pairs."""
 
-    def __init__(self, size: int, one: Ints, other: Ints, values: Floats, default: float) -> None:
-        self._size, self._default = size, default
-        kept = (one != other) & (values > default)
-        codes = np.minimum(one, other)[kept].astype(np.int64) * size + np.maximum(one, other)[kept]
-        # A last code above all others keeps every search in range.
-        self._codes, position = np.unique(np.append(codes, size * size), return_inverse=True)
-        self._values = np.full(len(self._codes), float(default))
-        np.maximum.at(self._values, position[:-1], values[kept])
+    def __init__(self, size: int, one: Ints, other: Ints) -> None:
+        self._size, self._distinct = size, one != other
+        codes = (np.minimum(one, other) * size + np.maximum(one, other))[self._distinct]
+        self.codes = np.unique(np.append(codes, size * size))
+        """`earlier * size + later`. The last is above all others, which keeps every search in range."""
+        self._given_rows = self.codes.searchsorted(codes)
 
-    def raised(self) -> Ints:
-        """`earlier * size + later` for the pairs that are above the default."""
-        return self._codes[:-1]
+    def largest(self, values: Floats | Ints | Bools, default: float = 0) -> Floats:
+        """By row, from a value for each pair as it was given."""
+        largest = np.full(len(self.codes), float(default))
+        np.maximum.at(largest, self._given_rows, values[self._distinct].astype(float))
+        return largest
 
-    def look_up(self, earlier: Ints, later: Ints) -> Floats:
+    def rows(self, earlier: Ints, later: Ints) -> Ints:
         codes = earlier * self._size + later
-        position = np.searchsorted(self._codes, codes)
-        return np.where(self._codes[position] == codes, self._values[position], self._default)
+        rows = self.codes.searchsorted(codes)
+        return np.where(self.codes[rows] == codes, rows, -1)
 
 
-def _entries(matrix: csr_array) -> tuple[Ints, Ints, Floats]:
-    entries = matrix.tocoo()
-    return entries.row, entries.col, entries.data
+def _chained(nodes: Ints, chains: Ints, shares: Floats) -> dict[tuple[int, int], float]:
+    """How much of two nodes the encoder would link by itself, directly or through other mentions.
+
+    The arrays give each mention's node, its chain, and its share of its node.
+    """
+    in_chain: defaultdict[int, defaultdict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for node, chain, share in zip(nodes.tolist(), chains.tolist(), shares.tolist(), strict=True):
+        in_chain[chain][node] += share
+    chained: defaultdict[tuple[int, int], float] = defaultdict(float)
+    for share_of in in_chain.values():
+        for earlier, later in combinations(sorted(share_of), 2):
+            chained[earlier, later] += share_of[earlier] * share_of[later]
+    return chained

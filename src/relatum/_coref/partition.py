@@ -28,9 +28,11 @@ def sparse_partition(size: int, earlier: Ints, later: Ints, score: PairScorer) -
     No good cluster spans nodes that no chain of positive pairs connects, so each connected part is
     solved alone.
     """
+    labels = np.arange(size)
+    if not len(earlier):
+        return labels
     attract = score(earlier, later) > 0
     part_of = _connected_components(size, earlier[attract], later[attract])
-    labels = np.arange(size)
     parts = np.split(np.argsort(part_of, kind="stable"), np.bincount(part_of).cumsum())
     for nodes in (part for part in parts if len(part) > 1):
         rows, columns = np.triu_indices(len(nodes), k=1)

@@ -29,6 +29,8 @@ def row_slices(count: int, size: int) -> Iterator[slice]:
 
 def by_slices(function: Callable[[Floats], Sequence[Floats]], rows: Floats) -> list[Floats]:
     """Each result of a row-wise function, without a full-precision copy of all the rows."""
+    if len(rows) <= CACHED_ROWS:
+        return list(function(widened(rows)))
     shapes = function(widened(rows[:0]))
     results: list[Floats] = [np.empty((len(rows), *each.shape[1:]), each.dtype) for each in shapes]
     for some in row_slices(len(rows), CACHED_ROWS):

@@ -50,11 +50,12 @@ class Engine:
     ) -> Document:
         """`Pipeline.__call__` describes the arguments."""
         words = self.split(text, speakers)
-        analysis = (
-            self.analyse(words) if mentions is None else self.analyse(*locate_mentions(words, mentions))
-        )
-        resolution = self.resolve(analysis, keep_all=mentions is not None)
-        return self.finish(analysis, resolution, document_id)
+        with one_blas_thread():  # once, since changing the limit is a cost to a short text
+            analysis = (
+                self.analyse(words) if mentions is None else self.analyse(*locate_mentions(words, mentions))
+            )
+            resolution = self.resolve(analysis, keep_all=mentions is not None)
+            return self.finish(analysis, resolution, document_id)
 
     def split(self, text: Text, speakers: Sequence[str | None] | None = None) -> Words:
         words = read_words(text, speakers, self.options.max_characters)
