@@ -8,16 +8,23 @@ from itertools import product
 from recipes.mix import Mix
 from recipes.relation_labels import ARGUMENT_TYPES
 from recipes.settings import StackSettings
+from recipes.source import Source
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.remembering import remembering
+from relatum._core.options import Options
 from relatum._coref.hybrid import HybridModel, Thresholds
 from relatum._coref.name_features import NameGraph
+from relatum._facts.events import open_propositions
+from relatum._facts.finder import FactModel
 from relatum._model.folder import read_model
+from relatum._pipeline.engine import Engine
 from relatum._pipeline.model import EncoderParts, Model
 from relatum._text.words import Words
 from relatum._training.coreference import Labelled, fit_antecedent_weights, fit_partition_weights
+from relatum._training.examples import Example
 from relatum._training.pronouns import GoldDiscourse
 from relatum._training.relations import defaults
+from relatum._training.relations.facts import decisions, fit_calibration, fit_predicates, judged
 from relatum._training.relations.fitting import fit_relations
 from relatum._training.relations.instances import Instance, instances
 from relatum._training.stack import PRONOUN_PENALTIES, fit_pronoun_tables, with_scales
@@ -26,6 +33,10 @@ logger = logging.getLogger(__name__)
 
 PRONOUN_SOURCES = ("gum", "litbank", "long documents")
 """Of the pronoun tables, the baselines' included."""
+FULLY_LABELLED = ("labelled facts", "written facts")
+"""The sources that label every built-in predicate, with its status."""
+_WORDS_PER_SOURCE = 10_000
+"""Of any other, to fit the model of facts on."""
 
 
 def stacked(encoder: EncoderParts, analyser: Analyser, settings: StackSettings, mix: Mix) -> Model:
@@ -47,7 +58,42 @@ def stacked(encoder: EncoderParts, analyser: Analyser, settings: StackSettings, 
         ARGUMENT_TYPES,
         settings.least_feature_count,
     )
-    return Model(encoder, with_opening_biases(hybrid, settings.opening_biases), pronouns, relations, {})
+    model = Model(encoder, with_opening_biases(hybrid, settings.opening_biases), pronouns, relations, {})
+    if not encoder.labels.predicates:
+        return model
+    logger.info("fitting the model of facts")
+    return replace(
+        model, facts=fit_facts(Engine(model, Options(), analyser), mix, settings.min_fact_confidence)
+    )
+
+
+def fit_facts(engine: Engine, mix: Mix, min_confidence: float) -> FactModel:
+    """From raw words, so that the mistakes of the parser and of the detector are among those counted."""
+    documents = {name: list(judged(engine, _with_facts(name, each))) for name, each in mix.sources.items()}
+    everything = [document for some in documents.values() for document in some]
+    exhaustive = [document for name in FULLY_LABELLED for document in documents.get(name, ())]
+    predicates = fit_predicates(list(decisions(everything)))
+    calibration = {
+        "built-in": fit_calibration(
+            (each, judge.verdict(each))
+            for referents, judge in exhaustive
+            for each in predicates.propositions(referents)
+        ),
+        "open": fit_calibration(
+            (each, judge.verdict(each))
+            for referents, judge in everything
+            for each in open_propositions(referents)
+        ),
+    }
+    return FactModel(predicates, calibration, min_confidence)
+
+
+def _with_facts(name: str, source: Source) -> Iterator[Example]:
+    words = 0
+    for example in source.held_out:
+        if (example.fact_pairs or example.frames) and (name in FULLY_LABELLED or words < _WORDS_PER_SOURCE):
+            words += len(example.words)
+            yield example
 
 
 def held_out_documents(

@@ -81,7 +81,7 @@ def test_the_same_seed_gives_the_same_classifier(name):
 
 def test_it_survives_storage(classifier):
     model = RelationModel(classifier, ("a",), (NO_RELATION, Directed("X", True)), 2, 0.5)
-    restored, bags = from_stored(*to_stored({"one": model}))["one"], sample(9, seed=5).bags
+    restored, bags = from_stored(*to_stored({"one": model}, None))[0]["one"], sample(9, seed=5).bags
     assert restored.classes == model.classes
     assert (restored.classifier.scores(bags) == classifier.scores(bags)).all()
 

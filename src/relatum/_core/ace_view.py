@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 from relatum._core.corpus import is_symmetric
 from relatum._core.document import HOLDING, Evidence, Fact, FactEvidence, Relation
 from relatum._core.predicates import Oriented, ace_relation, predicate_of
+
+T = TypeVar("T")
 
 
 def relations_of(facts: Iterable[Fact], entity_types: Mapping[int, str]) -> tuple[Relation, ...]:
@@ -44,9 +47,12 @@ def _as_relation(fact: Fact, entity_types: Mapping[int, str]) -> Relation | None
     if is_symmetric(label) and fact.subject > fact.object:
         label, is_reversed = label.replace(".parent", ".child"), True
     kind, subtype, *detail = label.split(".")
-    order = slice(None, None, -1 if is_reversed else 1)
-    head, tail = (fact.subject, fact.object)[order]
-    mentions = [((each.subject, each.object)[order], each.sentence) for each in fact.evidence if each.object]
+    head, tail = _ordered(fact.subject, fact.object, is_reversed)
+    mentions = [
+        (_ordered(each.subject, each.object, is_reversed), each.sentence)
+        for each in fact.evidence
+        if each.object
+    ]
     return Relation(
         head=head,
         tail=tail,
@@ -70,9 +76,10 @@ def _as_facts(relations: Iterable[Relation], entity_types: Mapping[int, str]) ->
         label = ".".join(filter(None, (relation.type, relation.subtype, relation.detail)))
         built_in = predicate_of(label, entity_types[relation.head], entity_types[relation.tail])
         predicate, is_reversed = built_in or Oriented(label)
-        order = slice(None, None, -1 if is_reversed else 1)
-        subject, other = (relation.head, relation.tail)[order]
-        mentions = [((each.head, each.tail)[order], each.sentence) for each in relation.evidence]
+        subject, other = _ordered(relation.head, relation.tail, is_reversed)
+        mentions = [
+            (_ordered(each.head, each.tail, is_reversed), each.sentence) for each in relation.evidence
+        ]
         yield Fact(
             subject=subject,
             predicate=predicate,
@@ -85,3 +92,7 @@ def _as_facts(relations: Iterable[Relation], entity_types: Mapping[int, str]) ->
                 for (first, second), where in mentions
             ),
         )
+
+
+def _ordered(one: T, other: T, is_reversed: bool) -> tuple[T, T]:
+    return (other, one) if is_reversed else (one, other)

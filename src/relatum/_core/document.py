@@ -59,7 +59,9 @@ class Entity:
     def is_named_or_recurring(self) -> bool:
         """Whether it has a name, or a description and a second mention. Pronouns alone identify nobody."""
         forms = {mention.form for mention in self.mentions}
-        return bool(self.aliases) or "name" in forms or ("nominal" in forms and len(self.mentions) > 1)
+        if forms == {"pronoun"}:  # a speaker or a group has a name from elsewhere
+            return self.name.lower() not in {" ".join(each.text.lower().split()) for each in self.mentions}
+        return bool(self.aliases) or "name" in forms or len(self.mentions) > 1
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -42,6 +42,8 @@ class Options:
     descriptions: str = "mixture"
     relations: str = "medlda"
     min_confidence: float | None = None
+    min_fact_confidence: float | None = None
+    min_pronoun_confidence: float | None = None
     explain: bool = False
     without: tuple[str, ...] = ()
     buffer_size: int | None = None
@@ -59,8 +61,9 @@ class Options:
         if self.descriptions == "fhmm" and self.pronouns != "fhmm":
             raise OptionError(f"descriptions 'fhmm' needs the pronoun resolver fhmm, not {self.pronouns!r}")
         require_choice("relations", self.relations, RELATION_MODELS)
-        if self.min_confidence is not None:
-            require_probability(self.min_confidence)
+        for confidence in (self.min_confidence, self.min_fact_confidence, self.min_pronoun_confidence):
+            if confidence is not None:
+                require_probability(confidence)
         for name in ("buffer_size", "beam", "threads", "max_characters"):
             if (value := getattr(self, name)) is not None or name == "max_characters":
                 require_count(name, value)
@@ -74,6 +77,12 @@ class Options:
                 raise OptionError(
                     f"{name} needs the resolver {' or '.join(resolvers)}, not {self.pronouns!r}"
                 )
+
+    def least_fact_confidence(self, default: float) -> float:
+        return _first_given(self.min_fact_confidence, self.min_confidence, default)
+
+    def least_pronoun_confidence(self, default: float) -> float:
+        return _first_given(self.min_pronoun_confidence, self.min_confidence, default)
 
     @property
     def thread_count(self) -> int:
@@ -96,7 +105,7 @@ class ChunkOptions:
 
     @classmethod
     def of(cls, max_words: int, options: Options) -> Self:
-        return cls(max_words) if options.min_confidence is None else cls(max_words, options.min_confidence)
+        return cls(max_words, options.least_pronoun_confidence(cls.min_confidence))
 
 
 def require_count(name: str, value: object) -> None:
@@ -107,6 +116,8 @@ def require_count(name: str, value: object) -> None:
 def require_probability(confidence: object) -> None:
     if not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
         raise OptionError(f"the minimum confidence must be a number from 0 to 1, not {confidence!r}")
+def _first_given(*values: float | None) -> float:
+    return next(value for value in values if value is not None)
 
 
 def require_choice(name: str, value: object, choices: Collection[str]) -> None:

@@ -4,22 +4,33 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
 from relatum._analysis.analysis import Analysis
+from relatum._core.predicates import predicate_of
 from relatum._facts.extractor import Edge, Statement, lift
+from relatum._facts.propositions import Proposition
+from relatum._facts.referents import Referents
+from relatum._text.headers import Meaning
 
 _EXPLICIT_CONFIDENCE, _IMPLIED_CONFIDENCE = 0.95, 0.75
 """Set by rule: no corpus labels the relations in tables."""
 
 
+def table_propositions(referents: Referents) -> Iterator[Proposition]:
+    for (head, label, tail, confidence), meaning in _statements(referents.analysis, referents.entity_of):
+        if found := predicate_of(label, referents.kind(head), referents.kind(tail)):
+            subject, other = (tail, head) if found.reversed else (head, tail)
+            yield Proposition(subject, meaning.predicate or found.label, other, "built-in", confidence)
+
+
 def with_table_edges(
     edges: Sequence[Edge], analysis: Analysis, entity_of: Mapping[int, int], min_confidence: float
 ) -> list[Edge]:
-    stated = [each for each in _statements(analysis, entity_of) if each.confidence >= min_confidence]
+    stated = [each for each, _ in _statements(analysis, entity_of) if each.confidence >= min_confidence]
     if not stated:
         return list(edges)
     return lift([*(statement for edge in edges for statement in edge.statements), *stated], entity_of)
 
 
-def _statements(analysis: Analysis, entity_of: Mapping[int, int]) -> Iterator[Statement]:
+def _statements(analysis: Analysis, entity_of: Mapping[int, int]) -> Iterator[tuple[Statement, Meaning]]:
     words, mentions, labels = analysis.words, analysis.mentions, analysis.labels
     mention_at = {mentions.phrases.span(mention): mention for mention in entity_of} if words.tables else {}
     kinds = [labels.entity_kinds[kind] for kind in mentions.types.argmax(axis=1).tolist()]
@@ -40,4 +51,4 @@ def _statements(analysis: Analysis, entity_of: Mapping[int, int]) -> Iterator[St
                     ) and meaning.label in labels.relations:
                         head, tail = (value, subject) if meaning.value_is_head else (subject, value)
                         confidence = _EXPLICIT_CONFIDENCE if meaning.is_explicit else _IMPLIED_CONFIDENCE
-                        yield Statement(head, meaning.label, tail, confidence)
+                        yield Statement(head, meaning.label, tail, confidence), meaning

@@ -55,12 +55,14 @@ def read_model(source: str | Path) -> Model:
         stored = migrated(
             StoredParts(parts["heads"], parts["coreference"], parts["relations"], arrays), manifest["format"]
         )
+        relations, facts = from_stored(stored.relations, stored.relation_arrays)
         return Model(
             _read_encoder(files, **stored.heads),
             _read_coreference(**stored.coreference),
             _read_pronouns(**parts["pronouns"]),
-            from_stored(stored.relations, stored.relation_arrays),
+            relations,
             manifest["about"],
+            facts,
         )
     except OSError as error:
         raise ModelError(f"cannot read the model: {error.filename}: {error.strerror}") from error
@@ -95,7 +97,7 @@ def _files(model: Model) -> dict[str, bytes]:
         "windows": encoder.windowing._asdict(),
         "special_subwords": encoder.special_subwords._asdict(),
     }
-    relations, relation_arrays = to_stored(model.relations)
+    relations, relation_arrays = to_stored(model.relations, model.facts)
     return {
         **network,
         "tokenizer.json": encoder.tokenizer.encode(),
@@ -104,7 +106,7 @@ def _files(model: Model) -> dict[str, bytes]:
         "heads.json": _json(fitted_on | heads),
         "coreference.json": _json(fitted_on | asdict(model.coreference), indent=1),
         "pronouns.json": _json(fitted_on | _pronouns_record(model.pronouns)),
-        "relations.safetensors": _tensors(relation_arrays, np.float32),
+        "relations.safetensors": _tensors(relation_arrays),
         "relations.json": _json(fitted_on | relations),
     }
 
@@ -203,7 +205,7 @@ def _read_pronouns(
     return PronounModels(FhmmWeights(tables.pop("fhmm"), scales), WordCounts(**word_counts), tables)
 
 
-def _tensors(arrays: Mapping[str, Floats], dtype: type[np.floating]) -> bytes:
+def _tensors(arrays: Mapping[str, Floats], dtype: type[np.floating] | None = None) -> bytes:
     return safetensors.numpy.save(
         {name: np.ascontiguousarray(array, dtype) for name, array in arrays.items()}
     )

@@ -16,6 +16,8 @@ def load(
     descriptions: str = Options.descriptions,
     relations: str = Options.relations,
     min_confidence: float | None = None,
+    min_fact_confidence: float | None = None,
+    min_pronoun_confidence: float | None = None,
     explain: bool = False,
     without: Iterable[str] = (),
     buffer_size: int | None = None,
@@ -36,9 +38,11 @@ def load(
             By default "gum", or for a model from `relatum train` its corpus's.
         pronouns: The pronoun resolver: "fhmm", or one of the others in docs/pronouns.md.
         descriptions: Who resolves descriptions: the hybrid model's "mixture", or "fhmm" with the pronouns.
-        relations: The relation model: "medlda", or "none" to skip relations.
-        min_confidence: Leave out relations, and do not replace pronouns, below this probability.
+        relations: The relation model: "medlda", or "none" to skip facts and relations.
+        min_confidence: Leave out facts, and do not replace pronouns, below this probability.
             By default the model's own two thresholds apply. With 0, every pronoun that can be is replaced.
+        min_fact_confidence: The same for facts and relations alone. It goes before `min_confidence`.
+        min_pronoun_confidence: Likewise for pronouns.
         explain: Fill `Document.explanations`.
         without: Parts of "fhmm" to switch off, such as "centering" or "encoder".
         buffer_size: How many entities a factorial HMM keeps in mind, at most 1000.
@@ -67,6 +71,8 @@ def load(
         descriptions=descriptions,
         relations=relations,
         min_confidence=min_confidence,
+        min_fact_confidence=min_fact_confidence,
+        min_pronoun_confidence=min_pronoun_confidence,
         explain=explain,
         without=(without,) if isinstance(without, str) else tuple(without),
         buffer_size=buffer_size,

@@ -1,25 +1,27 @@
 """From the models' decisions, which count words and mentions, to a `Document`, which counts characters."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from math import inf
 
 from relatum._analysis.analysis import Analysis
-from relatum._core.ace_view import facts_of
+from relatum._core.ace_view import facts_of, relations_of
 from relatum._core.document import Candidate, Document, Entity, Evidence, Explanation, Mention, Relation, Span
 from relatum._coref.hybrid import Resolution
-from relatum._facts.extractor import Edge, Statement
+from relatum._facts.extractor import Edge, Statement, lift
+from relatum._pipeline.facts import FactAssembler, mention_extent, sentences_of
 from relatum._pipeline.naming import character_span, entity_names, group_name
 from relatum._pipeline.parsed_words import parsed_words
 from relatum._pipeline.quotes import quotes
 from relatum._pipeline.rewrite import CONFIDENCE_DIGITS, find_replacements, resolved_text
 from relatum._pipeline.text_blocks import text_blocks
+from relatum._pipeline.statements import Statements
 
 
 def assemble(
     document_id: str | int | None,
     analysis: Analysis,
     resolution: Resolution,
-    edges: Sequence[Edge],
+    statements: Statements,
     keys: Mapping[int, str],
     least_replaced: float,
     *,
@@ -53,14 +55,22 @@ def assemble(
         for mention in entity
     )
     replacements = tuple(find_replacements(analysis, named, least_replaced))
-    relations = tuple(_relation(analysis, edge) for edge in edges)
+    quotations = quotes(analysis, resolution)
+    kind_of = dict(zip(analysis.labels.entity_types, analysis.labels.entity_kinds, strict=True))
+    kinds = {entity.id: kind_of[entity.type] for entity in entities}
+    if statements.relations:
+        relations = tuple(_relation(analysis, edge) for edge in lift(statements.relations, entity_of))
+        facts = facts_of(relations, kinds)
+    else:
+        facts = FactAssembler(analysis, entity_of, entities, quotations).facts(statements.propositions)
+        relations = relations_of(facts, kinds)
     return Document(
         id=document_id,
         text=analysis.words.text,
         entities=entities,
-        facts=facts_of(relations, {entity.id: entity.type for entity in entities}),
+        facts=facts,
         relations=relations,
-        quotes=quotes(analysis, resolution),
+        quotes=quotations,
         explanations=tuple(explanations(analysis, resolution)) if explain else None,
         replacements=replacements,
         blocks=tuple(text_blocks(analysis)),
@@ -78,12 +88,8 @@ def _members(resolution: Resolution, entity_of: Mapping[int, int]) -> Iterator[t
                 yield entity_of[mention], ids
 
 
-def _extent(analysis: Analysis, mention: int) -> Span:
-    return character_span(analysis, analysis.mentions.phrases.span(mention))
-
-
 def _mention(analysis: Analysis, index: int, confidence: float, entity_type: str) -> Mention:
-    start, end = _extent(analysis, index)
+    start, end = mention_extent(analysis, index)
     wording = analysis.mentions.wordings[index]
     head = max(analysis.mentions.phrases.heads.item(index), wording.core.start)  # never a title
     if wording.form == "name" and entity_type != "person":
@@ -116,20 +122,16 @@ def _relation(analysis: Analysis, edge: Edge) -> Relation:
 
 
 def _evidence(analysis: Analysis, statement: Statement) -> Evidence:
-    # Each cell of a table's row is a sentence of its own.
-    heads = sorted(analysis.mentions.phrases.heads[[statement.head, statement.tail]].tolist())
-    first, last = map(analysis.parse.sentence_around, heads)
-    sentence = Span(first.start, last.end)
     return Evidence(
-        head=_extent(analysis, statement.head),
-        tail=_extent(analysis, statement.tail),
-        sentence=analysis.words.characters(sentence),
+        head=mention_extent(analysis, statement.head),
+        tail=mention_extent(analysis, statement.tail),
+        sentence=sentences_of(analysis, (statement.head, statement.tail)),
     )
 
 
 def explanations(analysis: Analysis, resolution: Resolution) -> Iterator[Explanation]:
     def extent(mention: int | None) -> Span | None:
-        return None if mention is None else _extent(analysis, mention)
+        return None if mention is None else mention_extent(analysis, mention)
 
     for pronoun, choice in sorted(resolution.pronouns.items()):
         candidates = (
@@ -148,7 +150,7 @@ def explanations(analysis: Analysis, resolution: Resolution) -> Iterator[Explana
             for option in choice.options
         )
         yield Explanation(
-            pronoun=_extent(analysis, pronoun),
+            pronoun=mention_extent(analysis, pronoun),
             antecedent=extent(choice.antecedent),
             candidates=tuple(candidates),
         )

@@ -1,6 +1,6 @@
 """The stages joined: analysis, coreference, relations."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 
@@ -12,14 +12,14 @@ from relatum._core.document import Document, Explanation, Span
 from relatum._core.options import Options
 from relatum._coref.fhmm.mention_model import MentionFhmm
 from relatum._coref.hybrid import Resolution
-from relatum._facts.extractor import Edge
-from relatum._facts.tables import with_table_edges
+from relatum._facts.referents import Referents
 from relatum._names.known import KnownEntities
 from relatum._pipeline.assembly import assemble, explanations
 from relatum._pipeline.blas import one_blas_thread
 from relatum._pipeline.known import with_known_names
 from relatum._pipeline.model import Model
-from relatum._pipeline.spare_names import relate_with_spare_names
+from relatum._pipeline.spare_names import spare_names, with_names
+from relatum._pipeline.statements import Statements, find_statements
 from relatum._text.input import Text, locate_mentions, read_words
 from relatum._text.language import require_english
 from relatum._text.words import Words
@@ -32,11 +32,11 @@ class Engine:
         self._scheme = model.scheme(options.scheme)
         self.analyser = analyser or model.encoder.analyser(options.thread_count, options.device, options.base)
         self._coreference, self.options = model.coreference, options
-        self._relations = model.relation_model(options.relations)
+        self._finder = model.finder(options.relations)
         self._thresholds = model.coreference.thresholds[self._scheme]
         # The baselines' choices are not made by the probabilities that the threshold was chosen on.
         default = self._thresholds.replaced if options.pronouns in ("fhmm", "mixture") else 0.0
-        self.least_replaced = default if options.min_confidence is None else options.min_confidence
+        self.least_replaced = options.least_pronoun_confidence(default)
         self.known = KnownEntities(options.known)
         self._pronouns = model.pronouns.resolver(options, model.encoder.genders)
 
@@ -107,25 +107,35 @@ class Engine:
         document_id: str | int | None = None,
         *,
         spare_names: bool = True,
+        familiar: Collection[int] = (),
     ) -> Document:
-        """With `spare_names`, a relation may add a name, if the scheme has entities of one mention."""
-        edges: list[Edge] = []
-        if model := self._relations:
-            least = (
-                model.min_confidence if self.options.min_confidence is None else self.options.min_confidence
-            )
+        """With `spare_names`, a fact may add a name, if the scheme has entities of one mention.
+
+        `familiar` entities count as named, as those that a stream has met do.
+        """
+        statements = Statements()
+        if self._finder:
+            analysis, spare = self.with_spare_names(analysis, resolution) if spare_names else (analysis, {})
+            referents = Referents(analysis, resolution.entity_of() | spare, resolution.confidences, familiar)
+            least = self.options.least_fact_confidence(self._finder.min_confidence)
             with one_blas_thread():
-                if spare_names and not analysis.mentions.given and self._thresholds.alone is not None:
-                    analysis, resolution, edges = relate_with_spare_names(analysis, resolution, model, least)
-                else:
-                    edges = model.edges(analysis, resolution.entity_of(), least)
-            edges = with_table_edges(edges, analysis, resolution.entity_of(), least)
+                statements = find_statements(self._finder, referents, least)
+            if spare:
+                resolution = with_names(analysis, resolution, spare, statements.confidences_of_mentions())
         return assemble(
             document_id,
             analysis,
             resolution,
-            edges,
+            statements,
             known_keys(analysis, self.known),
             self.least_replaced,
             explain=self.options.explain,
         )
+
+    def with_spare_names(self, analysis: Analysis, resolution: Resolution) -> tuple[Analysis, dict[int, int]]:
+        """The analysis with them, and the entity of each."""
+        if analysis.mentions.given or self._thresholds.alone is None:
+            return analysis, {}
+        with one_blas_thread():
+            analysis = analysis.with_undetected_names()
+        return analysis, spare_names(analysis, resolution)

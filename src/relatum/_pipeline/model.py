@@ -13,6 +13,7 @@ from relatum._core.errors import ModelError
 from relatum._core.options import require_choice
 from relatum._coref.hybrid import HybridModel
 from relatum._facts.extractor import RelationModel
+from relatum._facts.finder import FactFinder, FactModel
 from relatum._network.adapters import Adapters
 from relatum._network.heads import Heads
 from relatum._network.labels import Labels
@@ -69,6 +70,8 @@ class Model:
     relations: Mapping[str, RelationModel]
     about: Mapping[str, Any]
     """The licence, the training data and the training settings."""
+    facts: FactModel | None = None
+    """None if the encoder has no heads for facts, or was adapted to a corpus's own relations."""
 
     def scheme(self, name: str | None) -> str:
         """By default the first: "gum" in the shipped model, and its own in a trained one."""
@@ -77,6 +80,10 @@ class Model:
             return schemes[0]
         require_choice("scheme", name, schemes)
         return name
+
+    def finder(self, name: str) -> FactFinder | RelationModel | None:
+        """What the option `relations` stands for. The facts of a `RelationModel` are only its relations."""
+        return self.facts if self.facts and name == "medlda" else self.relation_model(name)
 
     def relation_model(self, name: str) -> RelationModel | None:
         """None for "none", and for a model that was trained without relations."""

@@ -18,6 +18,8 @@ class Meaning(NamedTuple):
     value_is_head: bool = False
     is_explicit: bool = True
     """As "Lives in" is and "City" is not."""
+    predicate: str | None = None
+    """The built-in one, where it says more than the label."""
 
 
 def _by_header(groups: Mapping[str, T]) -> dict[str, T]:
@@ -82,7 +84,7 @@ MEANINGS: Mapping[str, list[Meaning]] = _by_header(
         "nationality, citizenship": [Meaning(PERSON, "GEN-AFF.resident.nationality", PLACE)],
         "city, town, hometown, home town, based in, based": [_RESIDES, _IS_LOCATED],
         "country, state, province, county, region, location": [_RESIDES, _IS_LOCATED, _IS_REGION],
-        "capital, capital city": [_IS_REGION._replace(value_is_head=True)],
+        "capital, capital city": [_IS_REGION._replace(value_is_head=True, predicate="capital_of")],
     }
 )
 

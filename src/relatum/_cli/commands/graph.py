@@ -69,7 +69,7 @@ def graph(
         edges=edges,
         statuses=name_set(status) or HOLDING,
         types=name_set(types),
-        min_confidence=options.min_confidence or 0,
+        min_confidence=options.least_fact_confidence(0),
         unnamed=unnamed,
     )
     inputs = replace(inputs, options=replace(inputs.options, saved_results=True))

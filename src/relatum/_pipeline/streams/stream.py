@@ -55,7 +55,11 @@ class Stream:
 
         # With only the new mentions, no time goes on the context's relations.
         fresh = Resolution(list(mentions_of.values()), resolution.confidences, {})
-        document, ids = self._engine.finish(analysis, fresh, spare_names=False), list(mentions_of)
+        ids, known = list(mentions_of), self._tracker.memory.entities
+        familiar = [
+            local for local, entity in enumerate(ids) if known[entity].name.kind in ("name", "speaker")
+        ]
+        document = self._engine.finish(analysis, fresh, spare_names=False, familiar=familiar)
         return Turn(
             speaker=speaker,
             text=text,

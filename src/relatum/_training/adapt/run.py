@@ -98,7 +98,8 @@ def _stacked(model: Model, unseen: Sequence[tuple[Item, Analyser]], layers: Laye
     if layers.mentions and marked:
         hybrid = with_best_thresholds(hybrid, marked, layers)
     if layers.relations:
-        relations = refit_relations(unseen, seed)
+        # The corpus's relations take the place of the built-in predicates.
+        model, relations = replace(model, facts=None), refit_relations(unseen, seed)
     return replace(model, coreference=hybrid, pronouns=pronouns, relations=relations)
 
 

@@ -1,0 +1,205 @@
+"""Built-in predicates: the network proposes some for each pair of mentions, and MedLDA decides on each."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import islice
+from math import log
+from typing import NamedTuple, get_args
+
+import numpy as np
+from scipy.special import log_expit, softmax
+
+from relatum._core.arrays import Bools, Floats
+from relatum._core.document import Status
+from relatum._core.predicates import BUILT_IN, fits
+from relatum._facts.bags import Bags
+from relatum._facts.candidates import Pair, pairs
+from relatum._facts.features import count_features, describe_pairs, family_of, pair_vectors
+from relatum._facts.medlda import MedLda
+from relatum._facts.propositions import Proposition
+from relatum._facts.referents import Referents
+from relatum._network.labels import Directed
+
+STATUSES: tuple[Status, ...] = get_args(Status)
+
+_BLOCK = 2048
+_MOST_BETWEEN = 12
+"""Mentions between the two of a pair. Across sentences, only those that could be an end count."""
+_LEAST_LOG_ODDS = -3.0
+_LEAST_KIND_SHARE = 0.2
+"""The type of an unknown name is often a close call, so a likely second choice counts too."""
+_ACTORS = frozenset({"person", "organization", "place"})
+_FAMILIES = frozenset({"PATH", "ML12", "#MB", "#WB", "M1InM2", "M2InM1"})
+"""Those of the thesis that hardly depend on the words, which the encoder has already weighed."""
+
+
+class Proposal(NamedTuple):
+    pair: Pair
+    label: Directed
+    log_odds: float
+    """The network's."""
+    is_favourite: bool
+    """Whether the network likes no other predicate better for this pair."""
+    statuses: Floats
+    trigger: int
+
+
+@dataclass(frozen=True)
+class PredicateModel:
+    """A proposal is a small document, whose classes are "not stated" and "stated"."""
+
+    topics: MedLda
+    features: tuple[str, ...]
+
+    def propositions(self, referents: Referents) -> Iterator[Proposition]:
+        for block in proposals(referents):
+            counts = count_features(describe_proposals(referents, block), self._vocabulary)
+            scores = self.topics.scores(Bags(counts, proposal_vectors([each.log_odds for each in block])))
+            for proposal, probability in zip(block, softmax(scores, axis=1)[:, 1].tolist(), strict=True):
+                yield stated(referents, proposal, probability)
+
+    @cached_property
+    def _vocabulary(self) -> dict[str, int]:
+        return {feature: index for index, feature in enumerate(self.features)}
+
+
+def candidate_pairs(referents: Referents) -> Iterator[Pair]:
+    """Mentions of two entities, in one sentence or in neighbouring ones, roughly in text order."""
+    analysis, entity_of = referents.analysis, referents.entity_of
+    in_rows = _in_rows(referents)
+    by_sentence: defaultdict[int, list[int]] = defaultdict(list)
+    for mention in sorted(referents.usable, key=referents.heads.__getitem__):
+        by_sentence[referents.sentence_of(mention)].append(mention)
+    for sentence, mentions in by_sentence.items():
+        earlier = [each for each in by_sentence.get(sentence - 1, ()) if not in_rows[each]]
+        yield from _across(referents, earlier, [each for each in mentions if not in_rows[each]])
+        possible = [each for each in mentions if referents.kind(each) != "time"]
+        for pair in pairs(analysis, possible, _MOST_BETWEEN):
+            if entity_of[pair.first] != entity_of[pair.second]:
+                yield pair
+
+
+def proposals(referents: Referents) -> Iterator[list[Proposal]]:
+    """The predicates that the network does not rule out, for a block of pairs at a time."""
+    scores, classes = referents.scores, referents.analysis.labels.predicate_classes
+    kinds = {mention: _possible_kinds(referents, mention) for mention in referents.usable}
+    allowed = cache(lambda first, second: _allowed(classes, first, second))
+    candidates = (
+        pair for pair in candidate_pairs(referents) if allowed(kinds[pair.first], kinds[pair.second]).any()
+    )
+    while block := list(islice(candidates, _BLOCK)):
+        firsts, seconds = referents.analysis.mentions.phrases.heads[np.array(block).T[:2]]
+        vectors = scores.pairs(firsts, seconds)
+        fitting = np.array([allowed(kinds[pair.first], kinds[pair.second]) for pair in block])
+        log_odds = np.where(fitting, scores.predicates(vectors), -np.inf)
+        rows, columns = np.nonzero(log_odds >= _LEAST_LOG_ODDS)
+        if len(rows):
+            chosen, favourites = vectors.select(rows), log_odds.argmax(axis=1).tolist()
+            details = zip(
+                scores.statuses(chosen, columns), scores.triggers(chosen, columns).tolist(), strict=True
+            )
+            yield [
+                Proposal(
+                    block[row], classes[column], log_odds.item(row, column), favourites[row] == column, *rest
+                )
+                for row, column, rest in zip(rows.tolist(), columns.tolist(), details, strict=True)
+            ]
+
+
+def describe_proposals(referents: Referents, block: Sequence[Proposal]) -> Iterator[list[str]]:
+    described = describe_pairs(referents.analysis, (each.pair for each in block))
+    for proposal, features in zip(block, described, strict=True):
+        name, kinds = proposal.label.label, " ".join(map(referents.kind, ends_of(proposal)))
+        yield [
+            f"PREDICATE={name}",
+            f"TYPES={name} {kinds}",
+            f"FAVOURITE={proposal.is_favourite}",
+            f"ACROSS={_is_across(referents, proposal.pair)}",
+            *(feature for feature in features if family_of(feature) in _FAMILIES),
+        ]
+
+
+def proposal_vectors(log_odds: Sequence[float]) -> Floats:
+    """The network's evidence, for the Gaussian family."""
+    return pair_vectors(log_expit(np.outer(log_odds, [-1, 1])))
+
+
+def stated(referents: Referents, proposal: Proposal, probability: float) -> Proposition:
+    """With the likeliest status. `probability` is that the predicate is stated with any."""
+    (subject, other), predicate = ends_of(proposal), BUILT_IN[proposal.label.label]
+    status = int(proposal.statuses.argmax())
+    fit = sum(referents.kinds(subject).get(kind, 0) for kind in predicate.subject_types) * sum(
+        referents.kinds(other).get(kind, 0) for kind in predicate.object_types
+    )
+    signals = {
+        "types": log(fit),
+        "across": float(_is_across(referents, proposal.pair)),
+        "hedged": float(status > 0),
+    }
+    probability *= proposal.statuses.item(status)
+    return Proposition(
+        subject,
+        predicate.name,
+        other,
+        "built-in",
+        probability,
+        STATUSES[status],
+        proposal.trigger,
+        signals=signals,
+    )
+
+
+def ends_of(proposal: Proposal) -> tuple[int, int]:
+    first, second, _ = proposal.pair
+    return (second, first) if proposal.label.reversed else (first, second)
+
+
+def _is_across(referents: Referents, pair: Pair) -> bool:
+    return referents.sentence_of(pair.first) != referents.sentence_of(pair.second)
+
+
+def _across(referents: Referents, earlier: Sequence[int], later: Sequence[int]) -> Iterator[Pair]:
+    """Named entities that only one of the two sentences mentions. Coreference carries any other fact."""
+    shared = set(map(referents.entity_of.get, earlier)) & set(map(referents.entity_of.get, later))
+    firsts, seconds = (
+        [
+            mention
+            for mention in mentions
+            if referents.is_named(mention)
+            and referents.kind(mention) in _ACTORS
+            and referents.entity_of[mention] not in shared
+        ]
+        for mentions in (earlier, later)
+    )
+    for back, first in enumerate(firsts[: -_MOST_BETWEEN - 1 : -1]):
+        for forth, second in enumerate(seconds[: _MOST_BETWEEN - back]):
+            yield Pair(first, second, back + forth)
+
+
+def _in_rows(referents: Referents) -> list[bool]:
+    """Per mention. Each cell of a table is a sentence, but does not carry on from the one before."""
+    words = referents.analysis.words
+    in_rows = np.zeros(len(words), dtype=bool)
+    for block in words.blocks:
+        if block.kind == "row":
+            in_rows[slice(*words.covering(block.span))] = True
+    return list(in_rows[referents.heads])
+
+
+def _possible_kinds(referents: Referents, mention: int) -> frozenset[str]:
+    likely = (kind for kind, share in referents.kinds(mention).items() if share >= _LEAST_KIND_SHARE)
+    return frozenset({referents.kind(mention), *likely})
+
+
+def _allowed(classes: Sequence[Directed], firsts: Collection[str], seconds: Collection[str]) -> Bools:
+    def allows(name: str, subjects: Collection[str], objects: Collection[str]) -> bool:
+        return any(fits(BUILT_IN[name], subject, other) for subject in subjects for other in objects)
+
+    return np.array(
+        [
+            allows(name, *((seconds, firsts) if is_reversed else (firsts, seconds)))
+            for name, is_reversed in classes
+        ]
+    )

@@ -1,0 +1,190 @@
+"""Open predicates: what verbs and event nouns say of named or recurring entities."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from relatum._core.arrays import Floats
+from relatum._core.document import Status
+from relatum._facts.frames import REPORTING_VERBS, Argument, qualified, read_frames
+from relatum._facts.lemmas import verb_of
+from relatum._facts.propositions import Proposition
+from relatum._facts.referents import Referents
+from relatum._facts.tree import Tree
+from relatum._network.labels import Role
+from relatum._network.rows import row_slices
+
+_BLOCK = 1024
+_LEAST_EVENT = 0.3
+_EMPTY_VERBS = frozenset("appear be concern do have include mean regard say seem".split())
+"""They say nothing as an edge."""
+_NEEDING_AN_OBJECT = REPORTING_VERBS | frozenset(
+    """ask become begin bring call come consider continue decide describe expect feel find get give go happen
+    hear hold hope keep know let look make need plan put remain respond see set show speak start take talk try
+    turn use want work""".split()
+)
+_FUNCTION_WORDS = frozenset({"aux", "aux:pass", "cop", "case", "fixed", "mark", "amod", "compound", "flat"})
+_CORE = frozenset({"nsubj", "nsubj:pass", "obj", "iobj", "obl", "obl:agent", "nmod", "nmod:poss", "compound"})
+
+
+class _Clause(NamedTuple):
+    predicate: str
+    subject: Argument
+    object: Argument | None
+
+
+def open_propositions(referents: Referents) -> Iterator[Proposition]:
+    tree, (probabilities, statuses) = referents.tree, referents.scores.events()
+    sentences = {
+        referents.sentence_of(each) for each in referents.usable if referents.is_named_or_recurring(each)
+    }
+    events = [
+        word
+        for word in np.flatnonzero(probabilities >= _LEAST_EVENT).tolist()
+        if tree.sentence_of[word] in sentences
+        and tree.dependencies[word] not in _FUNCTION_WORDS
+        and verb_of(tree, word) not in (None, *_EMPTY_VERBS)
+    ]
+    for block in row_slices(len(events), _BLOCK):
+        for word, frame in read_frames(referents, events[block]).items():
+            status, sureness = _status(tree, word, statuses[word])
+            if clause := _clause(tree, word, frame):
+                stated = _propositions(referents, word, clause, status, probabilities.item(word) * sureness)
+                others = [each for each in frame if each not in (clause.subject, clause.object)]
+                yield from (qualified(referents, each, others) for each in stated)
+                for gapped in _gapped(tree, word, clause):
+                    yield from _propositions(
+                        referents, word, gapped, status, probabilities.item(word) * sureness
+                    )
+
+
+def _status(tree: Tree, word: int, probabilities: Floats) -> tuple[Status, float]:
+    """An event in the past is asserted. Only its wording makes it a state that has ended."""
+    asserted, former, possible, denied = probabilities.tolist()
+    before = " ".join(tree.forms[max(word - 3, 0) : word])
+    if before.endswith(("no longer", "formerly")) or (
+        before.endswith("used to") and not _is_passive(tree, word - 2)
+    ):
+        return "former", max(asserted + former + denied, possible)
+    shares: dict[Status, float] = {"asserted": asserted + former, "possible": possible, "denied": denied}
+    return max(shares.items(), key=lambda item: item[1])
+
+
+def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
+    """None if what the verb says lies in another clause, as with "tried to buy"."""
+    verb, frame = verb_of(tree, word) or "", [each for each in frame if each.word != word]
+    if any(
+        each.role == Role.CLAUSE or (each.role == Role.OBJECT and tree.is_verb(each.word)) for each in frame
+    ):
+        return None
+    if tree.children(word, "ccomp") or any(map(tree.is_verb, tree.children(word, "xcomp"))):
+        return None
+
+    def likeliest(*roles: Role) -> Argument | None:
+        return max(
+            (each for each in frame if each.role in roles), key=lambda each: each.probability, default=None
+        )
+
+    subject, other = likeliest(Role.SUBJECT), likeliest(Role.OBJECT)
+    particles = [tree.forms[each] for each in tree.children(word, "compound:prt")]
+    if subject is None and other is not None and tree.is_verb(word):
+        if _is_passive(tree, word):
+            verb = f"be_{tree.forms[word]}"
+        elif other.word not in tree.children(word, "nsubj"):
+            return None
+        subject, other = other, None
+    if subject is None:
+        return None
+    # The "$2m" of "paid $2m to Acme" is an amount, but any other object has been missed.
+    explained = {each.word for each in frame if each.role in (Role.AMOUNT, Role.TIME, Role.ITEM, Role.TITLE)}
+    if other is None and not explained.issuperset(tree.children(word, "obj")):
+        return None
+    if other is None:
+        obliques = [each for each in frame if each.role == Role.OBLIQUE and tree.preposition(each.word)]
+        other = min((each for each in obliques if each.word > word), default=None)
+    if other is None and (verb in _NEEDING_AN_OBJECT or not tree.is_verb(word)):
+        return None
+    preposition = _preposition(tree, word, other) if other else None
+    return _Clause("_".join(filter(None, [verb, *particles, preposition])), subject, other)
+
+
+def _preposition(tree: Tree, word: int, other: Argument) -> str | None:
+    """That of the verb: not of a relative clause's noun, nor the "of" in "the arrest of"."""
+    if other.role == Role.OBLIQUE:
+        return tree.preposition(other.word)
+    is_own = tree.is_verb(word) and tree.governors[tree.first_conjunct(other.word)] == word
+    return tree.preposition(other.word) if is_own else None
+
+
+def _is_passive(tree: Tree, word: int) -> bool:
+    """A participle is, unless it follows "have"."""
+    helpers = tree.children(word, "aux", "aux:pass") or tree.children(
+        tree.first_conjunct(word), "aux", "aux:pass"
+    )
+    is_perfect = (
+        bool(helpers)
+        and tree.dependencies[helpers[-1]] == "aux"
+        and tree.forms[helpers[-1]]
+        in (
+            "has",
+            "have",
+            "had",
+            "having",
+            "'ve",
+            "'d",
+            "'s",
+        )
+    )
+    return tree.tags[word] == "VBN" and not is_perfect
+
+
+def _gapped(tree: Tree, word: int, clause: _Clause) -> Iterator[_Clause]:
+    """ "Ana defeated Bo, and Cy Di." """
+    if clause.object is None:
+        return
+    for conjunct in (*tree.children(word, "conj"), *tree.children(clause.object.word, "conj")):
+        for orphan in () if tree.is_verb(conjunct) else tree.children(conjunct, "orphan")[:1]:
+            yield _Clause(
+                clause.predicate, clause.subject._replace(word=conjunct), clause.object._replace(word=orphan)
+            )
+
+
+def _propositions(
+    referents: Referents, word: int, clause: _Clause, status: Status, probability: float
+) -> Iterator[Proposition]:
+    """One for each member of a list."""
+    tree, (predicate, subject, other) = referents.tree, clause
+    ends = [subject] if other is None else [subject, other]
+    signals = {
+        "noun": float(not tree.is_verb(word)),
+        "no object": float(other is None),
+        "oblique": float(other is not None and other.role == Role.OBLIQUE),
+        "unattached": float(sum(not _is_attached(tree, word, end.word) for end in ends)),
+        "hedged": float(status != "asserted"),
+    }
+    probability *= subject.probability * (other.probability if other else 1)
+    members = [
+        [
+            each
+            for each in map(referents.mention_at, tree.conjuncts(tree.antecedent(end.word)))
+            if each is not None
+        ]
+        for end in ends
+    ]
+    for mentions in product(*members):
+        is_distinct = len({referents.entity_of[each] for each in mentions}) == len(mentions)
+        is_timeless = all(referents.kind(each) != "time" for each in mentions)
+        if is_distinct and is_timeless and any(map(referents.is_named_or_recurring, mentions)):
+            second = mentions[1] if other else None
+            yield Proposition(
+                mentions[0], predicate, second, "open", probability, status, word, signals=signals
+            )
+
+
+def _is_attached(tree: Tree, word: int, argument: int) -> bool:
+    """Whether the parse agrees that it is an argument of this word."""
+    argument = tree.first_conjunct(argument)
+    is_dependent = tree.governors[argument] in (word, tree.first_conjunct(word))
+    return (is_dependent and tree.dependencies[argument] in _CORE) or tree.governors[word] == argument

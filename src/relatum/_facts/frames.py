@@ -1,0 +1,182 @@
+"""The arguments of a predicate word, and the qualifiers and the source that they give its fact."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from relatum._core.corpus import ROOT
+from relatum._core.document import Span
+from relatum._facts.lemmas import verb_of
+from relatum._facts.propositions import Modifier, Proposition
+from relatum._facts.referents import Referents
+from relatum._facts.tree import Tree
+from relatum._network.labels import Role
+
+REPORTING_VERBS = frozenset(
+    """
+    acknowledge add admit allege announce argue assert believe claim comment concede confirm contend declare
+    deny disclose estimate explain indicate insist maintain note predict recall remark reply report reveal
+    say state suggest suspect tell testify think tweet warn write
+    """.split()
+)
+
+_LEAST_ROLE = 0.3
+_LEAST_MODIFIER = 0.5
+_NAMED_ROLES = {Role.TIME: "time", Role.PLACE: "place", Role.AMOUNT: "amount", Role.TITLE: "role"}
+_NOMINAL = frozenset({"amod", "compound", "flat", "nummod", "fixed", "goeswith"})
+_MEASURE = _NOMINAL | {"det", "advmod", "nmod:unmarked", "obl:unmarked", "dep"}
+_EXTENTS = {"time": _MEASURE | {"nmod", "conj"}, "amount": _MEASURE, "role": _NOMINAL | {"nmod"}}
+"""The dependencies by which the words of a qualifier hang from its head."""
+_PLAIN_TIME_MARKERS = frozenset({"in", "on", "at", "during"})
+_OF_STATUS = frozenset({"former", "ex", "then", "new", "current", "late", "outgoing", "incoming", "next"})
+_SHARING_THEIR_CLAUSE = frozenset({"conj", "xcomp", "obj", "obl"})
+
+
+class Argument(NamedTuple):
+    word: int
+    role: Role
+    probability: float
+
+
+def read_frames(referents: Referents, predicates: Iterable[int]) -> dict[int, list[Argument]]:
+    """The arguments of each of these words, in text order."""
+    words, frames = sorted(set(predicates)), {}
+    for word, table in zip(words, referents.scores.roles(np.array(words, dtype=int)), strict=True):
+        start = referents.analysis.parse.sentence_around(word).start
+        roles = table[:, 1:].argmax(axis=1) + 1
+        # Corpora disagree on which of the two a prepositional object is, and the parse settles that.
+        either = table[:, Role.OBJECT] + table[:, Role.OBLIQUE]
+        is_either = (roles == Role.OBJECT) | (roles == Role.OBLIQUE)
+        probabilities = np.where(is_either, either, table[np.arange(len(table)), roles])
+        frames[word] = [
+            Argument(start + row, Role(roles.item(row)), min(probabilities.item(row), 1.0))
+            for row in np.flatnonzero(probabilities >= _LEAST_ROLE).tolist()
+        ]
+    return frames
+
+
+def qualified(referents: Referents, proposition: Proposition, frame: Collection[Argument]) -> Proposition:
+    """With the qualifiers and the source that the other arguments of its trigger give it."""
+    if (trigger := proposition.trigger) is None:
+        return proposition
+    sure = [each for each in frame if each.probability >= _LEAST_MODIFIER]
+    modifiers = _without_overlaps(_modifiers(referents, proposition, trigger, sure))
+    sources = [each.word for each in sure if each.role == Role.SOURCE]
+    mentions = map(referents.mention_at, (*sources, *_reporters(referents.tree, trigger)))
+    source = next((mention for mention in mentions if mention is not None), None)
+    return proposition._replace(modifiers=modifiers, source=source)
+
+
+def _modifiers(
+    referents: Referents, proposition: Proposition, trigger: int, frame: Iterable[Argument]
+) -> Iterator[Modifier]:
+    tree, entity_of = referents.tree, referents.entity_of
+    ends = {entity_of[end] for end in proposition.ends}
+    end_lists = {tree.first_conjunct(referents.heads[end]) for end in proposition.ends}
+    for argument in sorted(frame, key=lambda each: -each.probability):
+        word, mention = argument.word, referents.mention_at(argument.word)
+        role = _role_name(tree, proposition, trigger, argument)
+        if role == "role":
+            yield from _title(referents, word)
+        elif role is None or (word == trigger and role != "amount"):
+            continue
+        elif role in _EXTENTS:
+            words = _measure(referents, word, role)
+            yield Modifier(role, words, mention if _is_within(referents, mention, words) else None)
+        elif tree.first_conjunct(word) not in end_lists:
+            for member in tree.conjuncts(word):
+                if (mention := referents.mention_at(member)) is None:
+                    if tree.tags[member].startswith(("NN", "CD", "JJ", "$")):
+                        yield Modifier(role, tree.phrase(member, _MEASURE | {"nmod:poss"}))
+                elif entity_of[mention] not in ends:
+                    yield Modifier(role, referents.analysis.mentions.wordings[mention].core, mention)
+
+
+def _role_name(tree: Tree, proposition: Proposition, trigger: int, argument: Argument) -> str | None:
+    word, role, _ = argument
+    if role in _NAMED_ROLES:
+        return _NAMED_ROLES[role]
+    if role == Role.SUBJECT:
+        is_seller = proposition.predicate == "acquired" and verb_of(tree, trigger) == "sell"
+        return "from" if is_seller else None
+    if role in (Role.SOURCE, Role.CLAUSE):
+        return None
+    # Words between the trigger and its object, as in "won a CONTRACT to supply", are no goods.
+    has_items = proposition.origin != "built-in" or proposition.predicate == "supplies"
+    if preposition := tree.preposition(word):
+        return "item" if role == Role.ITEM and proposition.predicate == "supplies" else preposition
+    return "item" if has_items and role != Role.OBLIQUE else None
+
+
+def _title(referents: Referents, word: int) -> Iterator[Modifier]:
+    """Without the employer and the holder: "chief engineer" in "former Acme chief engineer Ana Ruiz"."""
+    tree = referents.tree
+    if not tree.tags[word].startswith(("NN", "JJ")):
+        return
+    others = {
+        each
+        for each in tree.children(word)
+        if tree.forms[each] in _OF_STATUS
+        or tree.dependencies[each] == "flat"
+        or (tree.dependencies[each] == "nmod" and tree.preposition(each) not in ("of", "for"))
+        or _is_actor(referents, referents.mention_at(each), each)
+    }
+    yield Modifier("role", tree.phrase(word, _EXTENTS["role"], others))
+
+
+def _is_actor(referents: Referents, mention: int | None, word: int) -> bool:
+    is_actor = mention is not None and referents.kind(mention) in ("person", "organization", "place")
+    return is_actor or (
+        referents.tree.tags[word] == "JJ"
+        and referents.analysis.words.forms[word].istitle()
+        and referents.tree.forms[word] not in ("chief", "prime", "foreign", "executive", "general", "senior")
+    )
+
+
+def _measure(referents: Referents, word: int, role: str) -> Span:
+    """A time keeps a preposition that changes its meaning, as in "since 2001"."""
+    tree = referents.tree
+    others = [
+        each
+        for each in tree.children(word, "nmod", "conj")
+        if tree.tags[each] != "CD"
+        and ((mention := referents.mention_at(each)) is None or referents.kind(mention) != role)
+    ]
+    words = tree.phrase(word, _EXTENTS[role], others)
+    markers = [each for each in tree.children(word, "case") if tree.tags[each] != "POS"]
+    if role == "time" and markers and tree.forms[markers[0]] not in _PLAIN_TIME_MARKERS:
+        return Span(min(markers[0], words.start), max(markers[-1] + 1, words.end))
+    return words
+
+
+def _is_within(referents: Referents, mention: int | None, words: Span) -> bool:
+    return mention is not None and words.start <= referents.heads[mention] < words.end
+
+
+def _without_overlaps(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
+    """The earlier wins. The result is in text order, but for a seller."""
+    kept: list[Modifier] = []
+    for modifier in modifiers:
+        if all(
+            modifier.words.end <= each.words.start or each.words.end <= modifier.words.start for each in kept
+        ):
+            kept.append(modifier)
+    return tuple(sorted(kept, key=lambda modifier: modifier.words))
+
+
+def _reporters(tree: Tree, word: int) -> Iterator[int]:
+    """Who says the clause that `word` is the point of. What a clause takes for granted is the writer's."""
+    while tree.dependencies[word] in _SHARING_THEIR_CLAUSE and tree.governors[word] != ROOT:
+        if (
+            tree.dependencies[word] == "conj"
+            and tree.dependencies[tree.governors[word]] != "ccomp"
+            and tree.children(word, "nsubj", "nsubj:pass")
+        ):
+            break
+        word = tree.governors[word]
+    yield from (each for each in tree.children(word, "obl") if tree.preposition(each) == "according_to")
+    above = [tree.governors[word]] if tree.dependencies[word] == "ccomp" else []
+    for verb in (*above, *tree.children(word, "parataxis")):
+        if verb != ROOT and tree.is_verb(verb) and verb_of(tree, verb) in REPORTING_VERBS:
+            yield from tree.children(verb, "nsubj") or tree.children(tree.governors[verb], "nsubj")

@@ -1,0 +1,124 @@
+"""What the mentions of a text refer to, as far as facts need to know."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+
+import numpy as np
+
+from relatum._analysis.analysis import Analysis
+from relatum._analysis.fact_scores import FactScores
+from relatum._analysis.speakers import NOBODY
+from relatum._core.arrays import Floats
+from relatum._coref.confidence import anchor_of
+from relatum._facts.candidates import arguments
+from relatum._facts.tree import Tree
+
+
+class Referents:
+    """`confidences` are those of `Resolution`. `familiar` entities have a name from elsewhere."""
+
+    def __init__(
+        self,
+        analysis: Analysis,
+        entity_of: Mapping[int, int],
+        confidences: Floats,
+        familiar: Collection[int] = (),
+    ) -> None:
+        self.analysis, self.entity_of, self._confidences = analysis, entity_of, confidences
+        self.heads: list[int] = analysis.mentions.phrases.heads.tolist()
+        self.forms: list[str] = analysis.mentions.forms.tolist()
+        self.mentions_of: defaultdict[int, list[int]] = defaultdict(list)
+        for mention, entity in entity_of.items():
+            self.mentions_of[entity].append(mention)
+        self._named = {*familiar, *(entity_of[each] for each in entity_of if self._gives_name(each))}
+
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree(self.analysis)
+
+    @property
+    def scores(self) -> FactScores:
+        assert self.analysis.fact_scores is not None
+        return self.analysis.fact_scores
+
+    @cached_property
+    def usable(self) -> list[int]:
+        """The mentions that can be an end of a fact."""
+        return arguments(self.analysis, self.entity_of, self.analysis.labels.entity_types)
+
+    def sentence_of(self, mention: int) -> int:
+        return self.tree.sentence_of[self.heads[mention]]
+
+    def is_named(self, mention: int) -> bool:
+        """Of its entity, like the next."""
+        return self.entity_of[mention] in self._named
+
+    def is_named_or_recurring(self, mention: int) -> bool:
+        return self.entity_of[mention] in self._identified
+
+    def kinds(self, mention: int) -> Mapping[str, float]:
+        """The probability of each type of its entity, by the names that the shipped models have for them."""
+        return self._kinds[self.entity_of[mention]]
+
+    def kind(self, mention: int) -> str:
+        return self._likeliest_kinds[self.entity_of[mention]]
+
+    def link(self, mention: int) -> float:
+        """The probability that it refers to its entity. The mention that says who that is surely does."""
+        if mention >= len(self._confidences) or mention in self._anchors:
+            return 1.0
+        is_mention = max(self.analysis.mentions.probabilities.item(mention), 1e-6)
+        return min(float(self._confidences[mention] / is_mention), 1.0)
+
+    def mention_at(self, word: int) -> int | None:
+        """The mention that an argument with this head word stands for."""
+        return self._by_word.get(self.tree.antecedent(word))
+
+    def _gives_name(self, mention: int) -> bool:
+        speakers = self.analysis.speakers.known
+        return self.forms[mention] == "name" or speakers.item(mention) != NOBODY
+
+    @cached_property
+    def _identified(self) -> set[int]:
+        return self._named | {
+            entity
+            for entity, mentions in self.mentions_of.items()
+            if len(mentions) > 1 and any(self.forms[each] == "nominal" for each in mentions)
+        }
+
+    @cached_property
+    def _anchors(self) -> set[int]:
+        anchors = (anchor_of(sorted(mentions), self.forms) for mentions in self.mentions_of.values())
+        return {anchor for anchor in anchors if self.forms[anchor] != "pronoun"}
+
+    @cached_property
+    def _kinds(self) -> dict[int, dict[str, float]]:
+        names = list(dict.fromkeys(self.analysis.labels.entity_kinds))
+        shares = self.analysis.mentions.types @ np.equal.outer(self.analysis.labels.entity_kinds, names)
+        return {
+            entity: dict(zip(names, shares[mentions].mean(axis=0).tolist(), strict=True))
+            for entity, mentions in self.mentions_of.items()
+        }
+
+    @cached_property
+    def _likeliest_kinds(self) -> dict[int, str]:
+        return {entity: max(shares, key=shares.__getitem__) for entity, shares in self._kinds.items()}
+
+    @cached_property
+    def _by_word(self) -> dict[int, int]:
+        """A mention's own head counts before any other word that stands for it."""
+        phrases = self.analysis.mentions.phrases
+        widths = (phrases.ends - phrases.starts).tolist()
+        widest_first = sorted(self.usable, key=widths.__getitem__, reverse=True)
+        by_word = {word: mention for mention in widest_first for word in self._standing_for(mention)}
+        return by_word | {self.heads[mention]: mention for mention in widest_first}
+
+    def _standing_for(self, mention: int) -> Iterator[int]:
+        """The words of a name, and "city" in "the city of Leeds"."""
+        mentions = self.analysis.mentions
+        if self.forms[mention] == "name":
+            yield from range(*mentions.wordings[mention].core)
+        start, end = mentions.phrases.span(mention)
+        if start <= (governor := self.tree.governors[self.heads[mention]]) < end:
+            yield governor

@@ -1,0 +1,99 @@
+"""The dependency parse, for code that walks it a word at a time."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from relatum._analysis.analysis import Analysis
+from relatum._core.corpus import ROOT
+from relatum._core.document import Span
+
+_RELATIVE_TAGS = frozenset({"WDT", "WP", "WP$"})
+
+
+class Tree:
+    def __init__(self, analysis: Analysis) -> None:
+        parse = analysis.parse
+        self.forms = [form.lower() for form in analysis.words.forms]
+        self.tags: list[str] = parse.tags.tolist()
+        self.governors: list[int] = parse.governors.tolist()
+        self.dependencies: list[str] = parse.dependencies.tolist()
+        self.sentence_of: list[int] = parse.sentence_of.tolist()
+        self._children: defaultdict[int, list[int]] = defaultdict(list)
+        for word, governor in enumerate(self.governors):
+            self._children[governor].append(word)
+
+    def children(self, word: int, *dependencies: str) -> list[int]:
+        """In text order; with `dependencies`, only those."""
+        children = self._children.get(word, [])
+        return [each for each in children if self.dependencies[each] in dependencies or not dependencies]
+
+    def ancestors(self, word: int) -> Iterator[int]:
+        while (word := self.governors[word]) != ROOT:
+            yield word
+
+    def is_verb(self, word: int) -> bool:
+        return self.tags[word].startswith("VB")
+
+    def first_conjunct(self, word: int) -> int:
+        is_later = self.dependencies[word] == "conj" and self.governors[word] != ROOT
+        return self.governors[word] if is_later else word
+
+    def conjuncts(self, word: int) -> list[int]:
+        """The list that a phrase is a member of. A conjunct with a subject or a verb is a clause instead."""
+        first = self.first_conjunct(word)
+        if self.is_verb(first) != self.is_verb(word):
+            return [word]
+        others = [
+            each
+            for each in self.children(first, "conj")
+            if self.is_verb(each) == self.is_verb(first) and not self.children(each, "nsubj", "cop", "orphan")
+        ]
+        return [first, *others] if word == first or word in others else [word]
+
+    def preposition(self, word: int) -> str | None:
+        """Such as "out_of". A conjunct without one shares the first's."""
+        markers = self.children(word, "case") or self.children(self.first_conjunct(word), "case")
+        words = [
+            self.forms[part]
+            for marker in markers
+            if self.tags[marker] != "POS"
+            for part in (marker, *self.children(marker, "fixed"))
+        ]
+        return "_".join(filter(str.isalpha, words)) or None
+
+    def antecedent(self, word: int) -> int:
+        """The noun that a relative pronoun stands for. Any other word stands for itself."""
+        if self.tags[word] in _RELATIVE_TAGS:
+            for above in self.ancestors(word):
+                if self.dependencies[above] == "acl:relcl" and self.governors[above] != ROOT:
+                    return self.governors[above]
+        return word
+
+    def phrase(self, head: int, dependencies: Collection[str], without: Collection[int] = ()) -> Span:
+        """The words around `head` that hang from it by these dependencies, as far as they are unbroken."""
+        inside, waiting = set(), [head]
+        while waiting:
+            inside.add(word := waiting.pop())
+            waiting += (
+                each
+                for each in self.children(word)
+                if each not in without
+                and (self.dependencies[each] in dependencies or (word != head and self._is_marker(each)))
+            )
+
+        def edge(step: int) -> int:
+            word = head
+            while word + step in inside or (word + 2 * step in inside and self._is_joiner(word + step)):
+                word += step
+            return word
+
+        return Span(edge(-1), edge(1) + 1)
+
+    def _is_marker(self, word: int) -> bool:
+        return self.dependencies[word] in ("case", "cc")
+
+    def _is_joiner(self, word: int) -> bool:
+        """As in "vice-president", "May 3, 2019" and "2001–2009"."""
+        return self.tags[word] in ("HYPH", "SYM") or (
+            self.forms[word] == "," and self.tags[word - 1] == self.tags[word + 1] == "CD"
+        )
