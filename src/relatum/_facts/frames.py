@@ -1,12 +1,13 @@
 """The arguments of a predicate word, and the qualifiers and the source that they give its fact."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from relatum._core.corpus import ROOT
 from relatum._core.document import Span
+from relatum._core.predicates import BUILT_IN
 from relatum._facts.lemmas import verb_of
 from relatum._facts.propositions import Modifier, Proposition
 from relatum._facts.referents import Referents
@@ -24,6 +25,12 @@ REPORTING_VERBS = frozenset(
 _LEAST_ROLE = 0.3
 _LEAST_MODIFIER = 0.5
 _NAMED_ROLES = {Role.TIME: "time", Role.PLACE: "place", Role.AMOUNT: "amount", Role.TITLE: "role"}
+_HAVING: Mapping[Role, Collection[str]] = {
+    Role.AMOUNT: "acquired has_stake_in merged_with owns partners_with sued supplies won".split(),
+    Role.TITLE: "colleague_of leads member_of plays_for succeeded works_for".split(),
+    Role.PLACE: "acquired competes_with created founded partners_with produces spouse_of sued supplies won".split(),
+}
+"""The built-in predicates that a role suits. One trigger may state several."""
 _NOMINAL = frozenset({"amod", "compound", "flat", "nummod", "fixed", "goeswith"})
 _MEASURE = _NOMINAL | {"det", "advmod", "nmod:unmarked", "obl:unmarked", "dep"}
 _EXTENTS = {"time": _MEASURE | {"nmod", "conj"}, "amount": _MEASURE, "role": _NOMINAL | {"nmod"}}
@@ -96,7 +103,8 @@ def _modifiers(
 def _role_name(tree: Tree, proposition: Proposition, trigger: int, argument: Argument) -> str | None:
     word, role, _ = argument
     if role in _NAMED_ROLES:
-        return _NAMED_ROLES[role]
+        is_apt = proposition.origin != "built-in" or proposition.predicate in _HAVING.get(role, BUILT_IN)
+        return _NAMED_ROLES[role] if is_apt else None
     if role == Role.SUBJECT:
         is_seller = proposition.predicate == "acquired" and verb_of(tree, trigger) == "sell"
         return "from" if is_seller else None

@@ -54,6 +54,12 @@ def verb_of(tree: Tree, word: int) -> str | None:
 def lemma(form: str, tag: str) -> str | None:
     """Of a word in lower case with this Penn Treebank tag. None if it is no verb and comes from none."""
     verbs = _verbs()
+    base = _as_spelt(form, tag, verbs)
+    # One spelling, so that "criticised" and "criticized" are one edge.
+    return f"{base[:-2]}ze" if base and base.endswith("ise") and f"{base[:-2]}ze" in verbs.bases else base
+
+
+def _as_spelt(form: str, tag: str, verbs: Verbs) -> str | None:
     if tag in ("NN", "NNS"):
         return verbs.of_nouns.get(form) or verbs.of_nouns.get(form.removesuffix("s"))
     if not (tag.startswith("VB") and (form in IRREGULAR or form.replace("-", "").isalpha())):
