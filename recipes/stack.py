@@ -35,6 +35,7 @@ PRONOUN_SOURCES = ("gum", "litbank", "long documents")
 """Of the pronoun tables, the baselines' included."""
 FULLY_LABELLED = ("labelled facts", "written facts")
 """The sources that label every built-in predicate, with its status."""
+_LEAST_DECISIONS = 20
 _WORDS_PER_SOURCE = 10_000
 """Of any other, to fit the model of facts on."""
 
@@ -67,12 +68,16 @@ def stacked(encoder: EncoderParts, analyser: Analyser, settings: StackSettings, 
     )
 
 
-def fit_facts(engine: Engine, mix: Mix, min_confidence: float) -> FactModel:
+def fit_facts(engine: Engine, mix: Mix, min_confidence: float) -> FactModel | None:
     """From raw words, so that the mistakes of the parser and of the detector are among those counted."""
     documents = {name: list(judged(engine, _with_facts(name, each))) for name, each in mix.sources.items()}
     everything = [document for some in documents.values() for document in some]
     exhaustive = [document for name in FULLY_LABELLED for document in documents.get(name, ())]
-    predicates = fit_predicates(list(decisions(everything)))
+    labelled = list(decisions(everything))
+    if min(sum(each.is_stated == way for each in labelled) for way in (False, True)) < _LEAST_DECISIONS:
+        logger.warning("too few held-out facts to fit on, so this model's facts will be its relations")
+        return None
+    predicates = fit_predicates(labelled)
     calibration = {
         "built-in": fit_calibration(
             (each, judge.verdict(each))

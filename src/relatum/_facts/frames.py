@@ -28,7 +28,7 @@ _NAMED_ROLES = {Role.TIME: "time", Role.PLACE: "place", Role.AMOUNT: "amount", R
 _HAVING: Mapping[Role, Collection[str]] = {
     Role.AMOUNT: "acquired has_stake_in merged_with owns partners_with sued supplies won".split(),
     Role.TITLE: "colleague_of leads member_of plays_for succeeded works_for".split(),
-    Role.PLACE: "acquired competes_with created founded partners_with produces spouse_of sued supplies won".split(),
+    Role.PLACE: "acquired competes_with created founded produces spouse_of sued supplies won".split(),
 }
 """The built-in predicates that a role suits. One trigger may state several."""
 _NOMINAL = frozenset({"amod", "compound", "flat", "nummod", "fixed", "goeswith"})

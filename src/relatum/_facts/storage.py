@@ -86,7 +86,7 @@ def _packed(name: str, array: Floats) -> tuple[str, Floats]:
     """A large β is nearly all of the file. Half precision keeps its logarithm to two decimals."""
     if name == "beta" and array.size > _LARGE:
         return "log_beta", np.log(array).astype(np.float16)
-    return name, array.astype(np.float32)
+    return name, array
 
 
 def _unpacked(name: str, array: Floats) -> tuple[str, Floats]:

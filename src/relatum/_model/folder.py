@@ -106,7 +106,7 @@ def _files(model: Model) -> dict[str, bytes]:
         "heads.json": _json(fitted_on | heads),
         "coreference.json": _json(fitted_on | asdict(model.coreference), indent=1),
         "pronouns.json": _json(fitted_on | _pronouns_record(model.pronouns)),
-        "relations.safetensors": _tensors(relation_arrays),
+        "relations.safetensors": _tensors(relation_arrays, np.float32),
         "relations.json": _json(fitted_on | relations),
     }
 
@@ -205,9 +205,13 @@ def _read_pronouns(
     return PronounModels(FhmmWeights(tables.pop("fhmm"), scales), WordCounts(**word_counts), tables)
 
 
-def _tensors(arrays: Mapping[str, Floats], dtype: type[np.floating] | None = None) -> bytes:
+def _tensors(arrays: Mapping[str, Floats], dtype: type[np.floating]) -> bytes:
+    """An array that is already in half precision stays so."""
     return safetensors.numpy.save(
-        {name: np.ascontiguousarray(array, dtype) for name, array in arrays.items()}
+        {
+            name: np.ascontiguousarray(array, np.float16 if array.dtype == np.float16 else dtype)
+            for name, array in arrays.items()
+        }
     )
 
 
