@@ -116,6 +116,8 @@ def require_count(name: str, value: object) -> None:
 def require_probability(confidence: object) -> None:
     if not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
         raise OptionError(f"the minimum confidence must be a number from 0 to 1, not {confidence!r}")
+
+
 def _first_given(*values: float | None) -> float:
     return next(value for value in values if value is not None)
 

@@ -13,8 +13,8 @@ from relatum._pipeline.naming import character_span, entity_names, group_name
 from relatum._pipeline.parsed_words import parsed_words
 from relatum._pipeline.quotes import quotes
 from relatum._pipeline.rewrite import CONFIDENCE_DIGITS, find_replacements, resolved_text
-from relatum._pipeline.text_blocks import text_blocks
 from relatum._pipeline.statements import Statements
+from relatum._pipeline.text_blocks import text_blocks
 
 
 def assemble(
