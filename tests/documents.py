@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from relatum import Document, Entity, Evidence, Mention, Relation, Span
+from relatum import Document, Entity, Evidence, Mention, Qualifier, Relation, Span
+from relatum._core.ace_view import facts_of
 
 # Markup for HTML and for Rich, an escape code, and a control that reverses what follows.
 HOSTILE = '</script><!--<img src=x onerror="alert(1)">&amp;[red]:smile:\x1b[2J\u202eabc'
@@ -39,7 +40,7 @@ def mention(text, start, end):
 
 
 def related(document, head, tail, label, confidence=0.9, detail=None):
-    """The document with one more relation, between two mentions given as (entity, place in its chain)."""
+    """With one more relation and its fact. A mention is given as (entity, place in its chain)."""
     first, second = (document.entities[entity].mentions[place] for entity, place in (head, tail))
     start = document.text.rfind(". ", 0, min(first.start, second.start))
     sentence = Span(start + 2 if start >= 0 else 0, document.text.index(".", max(first.end, second.end)) + 1)
@@ -56,10 +57,14 @@ def related(document, head, tail, label, confidence=0.9, detail=None):
         confidence=confidence,
         evidence=(evidence,),
     )
-    return replace(document, relations=(*document.relations, relation))
+    types = {end: document.entities[end].type for end in (head[0], tail[0])}
+    facts = (*document.facts, *facts_of([relation], types))
+    return replace(document, facts=facts, relations=(*document.relations, relation))
 
 
 def hostile():
     """A document with HOSTILE in every string that a view shows."""
     document = marked(f"{{0:A{HOSTILE}}} met {{1:Bo}}.", id=HOSTILE, types={0: HOSTILE})
-    return related(document, (0, 0), (1, 0), f"{HOSTILE}.{HOSTILE}", detail=HOSTILE)
+    document = related(document, (0, 0), (1, 0), f"{HOSTILE}.{HOSTILE}", detail=HOSTILE)
+    qualifier = Qualifier(role=HOSTILE, text=HOSTILE, start=1, end=1 + len(HOSTILE), value=HOSTILE)
+    return replace(document, facts=(replace(document.facts[0], source=0, qualifiers=(qualifier,)),))

@@ -169,20 +169,20 @@ def test_the_list_is_by_importance_and_can_be_searched_and_filtered(show):
 
 def test_an_edge_leads_to_its_evidence(show):
     tab = show(story())
-    assert texts(tab, ".edge:has(.arrow) text") == ["employment"]
+    assert texts(tab, ".edge:has(.arrow) text") == ["works_for"]
     tab.locator(".edge text", has_text="spouse").click()
-    assert "PER-SOC (family: spouse)" in tab.inner_text("#selection")
+    assert texts(tab, "#selection h2") == ["Ana Núñez – spouse_of – Tom"]
     assert texts(tab, ".quote") == ["She married Tom."]
     assert texts(tab, "#text .selected") == texts(tab, ".quote mark") == ["She", "Tom"]
 
 
-def test_the_slider_hides_doubtful_relations_and_keeps_doubtful_pronouns(show):
+def test_the_slider_hides_doubtful_facts_and_keeps_doubtful_pronouns(show):
     tab = show(story())
     tab.check("#resolved")
     assert texts(tab, "#text") == [RESOLVED]
     assert texts(tab, "mark .rewritten") == ["Ana Núñez", "Ana Núñez's", "Tom", "Orbel"]
     tab.fill("#confidence", "0.7")
-    assert texts(tab, "#graph text:visible") == ["employment", "Ana Núñez", "Orbel"]
+    assert texts(tab, "#graph text:visible") == ["works_for", "Ana Núñez", "Orbel"]
     assert texts(tab, "#text") == [story().text]
     assert texts(tab, "mark.doubtful") == ["She", "Her", "He", "it"]
 
@@ -226,7 +226,7 @@ def test_everything_is_reached_by_keyboard(show):
     assert texts(tab, "#selection h2") == ["Tom"]
     assert press("Tab", "Tab", "Tab", "Enter", "Enter") == "›"
     assert texts(tab, "mark.current") == ["Tom"]
-    assert press("Shift+Tab", "Shift+Tab", "ArrowRight", "Space").endswith("spouse")
+    assert press("Shift+Tab", "Shift+Tab", "ArrowRight", "Space").endswith("spouse_of")
     assert texts(tab, ".quote") == ["She married Tom."]
     press("Escape")
     assert texts(tab, ".selected, .current") == []
@@ -258,7 +258,7 @@ def test_users_text_stays_text(show):
     tab = show(hostile())
     assert texts(tab, "#text") == [f"A{HOSTILE_IN_PAGE} met Bo."]
     tab.locator(".edge").press("Enter")
-    for place in ("#entities", "#type", "#graph", "#selection h2", ".quote"):
+    for place in ("#entities", "#type", "#graph", "#selection h2", ".notes", ".quote"):
         assert HOSTILE_IN_PAGE in tab.text_content(place)
     assert "<img" in tab.title()
     assert tab.locator("img").count() == 0

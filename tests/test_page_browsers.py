@@ -10,6 +10,7 @@ import relatum
 from relatum import Candidate, Explanation, Span
 from tests.browser_tabs import DESKTOP, PHONE, chromium_tab, firefox_tab
 from tests.documents import marked, related
+from tests.fact_documents import deals
 from tests.test_page import page_of
 
 NAMES = "#entities .row > .clipped:not(.muted)"
@@ -141,7 +142,41 @@ def test_a_parent_and_a_child_get_an_arrow(tab, show):
     for head, tail, detail in ((0, 1, "parent"), (1, 2, "child"), (0, 2, "spouse")):
         document = related(document, (head, 0), (tail, 0), "PER-SOC.family", detail=detail)
     show(document)
-    assert tab.texts(".edge:has(.arrow) title") == ["Ana – parent of → Bo", "Bo – child of → Cy"]
+    assert tab.texts(".edge:has(.arrow) title") == ["Ana – parent_of → Bo", "Cy – parent_of → Bo"]
+
+
+def test_only_what_holds_is_drawn_until_all_facts_are_asked_for(tab, show):
+    show(deals())
+    labels = ".edge:not(.doubtful) text"
+    assert sorted(tab.texts(labels)) == ["acquired", "former: leads"]
+    tab.click("#all-facts")
+    assert set(tab.texts(labels)) == {
+        "acquired",
+        "former: leads",
+        "possible: acquired",
+        "denied: sued",
+        "owns",
+    }
+    solid = """() => [...document.querySelectorAll(".edge")]
+        .filter((edge) => getComputedStyle(edge.querySelector(".line")).strokeDasharray === "none")
+        .map((edge) => edge.querySelector("text").textContent)"""
+    assert sorted(tab.evaluate(solid)) == ["acquired", "owns"]
+
+
+def test_an_entitys_facts_have_their_status_source_and_qualifiers(tab, show):
+    show(deals())
+    tab.set_value("#search", "quell")
+    tab.click("#entities .row")
+    assert tab.texts(".fact .wording, .fact small") == [
+        "Mara Quell – resign",
+        "time: May",
+        "Mara Quell – former: leads → Orbell",
+    ]
+    tab.click(".fact")
+    assert tab.texts(".notes *, .quote, #text .selected") == ["She", "time", "May", "She resigned in May."]
+    tab.set_value("#search", "norvik")
+    tab.click("#entities .row")
+    assert tab.texts(".fact.possible small") == ["according to: Ivo Marsh"]
 
 
 def test_raising_the_slider_refills_the_graph_and_the_panel_agrees(tab, show):

@@ -41,9 +41,9 @@ def console(stream: TextIO) -> Console:
     return Console(file=stream, width=None if stream.isatty() else _WIDTH_OFF_TERMINAL, highlight=False)
 
 
-def _tables(documents: Iterable[Document], stream: TextIO) -> None:
+def write_tables(documents: Iterable[Document], stream: TextIO, *, all_facts: bool = False) -> None:
     for index, document in enumerate(documents):
-        console(stream).print(*[""] * bool(index), *document_tables(document), sep="\n")
+        console(stream).print(*[""] * bool(index), *document_tables(document, all_facts=all_facts), sep="\n")
 
 
 def _records(documents: Iterable[Document], stream: TextIO) -> None:
@@ -80,7 +80,7 @@ def write_chunks(documents: Iterable[Document], stream: TextIO, *, options: Chun
 
 
 EXTRACT_WRITERS: Mapping[str, Writer] = {
-    "table": _tables,
+    "table": write_tables,
     "jsonl": _records,
     "parquet": _parquet,
     "html": write_page,

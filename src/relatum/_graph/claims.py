@@ -8,12 +8,12 @@ from functools import cache
 from typing import NamedTuple
 
 from relatum._core.document import Document, Entity, Fact, Origin, Qualifier, Span, Status
+from relatum._core.wording import named_in
 from relatum._graph.graph import GraphEvidence, GraphFact, GraphNode, GraphQualifier, is_undirected
 from relatum._graph.text import digest, one_line
 
 _REPEATABLE = frozenset({"acquired", "has_stake_in", "sued", "visited", "won"})
 """The built-in predicates that can hold of one pair twice, at other times or for other amounts."""
-_MEASURES = ("time", "amount")
 
 NodeOf = Mapping[tuple[str, int], GraphNode]
 """By a document and the id of an entity in it."""
@@ -85,9 +85,7 @@ def joined(claims: Iterable[Claim], node_of: NodeOf) -> list[GraphFact]:
 
 
 def _remark(qualifier: Qualifier, entities: Mapping[int, Entity]) -> _Remark:
-    entity = None if qualifier.entity is None else entities[qualifier.entity]
-    # A date or a job title means its own words, whatever entity it is a mention of.
-    named = entity if entity and entity.aliases and qualifier.role not in (*_MEASURES, "role") else None
+    named = None if qualifier.entity is None else named_in(qualifier, entities[qualifier.entity])
     text, value = named.name if named else qualifier.text, qualifier.value and one_line(qualifier.value)
     worded = GraphQualifier(role=sys.intern(one_line(qualifier.role)), text=one_line(text), value=value)
     return _Remark(worded, named.id if named else None)

@@ -106,7 +106,7 @@ class GraphFact:
 
     def __str__(self) -> str:
         parts = (self.subject.name, self.label, self.object.name if self.object else "")
-        notes = [*map(str, self.qualifiers), *(f"source: {name}" for name in self.sources)]
+        notes = [*map(str, self.qualifiers), *(f"according to: {name}" for name in self.sources)]
         return " ".join(filter(None, parts)) + (f" ({', '.join(notes)})" if notes else "")
 
 

@@ -9,11 +9,14 @@ from itertools import chain, starmap
 from typing import TextIO
 
 from relatum._core.document import Document, Explanation
+from relatum._core.predicates import BUILT_IN, is_symmetric_predicate
 from relatum._io.results.jsonl import json_line
 from relatum._views.html import as_html, asset, framed
 
 _VIEWER = (
     "dom.js",
+    "spans.js",
+    "facts.js",
     "record.js",
     "wrapping.js",
     "text.js",
@@ -24,20 +27,26 @@ _VIEWER = (
     "details.js",
     "viewer.js",
 )
+_STYLES = ("rows.css", "viewer.css")
 _EXPLANATIONS_PER_PACK = 200
 
 
 def write_page(documents: Iterable[Document], stream: TextIO) -> None:
     """One page for all the documents, each written as it comes."""
-    body = chain([asset("viewer.html")], chain.from_iterable(starmap(_embedded, enumerate(documents))))
-    stream.writelines(framed("relatum", body, styles=["viewer.css"], scripts=[*_VIEWER, "saved.js"]))
+    body = chain([_viewer()], chain.from_iterable(starmap(_embedded, enumerate(documents))))
+    stream.writelines(framed("relatum", body, styles=_STYLES, scripts=[*_VIEWER, "saved.js"]))
 
 
 def paste_page() -> str:
     """The server's page, which shows the record that `POST /extract` gives for a pasted text."""
-    body = [asset("paste.html"), asset("viewer.html")]
-    styles, scripts = ["viewer.css", "paste.css"], [*_VIEWER, "api.js", "paste.js"]
+    body = [asset("paste.html"), _viewer()]
+    styles, scripts = [*_STYLES, "paste.css"], [*_VIEWER, "api.js", "paste.js"]
     return "".join(framed("relatum", body, styles=styles, scripts=scripts, served=True))
+
+
+def _viewer() -> str:
+    symmetric = " ".join(filter(is_symmetric_predicate, BUILT_IN))
+    return f'{asset("viewer.html")}<data id="symmetric" value="{symmetric}"></data>\n'
 
 
 def _embedded(index: int, document: Document) -> Iterator[str]:

@@ -2,18 +2,20 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from rich import box
 from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from relatum._core.document import Document, Entity, Explanation, Span
+from relatum._core.document import Document, Entity, Explanation, Fact, Span
+from relatum._core.wording import fact_label, fact_notes
 from relatum._evaluation.metrics.report import Report
 
 _MENTIONS_SHOWN = 6
 _CONTEXT = 30
+_STATUS_STYLES = {"possible": "yellow", "denied": "red"}
 _DIRECTION_MARKS = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
@@ -27,10 +29,11 @@ def printable(text: str) -> str:
     )
 
 
-def document_tables(document: Document) -> Iterator[RenderableType]:
-    """The entities that are named, mentioned again or related, and the relations."""
+def document_tables(document: Document, *, all_facts: bool = False) -> Iterator[RenderableType]:
+    """The entities that are named, mentioned again or in a fact that is shown, and those facts."""
     yield _plain(str(document.id), style="bold")
-    related = {entity for relation in document.relations for entity in (relation.head, relation.tail)}
+    facts = document.facts if all_facts else document.main_facts()
+    related = {entity for fact in facts for entity in (fact.subject, fact.object)}
     notable = [
         entity
         for entity in document.entities
@@ -48,15 +51,13 @@ def document_tables(document: Document) -> Iterator[RenderableType]:
     elif not notable:
         yield "No entities."
 
-    if document.relations:
-        relations = _table("Head", "Relation", "Tail", "Confidence")
-        for relation in document.relations:
-            head, tail = (document.entities[entity].name for entity in (relation.head, relation.tail))
-            label = f"{relation.type} ({': '.join(filter(None, (relation.subtype, relation.detail)))})"
-            relations.add_row(*map(_plain, (head, label, tail, f"{relation.confidence:.2f}")))
-        yield relations
-    else:
-        yield "No relations."
+    if facts:
+        yield _fact_table(facts, {entity.id: entity for entity in document.entities})
+    if others := len(document.facts) - len(facts):
+        note = f"Facts that are possible, denied or about unnamed things: {others}. --all-facts shows them."
+        yield _plain(note, style="dim")
+    elif not facts:
+        yield "No facts."
     for explanation in document.explanations or ():
         yield from _explanation_table(document.text, explanation)
 
@@ -82,6 +83,16 @@ def report_tables(report: Report) -> Iterator[RenderableType]:
         yield f"Third-person success rate against {name}: {100 * difference:+.1f} ({interval})"
     if report.gap and (bias := report.gap.bias()) is not None:
         yield f"Feminine over masculine F1: {bias:.2f}"
+
+
+def _fact_table(facts: Iterable[Fact], entities: Mapping[int, Entity]) -> Table:
+    table = _table("Subject", "Predicate", "Object", "Details", "Confidence")
+    for fact in facts:
+        subject, other = ("" if end is None else entities[end].name for end in (fact.subject, fact.object))
+        label, notes = fact_label(fact.predicate, fact.status), "; ".join(fact_notes(fact, entities))
+        cells = map(_plain, (subject, label, other, notes, f"{fact.confidence:.2f}"))
+        table.add_row(*cells, style=_STATUS_STYLES.get(fact.status))
+    return table
 
 
 def _explanation_table(text: str, explanation: Explanation) -> Iterator[RenderableType]:

@@ -1,6 +1,7 @@
 """`relatum extract`."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Literal
 
 import typer
@@ -9,7 +10,7 @@ from relatum._batch.inputs import InputFiles
 from relatum._batch.run import BatchRun
 from relatum._cli import options as option
 from relatum._cli.destination import Destination, Output, ShardSize
-from relatum._cli.writers import EXTRACT_WRITERS
+from relatum._cli.writers import EXTRACT_WRITERS, write_tables
 from relatum._core.options import FHMMS, Options
 
 _Format = Literal["table", "jsonl", "parquet", "html", "conllu", "conll", "brat"]
@@ -24,6 +25,12 @@ def extract(
     explain: Annotated[
         bool, typer.Option("--explain", help="Show why each pronoun got its antecedent.")
     ] = False,
+    all_facts: Annotated[
+        bool,
+        typer.Option(
+            "--all-facts", help="In the table, also what is possible, denied or about unnamed things."
+        ),
+    ] = False,
     force: option.Force = False,
     workers: option.Workers = None,
     scheduler: option.Scheduler = None,
@@ -32,9 +39,10 @@ def extract(
     model: str,
     options: Options,
 ) -> None:
-    """Find the entities and the relations between them."""
+    """Find the entities and the facts about them."""
+    writers = {**EXTRACT_WRITERS, "table": partial(write_tables, all_facts=all_facts)}
     destination = Destination.choose(
-        output, format, EXTRACT_WRITERS, shard_size=shard_size, parallel=bool(workers or scheduler)
+        output, format, writers, shard_size=shard_size, parallel=bool(workers or scheduler)
     )
     options = replace(
         options, explain=explain or (destination.format == "html" and options.pronouns in FHMMS)

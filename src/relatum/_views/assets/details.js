@@ -1,4 +1,4 @@
-// What is known of the selection: an entity's relations, a pronoun's explanation, a relation's evidence.
+// What is known of the selection: an entity's facts, a pronoun's explanation, a fact's evidence.
 
 const LONGEST_PHRASE = 60;
 const STRONG_FACTOR = 0.5;
@@ -7,8 +7,6 @@ const SIGNED = new Intl.NumberFormat("en", {
   minimumFractionDigits: 2,
   maximumFractionDigits: 2,
 });
-
-const muted = (text) => html("span", { class: "muted" }, text);
 
 class Details {
   #root = byId("selection");
@@ -23,10 +21,10 @@ class Details {
     this.#doc = doc;
   }
 
-  update({ entity, mention, relation }, { least }) {
+  update({ entity, mention, fact }, { least }) {
     // The button that was pressed is about to go, and must not take the keyboard's place with it.
     const pressed = this.#root.contains(document.activeElement) && document.activeElement;
-    if (relation) setChildren(this.#root, this.#relation(relation));
+    if (fact) setChildren(this.#root, this.#fact(fact));
     else if (entity) setChildren(this.#root, this.#entity(entity, mention, least));
     else setChildren(this.#root);
     this.#root.parentElement.scrollTop = 0;
@@ -63,32 +61,23 @@ class Details {
     const note = mention
       ? `${type} · mention ${at + 1} of ${mentions.length} · confidence ${mention.confidence.toFixed(2)}`
       : `${type} · ${counted(mentions.length, "mention")}`;
-    const relations = entity.relations
+    const facts = entity.facts
       .filter(({ confidence }) => confidence >= least)
       .sort((one, other) => other.confidence - one.confidence);
     return [
       this.#heading(name, note, mentions.length > 1 ? steps : []),
       ...(mention?.form === "pronoun" ? this.#explanation(mention) : []),
-      html("h3", {}, counted(relations.length, "relation")),
-      ...paged(relations, (relation) => this.#relationRow(relation)),
+      html("h3", {}, counted(facts.length, "fact")),
+      ...paged(facts, (fact) => factRow(fact, () => this.#viewer.selectFact(fact))),
     ];
   }
 
-  #relationRow(relation) {
-    return html(
-      "button",
-      { class: "row", click: () => this.#viewer.selectRelation(relation) },
-      html("span", {}, describe(relation)),
-      html("span", { class: "muted figure" }, relation.confidence.toFixed(2)),
-    );
-  }
-
-  #relation(relation) {
-    const { type, subtype, detail, confidence, evidence } = relation;
-    const label = `${type} (${[subtype, detail].filter(Boolean).join(": ")})`;
+  #fact(fact) {
+    const { status, origin, confidence, evidence } = fact;
     const sentences = [...Map.groupBy(evidence, ({ sentence }) => sentence.start).values()];
     return [
-      this.#heading(describe(relation), `${label} · confidence ${confidence.toFixed(2)}`),
+      this.#heading(describe(fact), `${status} · ${origin} · confidence ${confidence.toFixed(2)}`),
+      notesList(fact),
       html("h3", {}, `Stated in ${counted(sentences.length, "sentence")}`),
       ...paged(sentences, (statements) => this.#quote(statements)),
     ];
@@ -101,8 +90,9 @@ class Details {
     mentions.sort(inReadingOrder);
     const click = () => this.#viewer.reveal(mentions[0]);
     const quote = html("button", { class: "row quote", title: "Show in the text", click });
-    const mark = ({ entity }) => colour(html("mark"), entity);
-    return appendMarked(quote, this.#doc.text, statements[0].sentence, mentions, mark);
+    const spans = [...mentions, ...statements.flatMap(({ verb }) => verb ?? [])].sort(inReadingOrder);
+    const mark = ({ entity }) => (entity ? colour(html("mark"), entity) : html("b"));
+    return appendMarked(quote, this.#doc.text, statements[0].sentence, spans, mark);
   }
 
   /** A place for the explanation, which is fetched or unpacked when it is first wanted. */

@@ -36,6 +36,13 @@ function setChildren(node, ...children) {
   fill(node, {}, children);
 }
 
+const muted = (text) => html("span", { class: "muted" }, text);
+
+function shortened(text, most) {
+  const characters = [...text];
+  return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;
+}
+
 function colour(node, entity) {
   node.classList.add(entity.notable ? "coloured" : "minor");
   if (entity.notable) node.style.setProperty("--hue", entity.hue);

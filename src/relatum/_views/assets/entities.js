@@ -24,7 +24,9 @@ class EntityList {
 
   show({ entities }) {
     this.#entries = entities.map((entity) => ({ entity, terms: searchTerms(entity) }));
-    const types = [...new Set(entities.map(({ type }) => type))].sort((one, other) => one.localeCompare(other));
+    const types = [...new Set(entities.map(({ type }) => type))].sort((one, other) =>
+      one.localeCompare(other),
+    );
     const options = types.map((type) => html("option", { value: type }, type));
     setChildren(this.#type, html("option", { value: "" }, "All types"), options);
   }

@@ -1,4 +1,4 @@
-// The relation graph. If it has more entities than fit, it shows the selected one's and the most important.
+// The graph of facts. If it has more entities than fit, it shows the selected one's and the most important.
 
 const AREA_PER_NODE = 13000;
 const MOST_NODES = 30;
@@ -6,14 +6,6 @@ const MOST_LABELS = 40;
 const LONGEST_NAME = 24;
 const NODE_HEIGHT = 24;
 const PARALLEL_SPACING = 26;
-
-const describe = ({ head, label, tail, symmetric }) =>
-  `${head.name} – ${label} ${symmetric ? "–" : "→"} ${tail.name}`;
-
-function shortened(text, most) {
-  const characters = [...text];
-  return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;
-}
 
 /** Where the line from a box's centre towards a point has just left the box. */
 function borderPoint(box, towards) {
@@ -27,11 +19,11 @@ class GraphView {
   #tabStop = new TabStop(this.#root, "g:not(.doubtful)");
   #ruler = document.createElement("canvas").getContext("2d");
   #viewer;
-  #relations = [];
-  #least = 0;
+  #facts = [];
+  #settings = {};
   #focus = null;
   #size = "";
-  #nodes = new Map(); // of each entity and relation that is drawn
+  #nodes = new Map(); // of each entity and fact that is drawn
   #entities = new WeakMap(); // of each node
 
   constructor(viewer) {
@@ -44,35 +36,35 @@ class GraphView {
     }).observe(this.#root.parentElement);
   }
 
-  show({ relations }) {
-    this.#relations = relations;
+  show({ facts }) {
+    this.#facts = facts.filter(({ subject, object }) => object && object !== subject);
     this.#focus = null;
     this.#size = ""; // so that the update draws
   }
 
   /** Draws again only if there is something to add, so that the picture stays still where it can. */
-  update({ least }) {
-    this.#least = least;
-    if (this.#size && this.#choose().relations.every((relation) => this.#nodes.has(relation))) this.#filter();
+  update(settings) {
+    this.#settings = settings;
+    if (this.#size && this.#choose().facts.every((fact) => this.#nodes.has(fact))) this.#filter();
     else this.#draw();
   }
 
   #filter() {
-    const passes = (relation) => this.#passes(relation);
-    const shown = (relation) => this.#nodes.has(relation) && passes(relation);
+    const passes = (fact) => this.#passes(fact);
+    const shown = (fact) => this.#nodes.has(fact) && passes(fact);
     for (const [item, node] of this.#nodes) {
-      node.classList.toggle("doubtful", !(item.relations ?? [item]).some(shown));
+      node.classList.toggle("doubtful", !(item.facts ?? [item]).some(shown));
     }
-    const [drawn, all] = [shown, passes].map((test) => this.#relations.filter(test).length);
+    const [drawn, all] = [shown, passes].map((test) => this.#facts.filter(test).length);
     const note = `${drawn} of ${all.toLocaleString("en")}. Select an entity to see its own.`;
     setChildren(byId("drawn"), drawn < all ? note : String(all));
     this.#tabStop.refresh();
   }
 
-  /** Makes room for this entity's relations, if some are not drawn. */
+  /** Makes room for this entity's facts, if some are not drawn. */
   focusOn(entity) {
-    const isMissing = (relation) => this.#passes(relation) && !this.#nodes.has(relation);
-    if (entity === this.#focus || !entity.relations.some(isMissing)) return;
+    const isMissing = (fact) => fact.object && this.#passes(fact) && !this.#nodes.has(fact);
+    if (entity === this.#focus || !entity.facts.some(isMissing)) return;
     this.#focus = entity;
     this.#draw();
   }
@@ -86,41 +78,41 @@ class GraphView {
     return [clientWidth, clientHeight];
   }
 
-  #passes({ confidence }) {
-    return confidence >= this.#least;
+  #passes({ confidence, isMain }) {
+    return confidence >= this.#settings.least && (isMain || this.#settings.allFacts);
   }
 
-  /** The entities that fit, and the relations among them. */
+  /** The entities that fit, and the facts among them. */
   #choose() {
     const [width, height] = this.#room();
     const most = clamp((width * height) / AREA_PER_NODE, 2, MOST_NODES);
-    const passing = this.#relations.filter((relation) => this.#passes(relation));
-    const ofFocus = ({ head, tail }) => head === this.#focus || tail === this.#focus;
-    const lesserRank = ({ head, tail }) => Math.max(head.rank, tail.rank);
+    const passing = this.#facts.filter((fact) => this.#passes(fact));
+    const ofFocus = ({ subject, object }) => subject === this.#focus || object === this.#focus;
+    const lesserRank = ({ subject, object }) => Math.max(subject.rank, object.rank);
     const byPriority = (one, other) => ofFocus(other) - ofFocus(one) || lesserRank(one) - lesserRank(other);
     let chosen = new Set();
-    for (const { head, tail } of passing.toSorted(byPriority)) {
-      const larger = new Set([...chosen, head, tail]);
+    for (const { subject, object } of passing.toSorted(byPriority)) {
+      const larger = new Set([...chosen, subject, object]);
       if (larger.size <= most) chosen = larger;
     }
     return {
       entities: [...chosen].sort((one, other) => one.rank - other.rank),
-      relations: passing.filter(({ head, tail }) => chosen.has(head) && chosen.has(tail)),
+      facts: passing.filter(({ subject, object }) => chosen.has(subject) && chosen.has(object)),
     };
   }
 
   #draw() {
     const [width, height] = this.#room();
-    const { entities, relations } = this.#choose();
+    const { entities, facts } = this.#choose();
     const boxes = new Map(entities.map((entity) => [entity, this.#box(entity)]));
-    // The relations between two entities share one link, and bend apart.
+    // The facts between two entities share one link, and bend apart.
     const bundles = [
-      ...Map.groupBy(relations, ({ head, tail }) => String([head.id, tail.id].sort())).values(),
+      ...Map.groupBy(facts, ({ subject, object }) => String([subject.id, object.id].sort())).values(),
     ];
     const links = bundles.map((bundle) => ({
-      from: boxes.get(bundle[0].head),
-      to: boxes.get(bundle[0].tail),
-      width: Math.max(...bundle.map(({ label }) => this.#width(label, 10))),
+      from: boxes.get(bundle[0].subject),
+      to: boxes.get(bundle[0].object),
+      width: Math.max(...bundle.map((fact) => this.#width(factLabel(fact), 10))),
       height: 12 + (bundle.length - 1) * PARALLEL_SPACING,
       bundle,
     }));
@@ -128,14 +120,12 @@ class GraphView {
 
     const focused = [...this.#nodes].find(([, node]) => node === document.activeElement)?.[0];
     this.#nodes = new Map([
-      ...links.flatMap((link) =>
-        link.bundle.map((relation) => [relation, this.#edge(relation, link, boxes)]),
-      ),
+      ...links.flatMap((link) => link.bundle.map((fact) => [fact, this.#edge(fact, link, boxes)])),
       ...entities.map((entity) => [entity, this.#node(entity, boxes.get(entity))]),
     ]);
     setChildren(this.#root, [...this.#nodes.values()]);
     this.#nodes.get(focused)?.focus();
-    this.#root.classList.toggle("crowded", relations.length > MOST_LABELS);
+    this.#root.classList.toggle("crowded", facts.length > MOST_LABELS);
     this.#size = String([width, height]);
     this.#filter();
   }
@@ -163,16 +153,16 @@ class GraphView {
     return colour(node, entity);
   }
 
-  #edge(relation, link, boxes) {
+  #edge(fact, link, boxes) {
     const { from, to, bundle } = link;
     const normal = Math.atan2(to.y - from.y, to.x - from.x) + Math.PI / 2;
-    const offset = (bundle.indexOf(relation) - (bundle.length - 1) / 2) * PARALLEL_SPACING;
+    const offset = (bundle.indexOf(fact) - (bundle.length - 1) / 2) * PARALLEL_SPACING;
     const aside = (distance) => ({
       x: link.x + distance * Math.cos(normal),
       y: link.y + distance * Math.sin(normal),
     });
     const bend = aside(2 * offset); // a quadratic curve gets half way to its control point
-    const [start, end] = [relation.head, relation.tail].map((entity) => borderPoint(boxes.get(entity), bend));
+    const [start, end] = [fact.subject, fact.object].map((entity) => borderPoint(boxes.get(entity), bend));
     const d = `M ${start.x} ${start.y} Q ${bend.x} ${bend.y} ${end.x} ${end.y}`;
     const degrees = (Math.atan2(end.y - bend.y, end.x - bend.x) * 180) / Math.PI;
     const arrow = {
@@ -182,12 +172,17 @@ class GraphView {
     };
     return svg(
       "g",
-      { class: "edge", role: "button", tabindex: -1, click: () => this.#viewer.selectRelation(relation) },
-      svg("title", {}, describe(relation)),
+      {
+        class: `edge ${fact.status}`,
+        role: "button",
+        tabindex: -1,
+        click: () => this.#viewer.selectFact(fact),
+      },
+      svg("title", {}, [describe(fact), briefNotes(fact)].filter(Boolean).join("\n")),
       svg("path", { class: "target", d }),
       svg("path", { class: "line", d }),
-      !relation.symmetric && svg("path", arrow),
-      svg("text", aside(offset), relation.label),
+      !fact.symmetric && svg("path", arrow),
+      svg("text", aside(offset), factLabel(fact)),
     );
   }
 }

@@ -1,14 +1,12 @@
 // From a record of `relatum extract` to objects that refer to each other, with offsets in UTF-16 units.
 
 const GOLDEN_ANGLE = 137.5; // entities of neighbouring ranks get hues far apart
-const DIRECTED_KIN = ["parent", "child"];
-
-const inReadingOrder = (one, other) => one.start - other.start || other.end - one.end;
+const SYMMETRIC = new Set(byId("symmetric").value.split(" "));
 
 function readRecord(record) {
   const { text } = record;
   const span = spanReader(text);
-  const entities = new Map(record.entities.map((entity) => [entity.id, { ...entity, relations: [] }]));
+  const entities = new Map(record.entities.map((entity) => [entity.id, { ...entity, facts: [] }]));
   const mentionAt = new Map();
   for (const entity of entities.values()) {
     entity.mentions = entity.mentions.map((mention) => {
@@ -21,20 +19,27 @@ function readRecord(record) {
   }
   const phrase = (offsets) => offsets && (mentionAt.get(String(offsets)) ?? span(offsets));
 
-  const relations = record.relations.map((relation) => ({
-    ...relation,
-    head: entities.get(relation.head),
-    tail: entities.get(relation.tail),
-    ...wording(relation),
-    evidence: relation.evidence.map(({ head, tail, sentence }) => ({
-      phrases: [phrase(head), phrase(tail)],
-      sentence: span(sentence),
-    })),
-  }));
-  for (const relation of relations) {
-    relation.head.relations.push(relation);
-    relation.tail.relations.push(relation);
-  }
+  const facts = record.facts.map((fact) => {
+    const [subject, object] = [entities.get(fact.subject), entities.get(fact.object)];
+    const ends = [subject, object].filter(Boolean);
+    const evidence = fact.evidence.map((each) => ({
+      phrases: [each.subject, each.object].filter(Boolean).map(phrase),
+      verb: each.predicate && span(each.predicate),
+      sentence: span(each.sentence),
+    }));
+    const linked = {
+      ...fact,
+      subject,
+      object,
+      evidence,
+      sources: fact.source === null ? [] : [entities.get(fact.source).name],
+      qualifiers: fact.qualifiers.map((each) => withName(each, entities.get(each.entity))),
+      symmetric: SYMMETRIC.has(fact.predicate),
+      isMain: ["asserted", "former"].includes(fact.status) && ends.every(isNamedOrRecurring),
+    };
+    for (const entity of new Set(ends)) entity.facts.push(linked);
+    return linked;
+  });
 
   /** Gives each of these explanations' pronouns its `candidates`. */
   const addExplanations = (explanations) => {
@@ -54,12 +59,18 @@ function readRecord(record) {
     const placed = { ...replacement, ...span([replacement.start, replacement.end]) };
     return splitAtPronounEnd(placed, startingAt.get(placed.start));
   });
-  return { text, entities: ranked([...entities.values()]), mentions, relations, rewrites, addExplanations };
+  return { text, entities: ranked([...entities.values()]), mentions, facts, rewrites, addExplanations };
 }
 
-function wording({ type, subtype, detail }) {
-  if (DIRECTED_KIN.includes(detail)) return { label: `${detail} of`, symmetric: false };
-  return { label: detail ?? subtype, symmetric: type === "PER-SOC" || subtype === "near" };
+function isNamedOrRecurring({ aliases, mentions }) {
+  const has = (wanted) => mentions.some(({ form }) => form === wanted);
+  return aliases.length > 0 || has("name") || (has("nominal") && mentions.length > 1);
+}
+
+/** "From it" says nothing out of its sentence, but a date or a job title means its own words. */
+function withName(qualifier, entity) {
+  const isNamed = entity?.aliases.length && !["time", "amount", "role"].includes(qualifier.role);
+  return isNamed ? { ...qualifier, text: entity.name } : qualifier;
 }
 
 /** A mention is marked up to its confidence, but what says who a pronoun is stays marked as long as it does. */
@@ -86,17 +97,10 @@ function splitAtPronounEnd(rewrite, pronoun) {
   ];
 }
 
-/** Records count code points, but a string here counts two units for an emoji or a rare letter. */
-function spanReader(text) {
-  const units = [0];
-  for (const character of text) units.push(units.at(-1) + character.length);
-  return ([start, end]) => ({ start: units[start], end: units[end] });
-}
-
-/** By importance: each mention and relation counts one, and so does having a name. */
+/** By importance: each mention and fact counts one, and so does having a name. */
 function ranked(entities) {
-  const importance = ({ mentions, relations }) =>
-    mentions.length + relations.length + mentions.some(({ form }) => form === "name");
+  const importance = ({ mentions, facts }) =>
+    mentions.length + facts.length + mentions.some(({ form }) => form === "name");
   entities.sort((one, other) => importance(other) - importance(one));
   entities.forEach((entity, rank) => {
     Object.assign(entity, { rank, notable: importance(entity) > 1, hue: (255 + rank * GOLDEN_ANGLE) % 360 });

@@ -5,26 +5,6 @@ const BLOCK_END = /\n|[.!?] +(?=\S)/g;
 const [BLOCK_LENGTH, LONGEST_LINE] = [1000, 8000];
 const SCREENS_LAID_OUT = 3; // on each side of a mention; browsers look ahead by up to 1.5
 
-/**
- * Appends `text` from `start` to `end`, with an element from `wrap` round each span. The spans are in reading
- * order. One that crosses the end of another is cut there and goes on in a second element.
- */
-function appendMarked(parent, text, { start, end }, spans, wrap) {
-  const open = [{ span: { end: Infinity }, node: parent }];
-  const enter = (span) => open.push({ span, node: open.at(-1).node.appendChild(wrap(span)) });
-  let next = 0;
-  for (let position = start; position < end;) {
-    while (spans[next]?.start <= position) enter(spans[next++]);
-    const stop = Math.min(end, spans[next]?.start ?? end, ...open.map(({ span }) => span.end));
-    open.at(-1).node.append(printable(text.slice(position, stop)));
-    position = stop;
-    const outermost = open.findIndex(({ span }) => span.end <= position);
-    if (outermost < 0) continue;
-    for (const { span } of open.splice(outermost)) if (span.end > position) enter(span);
-  }
-  return parent;
-}
-
 /** The range and spans of each block of the text. No span is cut. */
 function* blocks(text, spans) {
   let [start, first, next, reach] = [0, 0, 0, 0];

@@ -29,7 +29,7 @@ class Viewer {
       byId("confidence").focus();
       setThreshold(true);
     });
-    byId("resolved").addEventListener("input", () => this.#update());
+    for (const id of ["resolved", "all-facts"]) byId(id).addEventListener("input", () => this.#update());
     document.addEventListener("keydown", (event) => {
       if (byId("viewer").hidden || event.target.matches("textarea, [type=search]")) return;
       if (event.key === "Escape") this.select({});
@@ -57,7 +57,7 @@ class Viewer {
     for (const type of ["pointerleave", "focusout"]) container.addEventListener(type, () => light());
   }
 
-  /** Selects an `entity`, perhaps with one `mention`; or a `relation`; or nothing. */
+  /** Selects an `entity`, perhaps with one `mention`; or a `fact`; or nothing. */
   select(selection, mentionToReveal) {
     this.#selection = selection;
     if (selection.entity) this.#graph.focusOn(selection.entity);
@@ -73,8 +73,8 @@ class Viewer {
     this.#text.reveal(mention, { focus: click.detail > 0 });
   }
 
-  selectRelation(relation) {
-    this.select({ relation }, relation.evidence[0]?.phrases[0]);
+  selectFact(fact) {
+    this.select({ fact }, fact.evidence[0]?.phrases[0]);
   }
 
   reveal(mention) {
@@ -83,16 +83,16 @@ class Viewer {
 
   /** Marks the selection. A view calls this when it has redrawn itself. */
   highlight() {
-    const { entity, mention, relation } = this.#selection;
+    const { entity, mention, fact } = this.#selection;
     const inGraph = (items) => items.map((item) => this.#graph.nodeOf(item));
-    if (relation) {
-      const stated = relation.evidence
+    if (fact) {
+      const stated = fact.evidence
         .flatMap(({ phrases }) => phrases)
         .flatMap((each) => this.#text.nodesOf(each));
-      this.#selected.moveTo([...stated, ...inGraph([relation.head, relation.tail])]);
-      this.#current.moveTo(inGraph([relation]));
+      this.#selected.moveTo([...stated, ...inGraph([fact.subject, fact.object])]);
+      this.#current.moveTo(inGraph([fact]));
     } else {
-      this.#selected.moveTo([...this.#nodesOf(entity), ...inGraph(entity?.relations ?? [])]);
+      this.#selected.moveTo([...this.#nodesOf(entity), ...inGraph(entity?.facts ?? [])]);
       this.#current.moveTo(mention ? this.#text.nodesOf(mention) : []);
     }
   }
@@ -106,7 +106,8 @@ class Viewer {
 
   #settings() {
     const least = byId("confidence").valueAsNumber;
-    return { least, asSaved: this.#asSaved, resolved: byId("resolved").checked };
+    const [resolved, allFacts] = [byId("resolved").checked, byId("all-facts").checked];
+    return { least, asSaved: this.#asSaved, resolved, allFacts };
   }
 
   #update() {
@@ -122,8 +123,8 @@ class Viewer {
     this.select(this.#stillShown(this.#selection, least));
   }
 
-  #stillShown({ entity, mention, relation }, least) {
-    if (relation) return relation.confidence >= least ? { relation } : {};
+  #stillShown({ entity, mention, fact }, least) {
+    if (fact) return fact.confidence >= least ? { fact } : {};
     const marked = entity ? markedMentions(entity, least) : [];
     return marked.length ? { entity, mention: marked.find((each) => each === mention) } : {};
   }
