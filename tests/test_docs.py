@@ -19,7 +19,7 @@ from relatum._cli.app import app
 from tests.conftest import ROOT
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
-EXTRAS = ("distributed", "lxml", "matplotlib", "pyarrow", "rdflib")
+EXTRAS = ("distributed", "langchain_text_splitters", "llama_index", "lxml", "matplotlib", "pyarrow", "rdflib")
 
 
 def blocks(page, language):
