@@ -11,7 +11,7 @@ from relatum._evaluation.metrics.coreference import CoreferenceScorer, distinct_
 from relatum._evaluation.metrics.gap import GapScorer
 from relatum._evaluation.metrics.relations import RelationScorer
 from relatum._evaluation.metrics.report import Report
-from relatum._evaluation.scoring import score_files
+from relatum._evaluation.scoring import read_scorable, score_documents
 
 chain_sets = st.dictionaries(st.integers(0, 9), st.integers(0, 3), min_size=1).map(
     lambda labels: [[m for m in labels if labels[m] == entity] for entity in sorted(set(labels.values()))]
@@ -30,7 +30,7 @@ def test_reproduces_the_reference_scorer(data):
     assert len(rows) == 91
     for row in rows:
         report = Report()
-        score_files(folder / row["key"], folder / row["response"], report)
+        score_documents(*(list(read_scorable(folder / row[side])) for side in ("key", "response")), report)
         score = report.to_dict()["coreference"][row["metric"]]
         assert sum(abs(value - float(row[name])) for name, value in score.items()) < 1e-4, row
 

@@ -5,6 +5,8 @@ The names below are the whole public interface. Modules that start with an under
 
 from typing import TYPE_CHECKING
 
+from relatum._calls.scoring import evaluate, score
+from relatum._calls.training import Training, train
 from relatum._core.document import (
     Candidate,
     Chunk,
@@ -61,9 +63,13 @@ __all__ = [
     "Span",
     "Stream",
     "TextBlock",
+    "Training",
     "Turn",
+    "evaluate",
     "graph",
     "load",
+    "score",
+    "train",
 ]
 
 

@@ -17,16 +17,16 @@ from relatum._io.corpora.gap import GapItem
 
 logger = logging.getLogger(__name__)
 
-_Scorable = AnnotatedText | Document
+Scorable = AnnotatedText | Document
 
 
-def score_files(key: Path, response: Path, report: Report) -> None:
-    for expected, predicted in _paired(list(_annotated(key)), list(_annotated(response))):
+def score_documents(keys: Sequence[Scorable], responses: Sequence[Scorable], report: Report) -> None:
+    for expected, predicted in _paired(keys, responses):
         report.compare(expected, predicted)
         report.documents += 1
 
 
-def _annotated(path: Path) -> Iterator[_Scorable]:
+def read_scorable(path: Path) -> Iterator[Scorable]:
     for item in read_labelled([path]):
         if isinstance(item, GapItem):
             raise InputError(f"{path}: GAP has no chains to compare; use `relatum evaluate`")
@@ -34,7 +34,7 @@ def _annotated(path: Path) -> Iterator[_Scorable]:
 
 
 def _paired(
-    keys: Sequence[_Scorable], responses: Sequence[_Scorable]
+    keys: Sequence[Scorable], responses: Sequence[Scorable]
 ) -> Iterator[tuple[Annotation, Annotation]]:
     """By id, and in order among equal ids. A lone document on each side needs no id."""
     if len(keys) == len(responses) == 1:
@@ -54,7 +54,7 @@ def _paired(
         yield key, replace(response, facts=response.facts or ()) if has_relations else response
 
 
-def _comparable(key: _Scorable, response: _Scorable) -> tuple[Annotation, Annotation]:
+def _comparable(key: Scorable, response: Scorable) -> tuple[Annotation, Annotation]:
     """In characters, so that the words may be split differently.
 
     Two lists of words that are not spelt alike, as with "-LRB-" for "(", are compared word by word.
@@ -68,13 +68,13 @@ def _comparable(key: _Scorable, response: _Scorable) -> tuple[Annotation, Annota
     return _annotation(key, in_words=in_words), _annotation(response, in_words=in_words)
 
 
-def _annotation(item: _Scorable, *, in_words: bool = False) -> Annotation:
+def _annotation(item: Scorable, *, in_words: bool = False) -> Annotation:
     if isinstance(item, Document):
         return Annotation.of_document(item)
     return Annotation.of_corpus(item, in_words=in_words)
 
 
-def _numbered(items: Iterable[_Scorable]) -> dict[tuple[str, int], _Scorable]:
+def _numbered(items: Iterable[Scorable]) -> dict[tuple[str, int], Scorable]:
     seen: Counter[str] = Counter()
     numbered = {}
     for item in items:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from relatum._core.document import Chunk
+from relatum._core.options import ChunkOptions
 from relatum._core.wording import fact_identifier
 from relatum._graph.api import graph
 from relatum._graph.fields import MAIN_ROLES, listed, without_none
@@ -52,8 +53,9 @@ def _loaded(options: str) -> Pipeline:
 
 
 def chunks_of(text: str, max_words: int, options: Mapping[str, Any]) -> tuple[Chunk, ...]:
-    document, least = pipeline(options, relations="none")(text), options.get("min_confidence")
-    return document.chunks(max_words) if least is None else document.chunks(max_words, min_confidence=least)
+    nlp = pipeline(options, relations="none")
+    least = ChunkOptions.of(max_words, nlp._engine.options).min_confidence
+    return nlp(text).chunks(max_words, min_confidence=least)
 
 
 def entity_names(chunk: Chunk) -> str:

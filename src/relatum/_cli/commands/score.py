@@ -9,7 +9,7 @@ from relatum._batch.receipts import require_finished
 from relatum._cli import options as option
 from relatum._cli.reports import print_report
 from relatum._evaluation.metrics.report import Report
-from relatum._evaluation.scoring import score_files
+from relatum._evaluation.scoring import read_scorable, score_documents
 
 
 def score(
@@ -24,5 +24,5 @@ def score(
     """Compare two annotations of the same documents."""
     require_finished([key, response])
     report = Report(match, singletons)
-    score_files(key, response, report)
+    score_documents(list(read_scorable(key)), list(read_scorable(response)), report)
     print_report(report, as_json)
