@@ -1,13 +1,15 @@
 """Names over a whole book."""
 
+import tempfile
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from relatum import Span
+from relatum import InputError, Span
 from relatum._analysis.antecedents import HORIZON
 from relatum._coref.hybrid import HybridModel
+from relatum._network import spilling
 from tests.helpers import entity_at
 
 BY_LINKS = HybridModel({"bias": -1.0, "link margin": 5.0}, {}, {})
@@ -54,3 +56,20 @@ def test_a_shared_surname_does_not_merge_two_people(nlp):
 
 def test_the_two_halves_of_a_name_do_not_repel(nlp):
     assert len(clusters(nlp, ["Maria Berg", "Maria", "Berg"], lambda _, earlier: -8 if earlier else 5)) == 1
+
+
+STORY = "Ingrid Halvorsen runs Norvik. She lives in Bergen with her brother, a Danish pilot. " * 70
+
+
+def test_vectors_in_a_file_give_the_same_result(nlp, monkeypatch):
+    in_memory = nlp(STORY)
+    monkeypatch.setattr(spilling, "_MOST_IN_MEMORY", 0)
+    assert isinstance(spilling.half_rows(1, 1), spilling.SpilledRows)
+    assert nlp(STORY) == in_memory
+
+
+def test_a_book_without_room_for_its_vectors_gets_a_clear_error(nlp, monkeypatch, tmp_path):
+    monkeypatch.setattr(spilling, "_MOST_IN_MEMORY", 0)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
+    with pytest.raises(InputError, match="set TMPDIR"):
+        nlp(STORY)

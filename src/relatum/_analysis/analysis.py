@@ -116,7 +116,9 @@ class Analyser:
 
     def describe(self, description: Words) -> Floats:
         """The vector to match with `FactScores.meanings`. The model must have heads for facts."""
-        return description_vector(FactHeads(self.reader.heads), self.reader.read(description, 0, 1.0).vectors)
+        return description_vector(
+            FactHeads(self.reader.heads), self.reader.read(description, 0, 1.0).vectors[:]
+        )
 
     def analyse(
         self, words: Words, scheme: str, least_probability: float, given: Iterable[Span] | None = None

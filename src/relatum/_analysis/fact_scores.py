@@ -13,6 +13,7 @@ from relatum._network.features import padded_words
 from relatum._network.heads import PAIR_WIDTH
 from relatum._network.labels import STATUSES, Role
 from relatum._network.rows import by_slices, row_slices, widened
+from relatum._network.spilling import HalfRows
 
 _BLOCK = 128
 """Pairs or predicates that are scored at a time, which bounds the memory of intermediate arrays."""
@@ -37,7 +38,7 @@ class EventScores(NamedTuple):
 @dataclass(frozen=True)
 class FactScores:
     _heads: FactHeads
-    _words: Floats
+    _words: HalfRows
     _parse: Parse
 
     def pairs(self, firsts: Ints, seconds: Ints) -> WordPairs:

@@ -17,6 +17,7 @@ from relatum._network.features import MentionFeatures
 from relatum._network.heads import Heads
 from relatum._network.labels import Labels
 from relatum._network.rows import by_slices, row_slices
+from relatum._network.spilling import HalfRows, half_rows
 from relatum._text.agreement import Number
 from relatum._text.lexemes import Lexemes
 
@@ -31,8 +32,8 @@ class Mentions:
     wordings: tuple[Wording, ...]
     probabilities: Floats
     """That the phrase is a mention at all."""
-    vectors: Floats
-    """In half precision, like those of the words."""
+    vectors: HalfRows
+    """In half precision, like those of the words. Only links are scored from them."""
     types: Floats
     """Probabilities of `Labels.entity_types`; likewise of `Gender` and `Number` below."""
     genders: Floats
@@ -60,13 +61,13 @@ class Mentions:
         return is_plural
 
     def followed_by(self, others: Self) -> Self:
-        """These keep their indices, so the whole is no longer in text order."""
+        """These keep their indices, so the whole is no longer in text order, and cannot be linked."""
 
         def joined(one: Self | Phrases, other: Self | Phrases) -> dict[str, Any]:
             return {
                 name: np.concatenate([value, getattr(other, name)])
                 for name in one.__dataclass_fields__
-                if isinstance(value := getattr(one, name), np.ndarray)
+                if name != "vectors" and isinstance(value := getattr(one, name), np.ndarray)
             }
 
         phrases = Phrases(**joined(self.phrases, others.phrases))
@@ -86,7 +87,7 @@ def describe_mentions(
     spans, parse = sorted(probabilities, key=text_order), reading.parse
     phrases = Phrases.with_heads(spans, parse, lexemes)
     features = phrases.features(parse, lexemes)
-    vectors = np.empty((len(spans), heads.mention_width), dtype=np.float16)
+    vectors = half_rows(len(spans), heads.mention_width)
     # A block is padded to its widest phrase.
     by_width = np.argsort(phrases.ends - phrases.starts, kind="stable")
     for block in map(by_width.__getitem__, row_slices(len(spans), _BLOCK)):

@@ -17,6 +17,7 @@ from relatum._network.encoder import Encoder, Encoding
 from relatum._network.heads import Heads
 from relatum._network.labels import Labels
 from relatum._network.rows import CACHED_ROWS, distinct, row_slices
+from relatum._network.spilling import HalfRows, half_rows
 from relatum._network.subwords import SubwordSplitter
 from relatum._network.windows import Windowing
 from relatum._text.words import Words
@@ -25,7 +26,7 @@ _WINDOWS_AT_A_TIME = 32
 
 
 class Reading(NamedTuple):
-    vectors: Floats
+    vectors: HalfRows
     """(words, width), in half precision: a long text's memory is mostly these."""
     attention: Floats
     """As in `Encoding`, and likewise in half precision."""
@@ -46,7 +47,7 @@ class Reader:
     """Called after each window with the share of the words that has been encoded."""
 
     def read(self, words: Words, scheme: int, least_probability: float) -> Reading:
-        vectors = np.empty((len(words), self.heads.width), dtype=np.float16)
+        vectors = half_rows(len(words), self.heads.width)
         opens_sentence = np.empty(len(words), dtype=bool)
         tags, name_tags, governors, dependencies = np.empty((4, len(words)), dtype=np.int64)
         dependency_names = np.array(self.labels.dependencies)

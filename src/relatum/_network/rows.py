@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from relatum._core.arrays import Floats, Ints
+from relatum._network.spilling import HalfRows
 
 CACHED_ROWS = 256
 """With this many rows, a head's intermediate arrays stay in the processor's cache."""
@@ -27,10 +28,10 @@ def row_slices(count: int, size: int) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
-def by_slices(function: Callable[[Floats], Sequence[Floats]], rows: Floats) -> list[Floats]:
+def by_slices(function: Callable[[Floats], Sequence[Floats]], rows: HalfRows) -> list[Floats]:
     """Each result of a row-wise function, without a full-precision copy of all the rows."""
     if len(rows) <= CACHED_ROWS:
-        return list(function(widened(rows)))
+        return list(function(widened(rows[:])))
     shapes = function(widened(rows[:0]))
     results: list[Floats] = [np.empty((len(rows), *each.shape[1:]), each.dtype) for each in shapes]
     for some in row_slices(len(rows), CACHED_ROWS):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple, Self
 
@@ -157,8 +157,9 @@ class Words:
         plain, origins = _one_character_a_letter(text)
         starts, ends = origins[np.fromiter(_word_bounds(plain), dtype=np.int64).reshape(-1, 2).T]
         paragraphs = np.searchsorted(starts, [0, *(gap.end() for gap in _PARAGRAPH_BREAK.finditer(text))])
+        form = cache(_form)  # equal words then share one string
         forms = tuple(
-            _form(text[start:end]) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
+            form(text[start:end]) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
         )
         breaks = np.isin(np.arange(len(forms)), paragraphs)
         return cls(text, text, forms, starts, ends, breaks, segmented=False)
