@@ -22,6 +22,7 @@ CAST = {
     5: ("Mrs. Dallow", "person"),
     6: ("Bell Foundation", "organization"),
     7: ("New York City", "place"),
+    8: ("John James Conyers Jr.", "person"),
 }
 ARTICLE = """# Norvik buys Talmer
 
@@ -104,6 +105,8 @@ def texts(document, *arguments, **options):
         ("{0:I} left.", "I left."),
         ("They hired {0:an engineer}.", "They hired an engineer."),
         ("{5:Dr. Dallow} left.", "Dr. Dallow [Mrs. Dallow] left."),
+        ("{8:John Conyers} left.", "John Conyers left."),
+        ("They met {0:developer} Ana Ruiz.", "They met developer Ana Ruiz."),
         ("{3:Coron} is small.", "Coron is small."),
         ("{7:NYC} grew.", "NYC [New York City] grew."),
         ("{4:British} sales grew.", "British sales grew."),

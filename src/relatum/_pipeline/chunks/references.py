@@ -18,6 +18,7 @@ _SHORTENED_TYPES = ("person", "organization")
 """Those with short names. Another's longer name is as likely its neighbour's: Coron, and Coron Island."""
 _POSSESSIVES = frozenset("my mine our ours your yours thy thine his hers its their theirs".split())
 _INDEFINITE = re.compile(r"(an?|another|any|each|every|no)\s", re.IGNORECASE)
+_BEFORE_NAME = re.compile(r" [A-Z][a-z]")
 _OF_PHRASE = re.compile(r"\s+of(\s+[\w.-]+){1,4}")
 _REST_OF_WORD = re.compile(r"(-?\w)*(?P<clitic>['’](s|d|m|ll|re|ve)\b|(?<=s)['’](?=\s\w))?")
 
@@ -86,7 +87,14 @@ def _says_who(entity: Entity, name: str, mention: Mention, text: str) -> bool:
     said = _proper_name(mention, text)
     if country_of_adjective(said) and said != name:
         return False
-    if entity.members or (entity.type not in _SHORTENED_TYPES and not _is_short(said)):
+    if (
+        entity.members
+        or name in mention.text
+        or (entity.type not in _SHORTENED_TYPES and not _is_short(said))
+    ):
+        return True
+    # A given name and a surname are enough, without a middle name.
+    if entity.type == "person" and sum(word[0].isupper() for word in said.split()) > 1:
         return True
     parsed = parse_name(name, personal=entity.type == "person")
     # A missing legal form tells a reader little, but a title may tell two people apart.
@@ -143,6 +151,8 @@ class _Editor:
     def _description(self, entity: Entity, name: str, mention: Mention) -> Edit | None:
         """Its words stay, since a search may be for them. "A nurse" says what somebody is, and not who."""
         if _INDEFINITE.match(mention.text) or name.casefold() in mention.text.casefold():
+            return None
+        if _BEFORE_NAME.match(self._text, mention.head.end):  # a title, as in "developer Ana Ruiz"
             return None
         is_short = _OF_PHRASE.fullmatch(self._text, mention.head.end, mention.end)
         end, has_clitic = self._end_of_word(mention.end if is_short else mention.head.end)
