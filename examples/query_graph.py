@@ -3,25 +3,20 @@
 Usage: python examples/query_graph.py examples/news
 """
 
-import subprocess
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import rdflib
+import relatum
 
-WHO_IS_WITH_A_SUBSIDIARY = """
-SELECT ?person ?company ?parent WHERE {
-    ?p a type:person ; relation:ORG-AFF ?c .
-    ?c relation:PART-WHOLE ?whole .
-    ?p rdfs:label ?person . ?c rdfs:label ?company . ?whole rdfs:label ?parent .
-} ORDER BY ?person
-"""
+(folder,) = sys.argv[1:]
+nlp = relatum.load()
+files = sorted(Path(folder).glob("*.txt"))
+graph = relatum.graph(nlp(file.read_text(encoding="utf-8"), id=file.name) for file in files)
 
-with TemporaryDirectory() as folder:
-    turtle = Path(folder, "graph.ttl")
-    subprocess.run([sys.executable, "-m", "relatum", "graph", *sys.argv[1:], "-o", turtle], check=True)
-    graph = rdflib.Graph().parse(turtle)
-
-for person, company, parent in graph.query(WHO_IS_WITH_A_SUBSIDIARY):
-    print(f"{person} is with {company}, part of {parent}")
+# Who works for a company that another one owns?
+parents = {fact.subject: fact for fact in graph.edges if fact.label == "subsidiary_of"}
+for job in graph.edges:
+    if job.label in ("works_for", "leads") and (owned := parents.get(job.object)):
+        print(f"{job.subject.name} is with {job.object.name}, part of {owned.object.name}")
+        for evidence in (*job.evidence, *owned.evidence):
+            print(f"  {evidence.document}: {evidence.sentence}")

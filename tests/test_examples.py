@@ -26,10 +26,10 @@ def example(tmp_path, monkeypatch, capsys):
     return example
 
 
-def test_resolving_first_lets_a_search_find_every_chunk(example):
+def test_a_search_by_name_finds_every_chunk(example):
     output = example("chunk_for_retrieval.py")
     assert "As written: 1 of 3 chunks" in output
-    assert "Resolved: 3 of 3 chunks" in output
+    assert "With names: 3 of 3 chunks" in output
 
 
 def test_the_graph_answers_from_two_articles(example):
