@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from itertools import takewhile
 from pathlib import Path
@@ -33,10 +33,11 @@ class Upstream:
 
     repository: str
     commit: str
-    files: Mapping[str, str]
+    files: Mapping[str, str] = field(default_factory=dict)
     fill: Sequence[str] = ("",)
     splits: Splits | None = None
     unzip: str | None = None
+    converted: str | None = None
 
     def targets(self) -> dict[str, str]:
         return {
@@ -82,6 +83,10 @@ def fetch(sources: Sequence[Upstream], folder: Path, copy: Path | None = None) -
             shutil.copytree(copy, draft, dirs_exist_ok=True)
             return
         for source in sources:
+            if source.converted:
+                raise InputError(
+                    f"a conversion of {source.repository} comes only with --from. {source.converted}"
+                )
             with TemporaryDirectory() as checkout:
                 _check_out(source, Path(checkout))
                 for path, target in _placed(source, Path(checkout)):

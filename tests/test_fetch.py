@@ -104,6 +104,15 @@ def test_a_folder_can_stand_in_for_the_repositories_and_what_is_there_is_kept(ru
     assert contents(tmp_path / "data/coref").keys() == {"split/old", "broken/new"}
 
 
+def test_a_converted_corpus_comes_only_from_a_copy(run, tmp_path):
+    fetch.CORPORA.write_text('[["text/news"]]\nrepository = "r"\ncommit = "c"\nconverted = "A line each."')
+    result = run(tmp_path / "data")
+    assert result.exit_code == 1
+    assert "comes only with --from. A line each." in result.output
+    (tmp_path / "copy/text/news").mkdir(parents=True)
+    assert run(tmp_path / "data", "--from", tmp_path / "copy").exit_code == 0
+
+
 def test_an_unknown_name_is_wrong_usage(run, tmp_path):
     assert run(tmp_path / "data", "coref/split", "gum").exit_code == 2
     assert not (tmp_path / "data").exists()
