@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from relatum._batch.inputs import InputFiles
 from relatum._batch.work import Job, Result, Setup, process
+from relatum._core.chosen import with_only
 from relatum._core.document import Document
 from relatum._core.errors import InputError, OptionError
 from relatum._core.extras import require
@@ -79,6 +80,8 @@ class BatchRun:
         def noted() -> Iterator[Job]:
             for job in jobs:
                 positions.append(job.position)
+                if isinstance(job.content, Document) and (chosen := self.options.predicates):
+                    job = job._replace(content=with_only(job.content, chosen))
                 yield job
 
         with ExitStack() as stack:

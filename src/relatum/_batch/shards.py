@@ -37,9 +37,8 @@ class ShardFolder:
         self._receipts = Receipts(folder)
         settings = asdict(run.options) | asdict(run.inputs.options) | run.setup.versions
         settings |= {"command": command, "format": format, "shard_size": shard_size}
-        settings["known"] = (
-            sha256(repr(run.options.known).encode()).hexdigest() if run.options.known else None
-        )
+        for name, given in (("known", run.options.known), ("predicates", run.options.predicates)):
+            settings[name] = sha256(repr(given).encode()).hexdigest() if given else None
         del settings["threads"], settings["base"]  # no result depends on them
         self._settings: dict[str, Any] = json.loads(json.dumps(settings))
         self._spellings = {_real_path(path): str(path) for path in run.inputs.paths}

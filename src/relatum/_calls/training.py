@@ -1,7 +1,7 @@
 """`relatum.train`."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -38,6 +38,7 @@ def train(
     *,
     model: str | os.PathLike[str] = DEFAULT_MODEL,
     dev: Paths | None = None,
+    predicates: str | os.PathLike[str] | Iterable[str] | Mapping[str, object] | None = None,
     seed: int = 0,
     threads: int | None = None,
     device: str = Options.device,
@@ -55,24 +56,36 @@ def train(
         ModelError: The starting model cannot be read, or `output` cannot be written.
         OptionError: An option's value is not allowed.
     """
+    from relatum._io.predicates import read_predicates
     from relatum._model.folder import read_model, write_model
     from relatum._training.adapt.card import about, card
     from relatum._training.adapt.corpus import read_items
+    from relatum._training.adapt.predicates import train_predicates
     from relatum._training.adapt.run import train_model
     from relatum._views.tables import printable
 
     if not fine_tune and (encoder or epochs is not None):
         raise OptionError("--encoder and --epochs need --fine-tune")
+    if fine_tune and predicates is not None:
+        raise OptionError("--predicates leaves the encoder as it is; fine-tune first, in a run of its own")
     if not (isinstance(seed, int) and 0 <= seed <= LARGEST_SEED):
         raise OptionError(f"seed must be a whole number from 0 to {LARGEST_SEED}, not {seed!r}")
     require_count("epochs", epochs := EPOCHS if epochs is None else epochs)
-    options = Options(threads=threads, device=device, base=None if base is None else os.fspath(base))
+    options = Options(
+        predicates=read_predicates(predicates),
+        threads=threads,
+        device=device,
+        base=None if base is None else os.fspath(base),
+    )
     _require_writable(folder := Path(output))
     paths, dev_paths = corpus_paths(corpora), corpus_paths(dev) if dev else []
     start = read_model(model if isinstance(model, str) else Path(model))
     items, dev_items = read_items(paths), read_items(dev_paths) if dev_paths else None
     fine_tuner = _fine_tuner(folder, encoder, epochs, options.base) if fine_tune else None
-    outcome = train_model(start, items, dev_items, seed, options, fine_tuner)
+    if options.predicates:
+        outcome = train_predicates(start, items, dev_items, seed, options)
+    else:
+        outcome = train_model(start, items, dev_items, seed, options, fine_tuner)
     record = about(
         outcome,
         {

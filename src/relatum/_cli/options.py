@@ -21,6 +21,7 @@ from relatum._core.options import (
     Options,
 )
 from relatum._io.known import read_known
+from relatum._io.predicates import predicates_file, read_predicates
 from relatum._io.results.overwriting import check_not_input
 from relatum._io.texts import ReadOptions
 
@@ -70,6 +71,7 @@ _MODEL_OPTIONS: _Flags = {
     "without": (list[str], "PART", f"Switch off a part of fhmm: {', '.join(FHMM_PARTS)}. Can be repeated."),
     "buffer_size": (int | None, "N", f"How many entities a factorial HMM keeps, up to {MAX_BUFFER_SIZE}."),
     "beam": (int | None, "N", f"How many hypotheses a search keeps, up to {MAX_BEAM}."),
+    "predicates": (str | None, "FILE|NAMES", "Only these predicates: a TOML file, or names with commas."),
     "known": (Path | None, "FILE", "Your own entities: a table with key, name, aliases and type."),
     "threads": (int | None, "N", "Encoder threads. By default one per core, up to 4."),
     "device": (str, "NAME", DEVICE_HELP),
@@ -81,6 +83,7 @@ _DEFAULTS: dict[str, object] = {
     **{field.name: field.default for field in (*fields(ReadOptions), *fields(Options))},
     "model": DEFAULT_MODEL,
     "without": [],
+    "predicates": None,
     "known": None,
 }
 
@@ -92,9 +95,10 @@ def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
     def wrapper(model: str, **arguments: Any) -> None:
         chosen = {name: arguments.pop(name) for name in _MODEL_OPTIONS if name in arguments}
         chosen["without"] = tuple(chosen["without"] or ())
-        table = chosen["known"]
-        if table and (output := arguments.get("output")):
-            check_not_input(Path(output), [table])
+        table, predicates = chosen["known"], chosen["predicates"]
+        if output := arguments.get("output"):
+            check_not_input(Path(output), list(filter(None, [table, predicates_file(predicates)])))
+        chosen["predicates"] = read_predicates(predicates)
         chosen["known"] = read_known(table or ())
         command(**arguments, model=model, options=Options(**chosen))
 

@@ -3,10 +3,13 @@
 import os
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from relatum._core.errors import OptionError
 from relatum._core.known import KnownEntity
+
+if TYPE_CHECKING:
+    from relatum._core.chosen import ChosenPredicate
 
 DEFAULT_MODEL = "en"
 FHMMS = ("fhmm", "fhmm-word")
@@ -48,6 +51,7 @@ class Options:
     without: tuple[str, ...] = ()
     buffer_size: int | None = None
     beam: int | None = None
+    predicates: tuple["ChosenPredicate", ...] = ()
     known: tuple[KnownEntity, ...] = ()
     threads: int | None = None
     device: str = "cpu"

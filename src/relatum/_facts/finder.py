@@ -1,6 +1,6 @@
 """The facts that a model with heads for them finds in a text."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -9,6 +9,7 @@ from relatum._facts.calibration import calibrated
 from relatum._facts.events import open_propositions
 from relatum._facts.frames import qualified, read_frames
 from relatum._facts.lists import paired_off
+from relatum._facts.matchers import Matcher
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import Referents
 from relatum._facts.rivals import not_built_in, whole_probability, without_rivals
@@ -30,6 +31,8 @@ class FactModel:
     calibration: Mapping[str, Mapping[str, float]]
     """The weights for each origin."""
     min_confidence: float
+    matchers: Sequence[Matcher] = ()
+    """The predicates that `relatum train` has added."""
 
     def propositions(self, referents: Referents, min_confidence: float) -> list[Proposition]:
         built_in = self.built_in(referents, min_confidence)

@@ -11,6 +11,7 @@ from relatum._facts.bags import Classifier
 from relatum._facts.built_in import PredicateModel
 from relatum._facts.extractor import RelationModel
 from relatum._facts.finder import FactModel
+from relatum._facts.matchers import Matcher
 from relatum._facts.medlda import MedLda
 from relatum._facts.svm import LinearSvm
 from relatum._network.labels import Directed
@@ -46,6 +47,7 @@ def to_stored(models: Mapping[str, RelationModel], facts: FactModel | None) -> S
             "features": facts.predicates.features,
             "calibration": facts.calibration,
             "min_confidence": facts.min_confidence,
+            "matchers": [matcher._asdict() for matcher in facts.matchers],
         }
     return record, arrays
 
@@ -72,7 +74,9 @@ def _relation_model(
 def _fact_model(
     arrays: dict[str, Floats], classifier: dict[str, Any], features: list[str], **settings: Any
 ) -> FactModel:
-    return FactModel(PredicateModel(_classifier(_FACTS, arrays, **classifier), tuple(features)), **settings)
+    predicates = PredicateModel(_classifier(_FACTS, arrays, **classifier), tuple(features))
+    matchers = tuple(Matcher(**each) for each in settings.pop("matchers", ()))
+    return FactModel(predicates, matchers=matchers, **settings)
 
 
 def _classifier(name: str, arrays: dict[str, Floats], kind: str, **settings: Any) -> Any:

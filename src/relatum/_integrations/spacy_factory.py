@@ -38,6 +38,7 @@ Doc.set_extension("relatum_clusters", getter=_clusters, force=True)
         "scheme": Options.scheme,
         "pronouns": Options.pronouns,
         "relations": Options.relations,
+        "predicates": None,
         "min_confidence": Options.min_confidence,
         "threads": Options.threads,
         "max_characters": Options.max_characters,
@@ -53,6 +54,7 @@ def make_component(
     scheme: str | None,
     pronouns: str,
     relations: str,
+    predicates: str | list[str] | dict[str, object] | None,
     min_confidence: float | None,
     threads: int | None,
     max_characters: int,
@@ -61,11 +63,13 @@ def make_component(
     base: str | None,
 ) -> Callable[[Doc], Doc]:
     from relatum._integrations.spacy_component import Component
+    from relatum._io.predicates import read_predicates
 
     options = Options(
         scheme=scheme,
         pronouns=pronouns,
         relations=relations,
+        predicates=read_predicates(predicates),
         min_confidence=min_confidence,
         threads=threads,
         max_characters=max_characters,

@@ -59,10 +59,13 @@ def _entity(where: str, row: object) -> KnownEntity:
     aliases = _BETWEEN_ALIASES.split(listed) if isinstance(listed, str) else listed
     if not isinstance(aliases, list | tuple) or not all(isinstance(alias, str) for alias in aliases):
         raise InputError(f"{where}: the aliases must be a list of names, not {listed!r:.40}")
-    kind = _TYPE_SPELLINGS.get(kind.lower(), kind.lower())
     return KnownEntity(
-        key, name, tuple(alias.strip() for alias in aliases if name_words(alias)), kind or None
+        key, name, tuple(alias.strip() for alias in aliases if name_words(alias)), type_name(kind) or None
     )
+
+
+def type_name(typed: str) -> str:
+    return _TYPE_SPELLINGS.get(typed.lower(), typed.lower())
 
 
 def _file_rows(path: Path) -> Iterator[_Row]:

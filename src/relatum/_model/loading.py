@@ -22,6 +22,7 @@ def load(
     without: Iterable[str] = (),
     buffer_size: int | None = None,
     beam: int | None = None,
+    predicates: str | os.PathLike[str] | Iterable[str] | Mapping[str, object] | None = None,
     known: str | os.PathLike[str] | Iterable[Mapping[str, object]] = (),
     threads: int | None = None,
     device: str = Options.device,
@@ -47,6 +48,9 @@ def load(
         without: Parts of "fhmm" to switch off, such as "centering" or "encoder".
         buffer_size: How many entities a factorial HMM keeps in mind, at most 1000.
         beam: How many hypotheses a search keeps, at most 256. By default each search has its own width.
+        predicates: Find facts of these predicates only, at most 500: a TOML file, names with commas, a
+            list of names, or a mapping shaped like the file. A name that is not built in is matched
+            by its words, and by its description and examples if it has any.
         known: Your own entities: a CSV or TSV file, or mappings, with key, name, and optionally aliases
             and type.
         threads: The encoder's threads. By default, one per core up to four.
@@ -56,12 +60,13 @@ def load(
         any_language: Read a text even if it is clearly not English.
 
     Raises:
-        InputError: The known entities cannot be read.
+        InputError: The predicates or the known entities cannot be read.
         ModelError: The model is missing or damaged.
         OptionError: An option's value is not allowed.
     """
     # Not at the top: through the entry point, every process that uses spaCy imports this package.
     from relatum._io.known import read_known
+    from relatum._io.predicates import read_predicates
     from relatum._model.folder import read_model
     from relatum._pipeline.engine import Engine
 
@@ -77,6 +82,7 @@ def load(
         without=(without,) if isinstance(without, str) else tuple(without),
         buffer_size=buffer_size,
         beam=beam,
+        predicates=read_predicates(predicates),
         known=read_known(known),
         threads=threads,
         device=device,

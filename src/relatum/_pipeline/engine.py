@@ -7,6 +7,7 @@ from dataclasses import replace
 from relatum._analysis.analysis import Analyser, Analysis
 from relatum._analysis.names import known_keys
 from relatum._analysis.speakers import Identities
+from relatum._core.chosen import with_only
 from relatum._core.corpus import Constituent
 from relatum._core.document import Document, Explanation, Span
 from relatum._core.options import Options
@@ -16,6 +17,7 @@ from relatum._facts.referents import Referents
 from relatum._names.known import KnownEntities
 from relatum._pipeline.assembly import assemble, explanations
 from relatum._pipeline.blas import one_blas_thread
+from relatum._pipeline.chosen import chosen_finder, with_model_types
 from relatum._pipeline.known import with_known_names
 from relatum._pipeline.model import Model
 from relatum._pipeline.spare_names import spare_names, with_names
@@ -32,7 +34,8 @@ class Engine:
         self._scheme = model.scheme(options.scheme)
         self.analyser = analyser or model.encoder.analyser(options.thread_count, options.device, options.base)
         self._coreference, self.options = model.coreference, options
-        self._finder = model.finder(options.relations)
+        self._finder = chosen_finder(model, options, self.analyser)
+        self._chosen = [with_model_types(each, model.encoder.labels) for each in options.predicates]
         self._thresholds = model.coreference.thresholds[self._scheme]
         # The baselines' choices are not made by the probabilities that the threshold was chosen on.
         default = self._thresholds.replaced if options.pronouns in ("fhmm", "mixture") else 0.0
@@ -122,7 +125,7 @@ class Engine:
                 statements = find_statements(self._finder, referents, least)
             if spare:
                 resolution = with_names(analysis, resolution, spare, statements.confidences_of_mentions())
-        return assemble(
+        document = assemble(
             document_id,
             analysis,
             resolution,
@@ -131,6 +134,7 @@ class Engine:
             self.least_replaced,
             explain=self.options.explain,
         )
+        return with_only(document, self._chosen) if self._chosen else document
 
     def with_spare_names(self, analysis: Analysis, resolution: Resolution) -> tuple[Analysis, dict[int, int]]:
         """The analysis with them, and the entity of each."""

@@ -31,6 +31,10 @@ def train(
         list[Path] | None,
         typer.Option(metavar="PATH", help="Score on this, and hold no documents out. Can be repeated."),
     ] = None,
+    predicates: Annotated[
+        str | None,
+        typer.Option(metavar="FILE|NAMES", help="Only add these predicates, which the corpora label."),
+    ] = None,
     seed: Annotated[
         int, typer.Option(metavar="N", min=0, max=LARGEST_SEED, help="Fixes every random choice.")
     ] = 0,
@@ -56,6 +60,7 @@ def train(
             output,
             model=model,
             dev=dev,
+            predicates=predicates,
             seed=seed,
             threads=threads,
             device=device,

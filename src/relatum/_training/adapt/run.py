@@ -61,7 +61,7 @@ def train_model(
         return remembering(parts.analyser(options.thread_count, options.device, options.base))
 
     random = np.random.default_rng(seed)
-    training, held_out = _divided(items, dev, random)
+    training, held_out = divided(items, dev, random)
     layers = Layers.of(training)
     tuned_on, stacked_on = hold_out(training, _STACKED_ONE_IN, random) if fine_tuner else ([], training)
     _require_labels(layers, Layers.of(items), stacked_on)
@@ -103,7 +103,7 @@ def _stacked(model: Model, unseen: Sequence[tuple[Item, Analyser]], layers: Laye
     return replace(model, coreference=hybrid, pronouns=pronouns, relations=relations)
 
 
-def _divided(
+def divided(
     items: Sequence[Item], dev: Sequence[Item] | None, random: np.random.Generator
 ) -> tuple[Sequence[Item], Sequence[Item]]:
     """The documents to learn from, and those that only score."""

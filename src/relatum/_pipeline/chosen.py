@@ -1,0 +1,78 @@
+"""What finds the predicates that a user has chosen."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from relatum._analysis.analysis import Analyser
+from relatum._core.chosen import ChosenPredicate
+from relatum._core.errors import OptionError
+from relatum._core.options import Options
+from relatum._core.predicates import BUILT_IN
+from relatum._facts.described import DescribedFinder
+from relatum._facts.extractor import RelationModel
+from relatum._facts.finder import FactFinder, FactModel
+from relatum._facts.matchers import Matcher, described_weights
+from relatum._network.labels import Labels
+from relatum._pipeline.blas import one_blas_thread
+from relatum._pipeline.model import Model
+
+
+def chosen_finder(model: Model, options: Options, analyser: Analyser) -> FactFinder | RelationModel | None:
+    """It may find other predicates too, which `with_only` removes."""
+    finder, chosen = model.finder(options.relations), options.predicates
+    if not isinstance(finder, FactModel):
+        _require_among(chosen if options.relations != "none" else (), model, options)
+        return finder
+    if not chosen:
+        return DescribedFinder(finder, finder.matchers) if finder.matchers else finder
+    with one_blas_thread():
+        matchers = [matcher_of(each, analyser, finder.matchers) for each in chosen if not each.is_built_in]
+    return DescribedFinder(finder, matchers, any(each.is_built_in for each in chosen), with_open=False)
+
+
+def matcher_of(predicate: ChosenPredicate, analyser: Analyser, trained: Sequence[Matcher]) -> Matcher:
+    """A model that was trained on a predicate knows it better than its description does."""
+    labels, typed = analyser.reader.labels, with_model_types(predicate, analyser.reader.labels)
+    kinds = [_kinds(types, labels) for types in (typed.subject_types, typed.object_types)]
+    if known := next((each for each in trained if each.name == predicate.name), None):
+        return known._replace(
+            subject_kinds=kinds[0] or known.subject_kinds, object_kinds=kinds[1] or known.object_kinds
+        )
+    weights = described_weights(analyser, predicate).tolist()
+    return Matcher(predicate.name, weights, kinds[0], kinds[1], predicate.symmetric)
+
+
+def with_model_types(predicate: ChosenPredicate, labels: Labels) -> ChosenPredicate:
+    """A trained model's own types answer to their kinds too, so "person" still chooses ACE's PER."""
+
+    def own(wanted: Collection[str]) -> tuple[str, ...]:
+        names = dict(zip(labels.entity_types, labels.entity_kinds, strict=True))
+        if unknown := sorted({*wanted} - {*map(str.lower, names), *names.values()}):
+            raise OptionError(
+                f"{predicate.where}: {predicate.name} has the type {unknown[0]!r}, "
+                f"but this model's entity types are {', '.join(names)}"
+            )
+        return tuple(name.lower() for name, kind in names.items() if name.lower() in wanted or kind in wanted)
+
+    return replace(
+        predicate, subject_types=own(predicate.subject_types), object_types=own(predicate.object_types)
+    )
+
+
+def _kinds(types: Collection[str], labels: Labels) -> tuple[str, ...]:
+    pairs = zip(labels.entity_types, labels.entity_kinds, strict=True)
+    return tuple(dict.fromkeys(kind for name, kind in pairs if name.lower() in types))
+
+
+def _require_among(chosen: Sequence[ChosenPredicate], model: Model, options: Options) -> None:
+    """A relation model has a fixed set of labels."""
+    for predicate in chosen:
+        if predicate.name in BUILT_IN or predicate.name in model.encoder.labels.relations:
+            continue
+        if model.facts:
+            cause = f"needs the relation model medlda, not {options.relations}"
+        elif model.encoder.labels.predicates:
+            cause = f"this model was trained to find only {', '.join(model.encoder.labels.relations)}"
+        else:
+            cause = "this model is too old to read descriptions; use a shipped one, or train it again"
+        raise OptionError(f"{predicate.where}: {predicate.name} is not built in, and {cause}")
