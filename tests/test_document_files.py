@@ -223,13 +223,14 @@ def test_a_single_page_keeps_its_title(left, size):
     assert blocks("a.pdf", pdf([(left, 40, size, "Mills"), *column(LINES, left)]))[0][1] == "Mills"
 
 
-def test_empty_paragraphs_and_runs_never_reach_mammoth(monkeypatch):
+def test_blank_paragraphs_and_rows_never_reach_mammoth(monkeypatch):
     seen, convert = [], mammoth.convert_to_html
     monkeypatch.setattr(mammoth, "convert_to_html", lambda f, **how: seen.append(f) or convert(f, **how))
     joined = paragraph("Ida left.", format="<w:rPr><w:del/></w:rPr>")
-    body = joined + paragraph("<w:r><w:rPr/></w:r>") * 1000 + paragraph("Bo stayed.")
+    blank = paragraph("<w:r><w:br/></w:r>", "")
+    body = joined + blank * 1000 + word_table(*[("", "")] * 1000) + paragraph("Bo stayed.")
     assert [text for _, text in blocks("a.docx", docx(body))] == ["Ida left.", "Bo stayed."]
-    assert len(seen[0].getvalue()) < 1000
+    assert len(seen[0].getvalue()) < 2000
 
 
 def test_a_running_title_may_change_beside_its_page_number():

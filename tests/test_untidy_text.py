@@ -3,6 +3,7 @@
 import pytest
 
 import relatum
+from relatum._graph.building import build_graph
 from relatum._text.blocks import Block, BlockText, table
 from tests.helpers import assert_well_formed, entity_at, named_relations
 
@@ -98,3 +99,11 @@ def test_a_table_of_companies(nlp):
 
 def test_a_product_works_for_nobody(nlp):
     assert not read(nlp, "Name\tCompany\tPrice\nGalaxy S9\tSamsung\t400\nThinkPad X1\tLenovo\t900").relations
+
+
+def test_a_speakers_rows_are_one_node_of_the_graph(nlp):
+    def nodes(speaker):
+        rows = (nlp(text, speakers=[speaker]) for text in ("I work at Baltic Paper.", "I live in Cork."))
+        return [node.name for node in build_graph(rows).nodes].count(speaker)
+
+    assert (nodes("Ida Holm"), nodes("Speaker 12")) == (1, 2)

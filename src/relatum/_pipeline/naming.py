@@ -13,6 +13,7 @@ from relatum._names.parsing import parse_name
 from relatum._names.places import country_of_adjective
 
 _ABBREVIATION = re.compile(r"[^.]+\.")
+_PLACEHOLDER = re.compile(r"\d|\b(speaker|unknown|unidentified|anonymous)\b", re.IGNORECASE)
 _NICKNAME = re.compile(r""" ["“‘(] ?([^"”’)]+?) ?["”’)](?= )""")
 _DESCRIBING_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "FW", "CD", "JJ"})
 _SHORT_DESCRIPTION_WORDS = 8
@@ -34,7 +35,9 @@ class EntityName(NamedTuple):
 
 
 def speaker_name(label: str) -> EntityName:
-    return EntityName(" ".join(label.split()), "speaker")
+    """A label that is a name is also an alias, by which a graph joins the rows of a chat."""
+    text = " ".join(label.split())
+    return EntityName(text, "speaker", aliases=() if _PLACEHOLDER.search(text) else (text,))
 
 
 def entity_names(analysis: Analysis, entities: Sequence[Sequence[int]]) -> list[EntityName]:

@@ -73,7 +73,7 @@ def _prepared(source: Source, archive: Archive, unread: set[str]) -> BytesIO:
         for name in names:
             if _TEXT_PART.fullmatch(name):
                 part = archive.xml(name)
-                _drop_empty(part)
+                _drop_blanks(part)
                 _simplify_runs(part, hidden_styles, unread)
                 _simplify_objects(part)
                 length += sum(len(text.text or "") for text in part.iter("{*}t"))
@@ -85,24 +85,27 @@ def _prepared(source: Source, archive: Archive, unread: set[str]) -> BytesIO:
     return copy
 
 
-def _drop_empty(part: Element) -> None:
-    """Of several empty paragraphs the first stays, since it may end one whose own mark was deleted."""
+def _drop_blanks(part: Element) -> None:
+    """Of several blank runs, paragraphs or rows the first stays, since it may part or end something."""
     word = _namespace(part)
-    for run in part.iter(f"{word}r"):
-        if _is_empty(run, f"{word}rPr"):
-            run.tag = _DROPPED
-    etree.strip_elements(part, _DROPPED)
-    last_empty = None
-    for paragraph in part.iter(f"{word}p"):
-        if _is_empty(paragraph, f"{word}pPr"):
-            if last_empty is not None and paragraph.getprevious() is last_empty:
-                paragraph.tag = _DROPPED
-            last_empty = paragraph
-    etree.strip_elements(part, _DROPPED)
+    for name in ("tr", "p", "r"):
+        last_blank = None
+        for element in part.iter(word + name):
+            if _is_blank(element, name):
+                if last_blank is not None and element.getprevious() is last_blank:
+                    element.tag = _DROPPED
+                last_blank = element
+        etree.strip_elements(part, _DROPPED)
 
 
-def _is_empty(element: Element, format_tag: str) -> bool:
-    return all(child.tag == format_tag for child in element)
+def _is_blank(element: Element, kind: str) -> bool:
+    """Whether it adds nothing to a row, paragraph or run, whichever `kind` names."""
+    name = str(element.tag).rpartition("}")[2]
+    if name in ("tr", "tc", "p", "r"):
+        return all(_is_blank(child, kind) for child in element)
+    if name.endswith("Pr"):  # formatting, which may mark the paragraph's end as deleted
+        return element.find("{*}rPr/{*}del") is None
+    return not element.text if name == "t" else name in ("br", "tab") and kind != "r"
 
 
 def _simplify_runs(part: Element, hidden_styles: set[str], unread: set[str]) -> None:
