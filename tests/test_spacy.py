@@ -3,6 +3,7 @@ import pickle
 import subprocess
 import sys
 from importlib.metadata import entry_points
+from inspect import signature
 
 import pytest
 import spacy
@@ -16,6 +17,7 @@ import relatum._integrations.spacy_factory
 
 TEXT = "Liz is here. She works at Xyz."
 RESOLVED = "Liz is here. Liz works at Xyz."
+LISTS = ("entities", "quotes", "facts", "relations")
 UNTIDY = "Ida: I work at <b>Norvik</b>.[1]\nBo_Lind: I do not.\n\nName | City\nIda Holm | Cork"
 
 
@@ -32,7 +34,7 @@ def results(doc):
         for key, group in doc.spans.items()
     }
     # Through JSON, since DocBin reads lists back as tuples.
-    lists = json.loads(json.dumps([doc._.relatum_entities, doc._.relatum_relations]))
+    lists = json.loads(json.dumps([doc._.get(f"relatum_{name}") for name in LISTS]))
     return clusters, doc._.relatum_resolved, *lists
 
 
@@ -49,7 +51,7 @@ def run_python(program):
 @pytest.mark.parametrize("text", [TEXT, "A headline\n\nLiz works at Xyz Corp.", UNTIDY, "", " \n", "\u200b"])
 def test_a_blank_pipeline_gives_what_relatum_itself_does(blank, nlp, text):
     doc, record = blank(text), nlp(text).to_dict()
-    assert results(doc)[1:] == (record["resolved"], record["entities"], record["relations"])
+    assert results(doc)[1:] == (record["resolved"], *(record[name] for name in LISTS))
 
 
 def test_clusters_are_span_groups(blank):
@@ -62,9 +64,25 @@ def test_clusters_are_span_groups(blank):
 
 @pytest.mark.filterwarnings("ignore:.W101")
 def test_joined_documents_keep_their_clusters_apart(blank):
-    docs = DocBin(docs=blank.pipe([TEXT, "Tom left. He was ill."])).get_docs(blank.vocab)
+    stored = DocBin(docs=blank.pipe([TEXT, "Tom left. He was ill.", TEXT])).to_bytes()
+    docs = DocBin().from_bytes(stored).get_docs(spacy.blank("en").vocab)
     clusters = Doc.from_docs(list(docs))._.relatum_clusters
-    assert [[span.text for span in cluster] for cluster in clusters] == [["Liz", "She"], ["Tom", "He"]]
+    assert [list(map(str, cluster)) for cluster in clusters] == [
+        ["Liz", "She"],
+        ["Tom", "He"],
+        ["Liz", "She"],
+    ]
+
+
+def test_it_takes_the_options_of_load_and_saves_them(tmp_path):
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("relatum", config={"known": [{"key": "P7", "name": "Liz"}], "device": "cpu"})
+    assert set(pipeline.config["components"]["relatum"]) - {"factory"} == {
+        *signature(relatum.load).parameters
+    } - {"explain"}
+    pipeline.to_disk(tmp_path)
+    doc = spacy.load(tmp_path)(TEXT)
+    assert [span.kb_id_ for span in doc.spans["coref_clusters_1"]] == ["P7", "P7"]
 
 
 def test_white_space_tokens_stay_and_do_not_shift_the_spans(blank):

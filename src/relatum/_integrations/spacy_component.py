@@ -3,6 +3,7 @@
 import hashlib
 import os
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, SpanGroup
@@ -10,34 +11,31 @@ from spacy.tokens import Span as TokenSpan
 
 from relatum._core.document import Document, Mention, Span
 from relatum._core.errors import LanguageError
-from relatum._core.options import Options
 from relatum._integrations.spacy_factory import CLUSTER_PREFIX
-from relatum._model.folder import read_model
+from relatum._model.loading import load
 from relatum._pipeline.engine import Engine
 from relatum._pipeline.pipeline import passed_over
 from relatum._text.words import Words
 
 
 class Component:
-    """Adds clusters, entities, relations and the resolved text to a `Doc`, and changes nothing else."""
+    """Adds clusters, entities, facts and the resolved text to a `Doc`, and changes nothing else."""
 
-    def __init__(self, source: str, options: Options) -> None:
-        self._source, self._options = source, options
-        self._model = read_model(source)
-        self._model.scheme(options.scheme)  # a wrong one is an error now, and not at the first text
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self._settings = settings
         self._engines: dict[int, Engine] = {}
+        self._engine()  # a wrong setting is an error now, and not at the first text
 
     def __call__(self, doc: Doc) -> Doc:
         document = self._read(doc)
         _set_clusters(doc, document)
         record = document.to_dict()
-        doc._.relatum_resolved = record["resolved"]
-        doc._.relatum_entities = record["entities"]
-        doc._.relatum_relations = record["relations"]
+        for field in ("resolved", "entities", "quotes", "facts", "relations"):
+            doc._.set(f"relatum_{field}", record[field])
         return doc
 
-    def __reduce__(self) -> tuple[type["Component"], tuple[str, Options]]:
-        return Component, (self._source, self._options)
+    def __reduce__(self) -> tuple[type["Component"], tuple[dict[str, Any]]]:
+        return Component, (self._settings,)
 
     def _read(self, doc: Doc) -> Document:
         engine = self._engine()
@@ -56,7 +54,7 @@ class Component:
         """
         process = os.getpid()
         if process not in self._engines:
-            self._engines[process] = Engine(self._model, self._options)
+            self._engines[process] = load(**self._settings)._engine
         return self._engines[process]
 
 
@@ -95,7 +93,8 @@ def _set_clusters(doc: Doc, document: Document) -> None:
         key, attrs = f"{CLUSTER_PREFIX}{number}", {"entity": entity.id, "name": entity.name}
         spans = [_tokens(doc, mention, entity.type) for mention in entity.mentions]
         for span in spans:
-            span.id_ = f"{digest}-{entity.id}"  # unlike the key, it tells documents apart in `Doc.from_docs`
+            # Unlike the key, the id tells documents apart in `Doc.from_docs`.
+            span.id_, span.kb_id_ = f"{digest}-{entity.id}-{len(spans)}", entity.key or ""
         doc.spans[key] = SpanGroup(doc, name=key, attrs=attrs, spans=spans)
 
 
