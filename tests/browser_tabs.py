@@ -49,6 +49,12 @@ class Tab:
             assert time.monotonic() < deadline, script
             time.sleep(0.05)
 
+    def wait_for_texts(self, selector, expected):
+        deadline = time.monotonic() + PATIENCE
+        while (found := self.texts(selector)) != expected:
+            assert time.monotonic() < deadline, found
+            time.sleep(0.05)
+
 
 class ChromiumTab(Tab):
     def __init__(self, page):

@@ -29,6 +29,15 @@ def data():
     return folder
 
 
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def tab(request, tmp_path_factory):
+    from tests.browser_tabs import chromium_tab, firefox_tab
+
+    opened = chromium_tab if request.param == "chromium" else firefox_tab
+    with opened(tmp_path_factory.mktemp("browser")) as tab:
+        yield tab
+
+
 @pytest.fixture
 def run(capsys):
     """Run the command line in this process, and return its status, output and errors."""

@@ -29,7 +29,7 @@ FOUNDING = named(
     types={1: "organization"},
 )
 DOCUMENTS = [deals("a"), stated(stated(FOUNDING, 0, "founded", 1), 0, "spouse_of", 2, confidence=0.8)]
-FILES = ["g.graphml", "g.ttl", "g.cypher", "g.csv", "g.parquet"]
+FILES = ["g.html", "g.graphml", "g.ttl", "g.cypher", "g.csv", "g.parquet"]
 SALE = "Norvik sold Talmer to Orbell in 2019 for $4m."
 NEO4J_FIELD = re.compile(r"\w*:(ID|LABEL|START_ID|END_ID|TYPE)|\w+(:(long|double|string)(\[\])?)?")
 

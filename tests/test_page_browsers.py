@@ -8,7 +8,7 @@ import pytest
 
 import relatum
 from relatum import Candidate, Explanation, Span
-from tests.browser_tabs import DESKTOP, PHONE, chromium_tab, firefox_tab
+from tests.browser_tabs import DESKTOP, PHONE
 from tests.documents import marked, related
 from tests.fact_documents import deals
 from tests.test_page import page_of
@@ -20,12 +20,6 @@ IS_FOCUSED_AND_SEEN = """(text) => {
     const seen = document.elementFromPoint(left + width / 2, top + height / 2);
     return node.textContent === text && seen === node;
 }"""
-
-
-@pytest.fixture(scope="module", params=[chromium_tab, firefox_tab], ids=["chromium", "firefox"])
-def tab(request, tmp_path_factory):
-    with request.param(tmp_path_factory.mktemp("browser")) as tab:
-        yield tab
 
 
 @pytest.fixture

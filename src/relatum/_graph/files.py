@@ -12,11 +12,13 @@ from relatum._graph.cypher import write_cypher
 from relatum._graph.graph import Format, Graph
 from relatum._graph.graphml import write_graphml
 from relatum._graph.neo4j import write_neo4j
+from relatum._graph.page import write_page
 from relatum._graph.table import write_csv, write_parquet
 from relatum._graph.turtle import write_turtle
 from relatum._io.results.overwriting import is_replaceable
 
 _SUFFIXES: dict[str, Format] = {
+    ".html": "html",
     ".graphml": "graphml",
     ".ttl": "turtle",
     ".cypher": "cypher",
@@ -25,6 +27,7 @@ _SUFFIXES: dict[str, Format] = {
     "": "neo4j",
 }
 _WRITERS = {
+    "html": write_page,
     "graphml": write_graphml,
     "turtle": write_turtle,
     "cypher": write_cypher,

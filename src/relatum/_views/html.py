@@ -25,14 +25,16 @@ def framed(
     *,
     styles: Sequence[str],
     scripts: Sequence[str] = (),
+    libraries: Sequence[str] = (),
     served: bool = False,
 ) -> Iterator[str]:
-    """The parts of a page. Its scripts share one scope, and only a `served` page may call its server."""
+    """The parts of a page. Its own scripts share one scope, and only a `served` page may call its server."""
     style, script = ("\n".join(map(asset, names)) for names in (("base.css", *styles), scripts))
+    sources = [*map(asset, libraries), *([script] if script else [])]
     policy = (
         "default-src 'none'",
         f"style-src {_fingerprint(style)}",
-        *([f"script-src {_fingerprint(script)}"] if script else []),
+        *([f"script-src {' '.join(map(_fingerprint, sources))}"] if sources else []),
         *(["connect-src 'self'"] if served else []),
         "img-src data:",  # the empty icon, which keeps a browser from asking for one
         "base-uri 'none'",
@@ -52,8 +54,7 @@ def framed(
 <body>
 """
     yield from body
-    if script:
-        yield f'<script type="module">{script}</script>\n'
+    yield from (f'<script type="module">{source}</script>\n' for source in sources)
     yield "</body>\n</html>\n"
 
 

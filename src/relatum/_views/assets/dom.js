@@ -43,6 +43,13 @@ function shortened(text, most) {
   return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;
 }
 
+/** The content of an element that holds gzipped data in Base64, as a response. */
+function unpacked({ textContent }) {
+  const binary = atob(textContent);
+  const bytes = new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+}
+
 function colour(node, entity) {
   node.classList.add(entity.notable ? "coloured" : "minor");
   if (entity.notable) node.style.setProperty("--hue", entity.hue);
@@ -50,15 +57,15 @@ function colour(node, entity) {
 }
 
 /** Elements for the first items, and a button that brings the next. */
-function paged(items, render) {
-  const rest = items.slice(PAGE_SIZE);
+function paged(items, render, size = PAGE_SIZE) {
+  const rest = items.slice(size);
   const showMore = ({ currentTarget: button }) => {
-    const next = paged(rest, render);
+    const next = paged(rest, render, size);
     button.replaceWith(...next);
     next[0].focus();
   };
   const more = html("button", { class: "more", click: showMore }, `Show more (${rest.length} left)`);
-  return [...items.slice(0, PAGE_SIZE).map((item) => render(item)), ...(rest.length ? [more] : [])];
+  return [...items.slice(0, size).map((item) => render(item)), ...(rest.length ? [more] : [])];
 }
 
 /** A class that one set of elements has at a time. */

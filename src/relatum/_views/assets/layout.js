@@ -7,9 +7,9 @@ const [HOT, COLD] = [3, 0.02];
 const COSTS = { overlap: 60, throughNode: 16, hiddenLabel: 1.5, crossing: 3, closeness: 25, stress: 3 };
 
 /** Sets `x` and `y` of each node. A link has two nodes, `from` and `to`, and its label's `width` and `height`. */
-function arrange(nodes, links, width, height) {
+function arrange(nodes, links, width, height, linkLength) {
   const random = seededRandom();
-  const ideal = Math.min(150, 0.9 * Math.sqrt((width * height) / nodes.length));
+  const ideal = linkLength ?? Math.min(150, 0.9 * Math.sqrt((width * height) / nodes.length));
   const place = (node, x, y) => {
     node.x = clamp(x, MARGIN + node.width / 2, width - MARGIN - node.width / 2);
     node.y = clamp(y, MARGIN + node.height / 2, height - MARGIN - node.height / 2);

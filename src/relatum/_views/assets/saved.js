@@ -44,9 +44,7 @@ function entriesOfAll() {
 async function unpackExplanations(index, offset) {
   const packs = [...document.querySelectorAll(`script[data-document="${index}"]`)];
   const pack = packs.findLast(({ dataset }) => Number(dataset.start) <= offset);
-  if (!pack) return [];
-  const bytes = Uint8Array.from(atob(pack.textContent), (character) => character.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  return pack ? unpacked(pack).json() : [];
 }
 
 setChildren(
