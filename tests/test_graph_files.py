@@ -331,6 +331,7 @@ def test_no_cell_is_a_formula(graph, formula):
         ("--status possible,denied", 6, 2),
         ("--status former --status denied", 6, 2),
         ("--types person", 3, 1),
+        ("--predicates acquired,leads", 3, 2),
         ("--unnamed", 7, 5),
         ("--edges cooccurrence", 3, 2),
     ],

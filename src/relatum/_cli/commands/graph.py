@@ -67,6 +67,7 @@ def graph(
     format = chosen_format(output, format)
     selection = Selection(
         edges=edges,
+        predicates=frozenset(each.name for each in options.predicates if edges == "facts"),
         statuses=name_set(status) or HOLDING,
         types=name_set(types),
         min_confidence=options.least_fact_confidence(0),
