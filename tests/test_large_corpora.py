@@ -364,3 +364,19 @@ def test_a_scheduler_that_is_not_there_is_one_error(run):
         status, _, errors = run(*SHARDED, "--scheduler", f"127.0.0.1:{unheard.getsockname()[1]}")
     assert (status, errors.count("\n")) == (1, 1)
     assert "cannot reach a Dask scheduler" in errors
+
+
+def test_a_worker_that_is_slow_to_die_fails_no_run(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    from relatum._batch.cluster import connected
+
+    close, closed = distributed.LocalCluster.close, []
+
+    def close_late(cluster):
+        closed.append(close(cluster))
+        raise TimeoutError
+
+    monkeypatch.setattr(distributed.LocalCluster, "close", close_late)
+    with connected(0, None):
+        pass
+    assert closed == [None]

@@ -3,7 +3,7 @@
 import logging
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pkgutil import resolve_name
 from typing import Any
 
@@ -92,8 +92,9 @@ def _mismatch(machine: str, name: str, theirs: str, ours: str) -> ModelError:
     return ModelError(f"{machine} has {name} {theirs}, and this machine {ours}; install the same on each")
 
 
-def _local_cluster(workers: int | None) -> Any:
-    return LocalCluster(  # type: ignore[no-untyped-call]
+@contextmanager
+def _local_cluster(workers: int | None) -> Iterator[Any]:
+    cluster: Any = LocalCluster(  # type: ignore[no-untyped-call]
         n_workers=workers,
         threads_per_worker=1,
         processes=True,
@@ -104,3 +105,9 @@ def _local_cluster(workers: int | None) -> Any:
         memory_limit=0,  # with nothing to spill to disk, a worker that paused would never go on
         silence_logs=logging.CRITICAL,
     )
+    try:
+        yield cluster
+    finally:
+        # On a busy machine Dask stops waiting for a worker that it has killed. The results still count.
+        with suppress(TimeoutError):
+            cluster.close()
