@@ -15,6 +15,7 @@ from torch.utils.data import DataLoader, Dataset
 from relatum._core.errors import ModelError, OptionError
 from relatum._core.files import replacing
 from relatum._network.encoder import Encoding
+from relatum._network.fact_heads import fact_weight_shapes
 from relatum._network.subwords import Window
 from relatum._network.torch_encoder import mixed_precision
 from relatum._training.batch import TrainingBatch, plain_windows
@@ -34,6 +35,8 @@ class Schedule:
     steps: int
     encoder_rate: float = 2e-4
     head_rate: float = 1.2e-3
+    fact_rate: float | None = None
+    """Of the heads for facts, if they are newer than the others and so have more to learn."""
     warm_up_steps: int = 100
     weight_decay: float = 0.05
     head_dropout: float = 0.15
@@ -95,10 +98,9 @@ def train_network(
     network.encoder.freeze(schedule.frozen_layers)
     # Sure predictions have gradients too small for normal floats, on which a CPU is several times slower.
     torch.set_flush_denormal(True)
+    groups = _parameter_groups(network, schedule)
     optimiser = torch.optim.AdamW(
-        [{"params": list(network.encoder.parameters())}, {"params": list(network.heads)}],
-        weight_decay=schedule.weight_decay,
-        fused=True,
+        [{"params": parameters} for parameters, _ in groups], weight_decay=schedule.weight_decay, fused=True
     )
     heads = TrainableHeads(network.head_weights(), schedule.head_dropout)
     if teaching:
@@ -127,9 +129,7 @@ def train_network(
             torch.autograd.backward(teaching.weight * schedule.total(taught))
             losses |= {f"taught {name}": loss for name, loss in taught.items()}
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        for group, rate in zip(
-            optimiser.param_groups, (schedule.encoder_rate, schedule.head_rate), strict=True
-        ):
+        for group, (_, rate) in zip(optimiser.param_groups, groups, strict=True):
             group["lr"] = rate * schedule.rate_factor(step)
         optimiser.step()
 
@@ -154,6 +154,19 @@ def train_network(
 
 def training_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def _parameter_groups(network: Network, schedule: Schedule) -> list[tuple[list[torch.nn.Parameter], float]]:
+    """Each with its learning rate."""
+    weights, of_facts = network.head_weights(), fact_weight_shapes(network.labels, network.encoder.width)
+    return [
+        (list(network.encoder.parameters()), schedule.encoder_rate),
+        ([each for name, each in weights.items() if name not in of_facts], schedule.head_rate),
+        (
+            [each for name, each in weights.items() if name in of_facts],
+            schedule.fact_rate or schedule.head_rate,
+        ),
+    ]
 
 
 def _draw(
