@@ -8,7 +8,7 @@ An entity's label is the index of its first mention, so `y_i = i` opens one.
 from collections import Counter
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import nlargest
 from math import log
@@ -123,6 +123,8 @@ class Labelling:
     named: Bools
     genders: Ints
     identities: Ints
+    exclusions: set[tuple[int, int]] = field(default_factory=set)
+    """(label, individual) where one of the label's mentions cannot be that individual."""
     log_probability: float = 0.0
 
     @classmethod
@@ -142,6 +144,7 @@ class Labelling:
             (traits.gender == UNSTATED or self.genders.item(label) in (UNSTATED, traits.gender))
             and not (traits.named and self.named[label])
             and (identity == NOBODY or (traits.identity == NOBODY and identity != traits.excluded))
+            and (label, traits.identity) not in self.exclusions
         )
 
     def assign(self, mention: int, label: int, probability: float, traits: Traits) -> None:
@@ -152,6 +155,8 @@ class Labelling:
             self.genders[label] = traits.gender
         if traits.identity != NOBODY:
             self.identities[label] = traits.identity
+        if traits.excluded != NOBODY:
+            self.exclusions.add((label, traits.excluded))
 
     def follows(self, antecedents: Mapping[int, int | None]) -> bool:
         return all(self.labels[i] == (i if j is None else self.labels[j]) for i, j in antecedents.items())
