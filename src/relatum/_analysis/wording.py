@@ -8,7 +8,7 @@ from relatum._analysis.syntax import Parse
 from relatum._core.arrays import Ints
 from relatum._core.document import Form, Span
 from relatum._names.parsing import ALL_TITLES
-from relatum._names.vocabulary import GENERIC_NOUNS
+from relatum._names.vocabulary import GENERIC_NOUNS, OFFICES
 from relatum._network.labels import NameTag
 from relatum._text.agreement import TITLES
 
@@ -16,6 +16,7 @@ _PRONOUN_TAGS = frozenset({"PRP", "PRP$", "WP", "WP$", "WDT"})
 _TRAILING_TAGS = frozenset({"POS", ",", ".", ":", "-LRB-", "``", "''", "HYPH"})
 _LEADING_TAGS = frozenset({",", ".", ":", "-LRB-", "``", "''", "HYPH", "NFP"})
 _PARENTHETICAL_TAGS = frozenset({",", ":", "-LRB-"})
+_SINGULAR = ("NN", "NNP")
 _CLAUSES = frozenset({"acl", "acl:relcl", "appos", "advcl", "advcl:relcl", "parataxis"})
 _ARTICLES = frozenset({"the", "a", "an"})
 _MAX_DESCRIPTION_WORDS = 8
@@ -57,6 +58,8 @@ class WordingReader:
                 last = self._name_around(conjuncts[-1], span)
                 return Wording("name", Span(first.start, last.end), coordinated=True)
             return Wording("nominal", self._description(span, conjuncts[-1]), coordinated=True)
+        if person and (closing := self._closing_name(span, head)):
+            name = closing
         if name:
             return self._personal_name(name, span) if person else Wording("name", name)
         if self._tags[head] in _PRONOUN_TAGS or self._pronouns[head]:
@@ -72,6 +75,30 @@ class WordingReader:
             and self._forms[head].islower()
         )
         return self._proper[head] and not is_common
+
+    def _closing_name(self, span: Span, head: int) -> Span | None:
+        """The full name after an office that the parser made the head: "Secretary of State Ana Ruiz"."""
+        end = self._trimmed(span, head).end
+        start = end - (3 if self._tags[end - 2] == "HYPH" else 1)
+        while start > head and self._continues_name(start):
+            start -= 1
+        if (
+            start <= head
+            or end - start < 2
+            or not self._proper[start]
+            or self._tags[start - 1] not in _SINGULAR
+        ):
+            return None
+        between = range(head + 1, start)
+        has_of = any(self._forms[word] == "of" for word in between)
+        # In "the wife of President Ruiz", the name is another's.
+        if has_of and (self._title(head) not in ALL_TITLES or self._title(start - 1) in ALL_TITLES):
+            return None
+        is_one_office = all(
+            self._forms[word] == "of" or self._tags[word] in (("NNP",) if has_of else (*_SINGULAR, "HYPH"))
+            for word in between
+        )
+        return Span(start, end) if is_one_office and self._tags[head] in _SINGULAR else None
 
     def _dependents(self, head: int, span: Span) -> list[int]:
         return [word for word in range(head + 1, span.end) if self._governors[word] == head]
@@ -95,6 +122,8 @@ class WordingReader:
         tags = self._tags[word : span.end]
         if tags[0] == "HYPH" and len(tags) > 1 and self._name_tags[word + 1] == NameTag.CONTINUES:
             return 2
+        if self._tags[word - 1] == "HYPH" and len(tags) == 1:  # Ban Ki-|moon
+            return 1
         if tags[:4] == ["``", "NNP", "''", "NNP"]:
             return 4
         if self._forms[word] in ("of", "for") and self._forms[word - 1].lower() in GENERIC_NOUNS:
@@ -111,6 +140,8 @@ class WordingReader:
         titled = start > span.start and self._title(start - 1) in ALL_TITLES  # as in "Mrs. King"
         if end - start == 1 and self._title(start) in ALL_TITLES and not titled:
             return Wording("nominal", self._description(span, start))
+        if self._tags[end - 1] not in _SINGULAR and self._title(end - 1).removesuffix("s") in OFFICES:
+            return Wording("nominal", self._description(span, end - 1))
         if end - start > 1 and _OPENER.fullmatch(self._forms[start].lower()):
             start += 1
         return Wording("name", *self._without_titles(Span(start, end), span))
@@ -123,7 +154,7 @@ class WordingReader:
 
     def _without_titles(self, name: Span, span: Span) -> tuple[Span, tuple[str, ...]]:
         start = name.start
-        while start < name.end - 1 and self._is_title(start, name):
+        while start < name.end - 1 and self._is_title(start, name) and self._forms[start + 1] != "of":
             start += 1
         first = start
         while first > span.start and self._title(first - 1) in TITLES:

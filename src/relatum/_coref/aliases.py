@@ -127,7 +127,8 @@ class _AliasReader:
         short, long, core = self._names[name], self._names.get(bearer), self._wordings[name].core
         return (
             long is not None
-            and not (long.personal or short.country)
+            and not short.country
+            and (not long.personal or long.words[-1].endswith("s"))
             and self._forms[core.start - 1] == "("
             and self._forms[core.end : core.end + 1] == (")",)
             and any(word[0] == short.acronym[:1] for word in long.words)

@@ -17,7 +17,8 @@ from relatum._core.arrays import Floats, Ints
 from relatum._coref.aliases import Alias
 from relatum._coref.name_features import COMMON_WORD, NameGraph
 from relatum._coref.partition import APART
-from relatum._names.matching import Match, content_words, is_acronym_of, match
+from relatum._names.matching import Match, are_marked_apart, content_words, is_acronym_of, match
+from relatum._names.vocabulary import BODIES, STATES
 
 _KNOWN = 1e6
 """The score of two names in one row of the user's table."""
@@ -25,6 +26,8 @@ _STATED = 30.0
 """The score of an alias that the text states. It outweighs the doubts about a few variants of each."""
 _UNAMBIGUOUS = 3.0
 """The score of a name and the only longer one that it can be short for."""
+_SAME_FULL_NAME = 10.0
+"""With or without a title. It outweighs the doubts about the short forms of each."""
 _SAME_THING = 1.0
 
 _Pair = tuple[int, int]
@@ -56,30 +59,45 @@ class NameConstraints:
 
     def apply(self, earlier: Ints, later: Ints, scores: Floats) -> Floats:
         scores = np.where(self._graph.incompatible(earlier, later), APART, scores)
-        rows = (each.tolist() for each in (earlier, later, scores, self._graph.are_close(earlier, later)))
+        close, nested = self._graph.are_close(earlier, later), self._graph.are_nested(earlier, later)
+        rows = (each.tolist() for each in (earlier, later, scores, close, nested))
         return np.array(list(map(self._score, *rows)), dtype=float)
 
-    def _score(self, earlier: int, later: int, score: float, close: bool) -> float:
+    def _score(self, earlier: int, later: int, score: float, close: bool, nested: bool) -> float:
         if self._keys[earlier] and self._keys[later]:
             return _KNOWN if self._keys[earlier] == self._keys[later] else APART
+        one, other = self._names[earlier], self._names[later]
         if score == APART or self._are_namesakes(earlier, later):
             return APART
         if (least := self._least_scores.get((earlier, later))) is not None:
             return max(score, least)
-        one, other = self._names[earlier], self._names[later]
         found = match(one, other)
+        if found == Match.PART and self._is_named_after(earlier, later, nested=nested):
+            return APART
         if found >= Match.VARIANT:
             if one.country and other.country:
                 return max(score, _UNAMBIGUOUS)
+            # "Mrs. Charles Voss" is his wife.
+            if (
+                found == Match.SAME
+                and one.personal
+                and len(one.words) > 1
+                and "mrs" not in one.titles + other.titles
+            ):
+                return max(score, _SAME_FULL_NAME)
             # The type of a thing with an unfamiliar name wavers. A town and its club are two things.
             kinds = {self._kinds[earlier], self._kinds[later]}
             if found == Match.SAME and "person" not in kinds and kinds != {"place", "organization"}:
                 return max(score, _SAME_THING)
             # Far apart, the encoder has no opinion. Close by, it may know of another bearer.
-            if (earlier, later) in self._unambiguous and not (close and one.personal):
-                return max(score, _UNAMBIGUOUS)
+            if (earlier, later) in self._unambiguous:
+                return score + _UNAMBIGUOUS if close and one.personal else max(score, _UNAMBIGUOUS)
             return score
-        if one.suffix == other.suffix and self._are_parts_of_one_name(earlier, later):
+        if (
+            one.suffix == other.suffix
+            and not are_marked_apart(one, other)
+            and self._are_parts_of_one_name(earlier, later)
+        ):
             return 0.0 if one.personal and other.personal else min(score, 0.0)
         full_names = one.personal and other.personal and len(one.words) > 1 and len(other.words) > 1
         if found == Match.CONFLICT or (full_names and self._aliased.isdisjoint((earlier, later))):
@@ -92,6 +110,23 @@ class NameConstraints:
             len({bearers[earlier], bearers[later]} - {None}) > 1
             or (kinds == {"person", "place"} and self._graph.have_sure_types(earlier, later))
         )
+
+    def _is_named_after(self, earlier: int, later: int, *, nested: bool) -> bool:
+        """Whether the longer name holds the shorter as that of something else: "Ana and Tom", "Dorn Bay"."""
+        graph = self._graph
+        if graph.coordinated[earlier] != graph.coordinated[later]:
+            return True
+        short, long = sorted((earlier, later), key=lambda node: len(self._words[node]))
+        if self._names[short].personal or self._words[short] == self._words[long]:
+            return False
+        if self._names[short].country:
+            return self._words[long].isdisjoint(STATES)
+        if nested or (self._words[long] & BODIES and self._words[short].isdisjoint(BODIES)):
+            return True
+        if self._kinds[short] != "place":
+            return False
+        # A place is shortened only after it has been named in full.
+        return short == earlier if self._kinds[long] == "place" else graph.have_sure_types(short, long)
 
     def _are_parts_of_one_name(self, earlier: int, later: int) -> bool:
         """As "Jane" and "Bennet" are, where the text has "Jane Bennet"."""

@@ -124,6 +124,11 @@ class NameGraph:
         close: Bools = self._close[self._linked.rows(earlier, later)] > 0
         return close
 
+    def are_nested(self, earlier: Ints, later: Ints) -> Bools:
+        """Whether a mention of one lies inside a mention of the other."""
+        nested: Bools = self._nested[self._linked.rows(earlier, later)] > 0
+        return nested
+
     def have_sure_types(self, *nodes: int) -> bool:
         return bool(self.types[list(nodes)].max(axis=1).min() >= _SURE_TYPE)
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import cache
 
 from relatum._names.parsing import Name
-from relatum._names.vocabulary import FUNCTION_WORDS, NICKNAMES
+from relatum._names.vocabulary import FUNCTION_WORDS, NICKNAMES, RANKS
 
 _SHORTEST_CLIPPING = 3
 """In letters, both kept and left out: "Chris" is short for "Christopher", but "Paul" is not for "Paula"."""
@@ -27,7 +27,7 @@ class Match(IntEnum):
 
 
 def match(one: Name, other: Name) -> Match:
-    if _are_marked_apart(one, other):
+    if are_marked_apart(one, other):
         return Match.CONFLICT if set(one.words) & set(other.words) else Match.UNRELATED
     if one.words and "".join(one.words) == "".join(other.words):
         return Match.SAME
@@ -69,12 +69,13 @@ def _is_short_for(word: str, other: str) -> bool:
     return word.isalpha() and (len(word) == 1 or clipped) and other.startswith(word)
 
 
-def _are_marked_apart(one: Name, other: Name) -> bool:
-    """By a gender, a suffix, or being a "Mrs." and a "Miss", who are mostly mother and daughter."""
+def are_marked_apart(one: Name, other: Name) -> bool:
+    """By a gender, a suffix or titles: "Mrs. Voss" is the wife of "Major Voss" and mother of "Miss Voss"."""
     titles = {*one.titles, *other.titles}
     return (
         len({one.gender, other.gender} - {None}) > 1
         or len({one.suffix, other.suffix} - {""}) > 1
+        or (not titles.isdisjoint(RANKS) and not titles.isdisjoint(("mrs", "miss", "lady")))
         or ("miss" in titles and not titles.isdisjoint(("mrs", "lady")) and one.titles != other.titles)
     )
 

@@ -14,6 +14,9 @@ OFFICES = frozenset(
 )
 """Titles of rank, office and kinship. Unlike the forms of address, some are also surnames."""
 
+RANKS = frozenset("admiral bishop captain colonel general lieutenant major sergeant squire".split())
+"""A woman who holds one is not also called Mrs."""
+
 EPITHETS = frozenset("big dear little old poor young".split())
 
 PARTICLES = frozenset(
@@ -41,6 +44,15 @@ GENERIC_NOUNS = frozenset(
     university""".split()
 )
 """Alone, each is short for a name that differs from one document to the next."""
+
+BODIES = frozenset(
+    """academy administration army assembly board cabinet commission committee council court department
+    government ministry navy parliament police senate""".split()
+)
+"""Each belongs to what the rest of its name names: the UN Security Council is not the UN."""
+
+STATES = frozenset("commonwealth duchy federation kingdom republic state".split())
+"""The only words of a country's formal name that say it is that country."""
 
 _NICKNAMES = """
 abigail abby, albert al bert, alexander alex alec sandy sasha, alexandra alex sandra sasha, alfred alf fred,

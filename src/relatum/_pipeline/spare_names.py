@@ -4,7 +4,8 @@ No scheme counts the adjective in "a Kenyan runner" as a mention, and the detect
 name tagger finds both. They take no part in coreference, and are reported only where a fact needs them.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -18,8 +19,10 @@ from relatum._pipeline.naming import country_of_modifier
 def spare_names(analysis: Analysis, resolution: Resolution) -> dict[int, int]:
     """An entity for each name that has none: that of the same name, or a new one."""
     placed = resolution.entity_of()
-    words = {mention: _identity(analysis, mention, name) for mention, name in proper_names(analysis).items()}
+    names = proper_names(analysis)
+    words = {mention: _identity(analysis, mention, name) for mention, name in names.items()}
     called = {words[name]: entity for name, entity in placed.items() if name in words}
+    called = dict(_full_names(names, placed)) | called
     return {
         name: called.setdefault(words[name], len(resolution.entities) + name)
         for name in words
@@ -36,6 +39,22 @@ def with_names(
     for name in spare.keys() & used.keys():
         placed[name], confidences[name] = spare[name], used[name]
     return resolution._replace(entities=_in_text_order(analysis, placed), confidences=confidences)
+
+
+def _full_names(
+    names: Mapping[int, Name], placed: Mapping[int, int]
+) -> Iterator[tuple[tuple[str, ...], int]]:
+    """A spare full name is the person who is known by its surname alone, if nobody else has that surname."""
+    spellings: defaultdict[str, set[tuple[str, ...]]] = defaultdict(set)
+    bearers: defaultdict[str, set[int]] = defaultdict(set)
+    for mention, name in names.items():
+        if name.personal and len(name.words) > 1:
+            spellings[name.words[-1]].add(name.words)
+        elif name.personal and name.words and mention in placed:
+            bearers[name.words[0]].add(placed[mention])
+    for surname, entities in bearers.items():
+        if len(entities) == len(spellings[surname]) == 1:
+            yield spellings[surname].pop(), entities.pop()
 
 
 def _identity(analysis: Analysis, mention: int, name: Name) -> tuple[str, ...]:
