@@ -83,6 +83,17 @@ def test_results_pass_the_ud_validator(nlp, tmp_path):
         assert in_characters(text) == (document.text, chains)
 
 
+def test_a_groups_members_are_its_split_antecedents(nlp, tmp_path):
+    document = nlp("Ida Holm phoned Bo Lind in May. They went fishing.")
+    path = written([document, document], "conllu", tmp_path)
+    assert_valid(path)
+    assert "|SplitAnte=e1<e4,e2<e4" in path.read_text()
+    for text in read_labelled([path]):
+        assert text.members == {3: (0, 1)}
+    record = json.loads(written([text], "jsonl", tmp_path).read_text())
+    assert [entity["members"] for entity in record["entities"]] == [[], [], [], [0, 1]]
+
+
 @given(st.data())
 def test_any_tree_stays_a_tree(data):
     order = data.draw(st.permutations(range(7)))
@@ -114,6 +125,13 @@ def test_converting_to_the_same_format_changes_nothing(run, name, content):
     Path(name).write_text(content)
     assert run("convert", name, "-o", f"out{name}") == (0, "", "")
     assert Path(f"out{name}").read_text() == content
+
+
+def test_a_malformed_split_antecedent_is_an_error_with_its_line(run):
+    Path("a.conllu").write_text(CONLLU.replace("Gloss=x", "SplitAnte=e1"))
+    status, _, error = run("convert", "a.conllu", "-o", "b.conllu")
+    assert status == 1
+    assert "a.conllu:7" in error
 
 
 def test_extract_fills_in_the_last_column_of_a_conll_file(run):

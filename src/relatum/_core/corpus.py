@@ -73,6 +73,8 @@ class AnnotatedText:
     chains: tuple[Chain, ...]
     chain_ids: tuple[str, ...] = ()
     """The file's own name for each chain."""
+    members: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+    """For the chain of a group, those of its members: its split antecedents."""
     spaces: tuple[str, ...] | None = None
     """What follows each word in the original text."""
     genre: str | None = None

@@ -57,7 +57,7 @@ def parse_conllu(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Annot
                 document.add_row(line.split("\t"), fields, changes)
             elif comment := _COMMENT.fullmatch(line):
                 if comment["key"] == "newdoc":
-                    yield from document.finish()
+                    yield from document.finish(changes)
                     document = _DocumentReader(comment["value"] or path.stem)
                 elif comment["key"] == "newpar":
                     document.end_paragraph()
@@ -68,7 +68,7 @@ def parse_conllu(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Annot
                 elif comment["value"]:
                     fields = tuple(comment["value"].split("-"))
             document.lines.append(line)
-        yield from document.finish()
+        yield from document.finish(changes)
     except InputError:
         raise
     except ValueError as error:
@@ -107,6 +107,7 @@ class _DocumentReader:
         self._parts: defaultdict[str, list[Span]] = defaultdict(list)
         self._types: dict[Span, str] = {}
         self._heads: dict[Span, int] = {}
+        self._members: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
     def add_row(self, columns: list[str], fields: tuple[str, ...], changes: Counter[str]) -> None:
         if len(columns) != 10:
@@ -136,6 +137,11 @@ class _DocumentReader:
             if closes:
                 span, opening = self._mentions.close(key, len(self._words))
                 self._add_mention(key, span, dict(zip(fields, opening.split("-"), strict=False)), changes)
+        for link in filter(None, notes.get("SplitAnte", notes.get("Split", "")).split(",")):
+            member, _, group = link.partition("<")
+            if not (member and group):
+                raise ValueError(f"expected a split antecedent such as e1<e3, found {link!r}")
+            self._members[group][member] = None
 
     def end_sentence(self) -> None:
         if len(self._words) > self._sentence_start:
@@ -152,7 +158,7 @@ class _DocumentReader:
         if self._spaces and self._spaces[-1].count("\n") < 2:
             self._spaces[-1] = "\n\n"
 
-    def finish(self) -> Iterator[AnnotatedText]:
+    def finish(self, changes: Counter[str]) -> Iterator[AnnotatedText]:
         self.end_sentence()
         if self._parts:
             raise ValueError(
@@ -167,6 +173,7 @@ class _DocumentReader:
                 sentences=consecutive_spans(self._sentence_lengths),
                 chains=self._mentions.finish(),
                 chain_ids=tuple(self._mentions.chains),
+                members=dict(self._groups(changes)),
                 spaces=tuple(self._spaces),
                 leading_space=self._leading_space,
                 genre=self.genre,
@@ -176,6 +183,14 @@ class _DocumentReader:
                 heads=self._heads,
                 source=SourceLines(FORMAT, tuple(self._sentence_lines)),
             )
+
+    def _groups(self, changes: Counter[str]) -> Iterator[tuple[int, tuple[int, ...]]]:
+        chains = {key: index for index, key in enumerate(self._mentions.chains)}
+        for group, members in self._members.items():
+            if chains.keys() >= {group, *members}:
+                yield chains[group], tuple(map(chains.__getitem__, members))
+            else:
+                changes["groups with an entity that has no mention, left without members"] += 1
 
     def _governor(self, cell: str) -> int | None:
         if cell == "_":

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from urllib.parse import quote
@@ -16,9 +16,10 @@ from relatum._io.losses import altered, one_line
 
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(\S.*?)\s*")
 _REWRITTEN_COMMENT = re.compile(r"#\s*(?:newdoc|global\.Entity)\b")
-_ENTITY_LINKS = ("Bridge=", "SplitAnte=", "Split=")
+_REWRITTEN_NOTES = ("Entity=", "SplitAnte=", "Split=")
 
-Brackets = Mapping[int, list[str]]
+Notes = Mapping[int, list[str]]
+"""By word, the attributes of its MISC column that speak of entities."""
 
 
 class _Ids:
@@ -50,9 +51,8 @@ def conllu_lines(texts: Iterable[AnnotatedText], losses: Counter[str]) -> Iterat
         yield f"# global.Entity = {'-'.join(DEFAULT_FIELDS)}"
         keys = [f"e{entities + index + 1}" for index in range(len(text.chains))]
         entities += len(keys)
-        brackets = place_brackets(text.chains, keys.__getitem__, losses, partial(_mention_fields, text))
         write = _kept_sentences if text.source and text.source.format == FORMAT else _new_sentences
-        for lines in write(text, brackets, losses):
+        for lines in write(text, _entity_notes(text, keys, losses), losses):
             sentences += 1
             yield from _with_id(lines, str(sentences), sentence_ids)
             yield ""
@@ -67,14 +67,26 @@ def _with_id(lines: list[str], number: str, ids: _Ids) -> list[str]:
     return [*lines[:index], f"# sent_id = {ids.unique(number)}", *lines[index:]]
 
 
+def _entity_notes(text: AnnotatedText, keys: list[str], losses: Counter[str]) -> Notes:
+    """A group's members stand where its first mention opens."""
+    brackets = place_brackets(text.chains, keys.__getitem__, losses, partial(_mention_fields, text))
+    notes = {word: [f"Entity={''.join(each)}"] for word, each in brackets.items()}
+    links: defaultdict[int, list[str]] = defaultdict(list)
+    for group, members in text.members.items():
+        links[min(text.chains[group]).start] += (f"{keys[member]}<{keys[group]}" for member in members)
+    for word, each in links.items():
+        notes[word].append(f"SplitAnte={','.join(each)}")
+    return notes
+
+
 def _mention_fields(text: AnnotatedText, mention: Span) -> str:
     kind = quote(text.types.get(mention, ""), safe="").replace("-", "%2D")
     head = text.head_of(mention)
     return f"-{kind}-{'' if head is None else head - mention.start + 1}".rstrip("-")
 
 
-def _kept_sentences(text: AnnotatedText, brackets: Brackets, losses: Counter[str]) -> Iterator[list[str]]:
-    """Only `Entity=` is written afresh, and the model's syntax where the file has no tree."""
+def _kept_sentences(text: AnnotatedText, entities: Notes, losses: Counter[str]) -> Iterator[list[str]]:
+    """Only the entities are written afresh, and the model's syntax where the file has no tree."""
     assert text.source
     for sentence, given in zip(text.sentences, text.source.sentences, strict=True):
         lines, words = [], zip(range(*sentence), _syntax_cells(text, sentence), strict=True)
@@ -83,30 +95,32 @@ def _kept_sentences(text: AnnotatedText, brackets: Brackets, losses: Counter[str
                 lines += [] if _REWRITTEN_COMMENT.match(line) else [line]
                 continue
             *cells, misc = line.split("\t")
-            notes = [note for note in misc.split("|") if note != "_" and not note.startswith("Entity=")]
-            kept = [note for note in notes if not note.startswith(_ENTITY_LINKS)]
-            losses["bridging and split antecedents, left out"] += len(notes) - len(kept)
+            notes = [
+                note for note in misc.split("|") if note != "_" and not note.startswith(_REWRITTEN_NOTES)
+            ]
+            kept = [note for note in notes if not note.startswith("Bridge=")]
+            losses["bridging links, left out"] += len(notes) - len(kept)
             if cells[0].isdecimal():
                 index, syntax = next(words)
                 if cells[6] == "_":
                     cells[3:8] = (
                         new if old == "_" else old for old, new in zip(cells[3:8], syntax, strict=True)
                     )
-                if index in brackets:
-                    kept.insert(sum(note < "Entity=" for note in kept), f"Entity={''.join(brackets[index])}")
+                for added in entities.get(index, ()):
+                    kept.insert(sum(note < added for note in kept), added)
             lines.append("\t".join([*cells, "|".join(kept) or "_"]))
         yield lines
 
 
-def _new_sentences(text: AnnotatedText, brackets: Brackets, losses: Counter[str]) -> Iterator[list[str]]:
+def _new_sentences(text: AnnotatedText, entities: Notes, losses: Counter[str]) -> Iterator[list[str]]:
     mentions = (span for chain in text.chains for span in chain)
     joined = sentences_around((start for start, _ in text.sentences), len(text.words), mentions)
     losses["sentence breaks inside a mention, removed"] += len(text.sentences) - len(joined)
-    return (list(_sentence_lines(text, sentence, brackets, losses)) for sentence in joined)
+    return (list(_sentence_lines(text, sentence, entities, losses)) for sentence in joined)
 
 
 def _sentence_lines(
-    text: AnnotatedText, sentence: Span, brackets: Brackets, losses: Counter[str]
+    text: AnnotatedText, sentence: Span, entities: Notes, losses: Counter[str]
 ) -> Iterator[str]:
     words = [_cell(word, "words", losses) for word in text.words[slice(*sentence)]]
     spaces = text.spaces[slice(*sentence)] if text.spaces else [" "] * len(words)
@@ -122,12 +136,12 @@ def _sentence_lines(
     ):
         index = sentence.start + position
         notes = {
-            "Entity": "".join(brackets.get(index, ())),
             "SpaceAfter": "" if space else "No",
             "SpacesAfter": "" if space == " " else _escaped(space),
             "SpacesBefore": "" if index else _escaped(text.leading_space),
         }
-        misc = "|".join(f"{name}={value}" for name, value in notes.items() if value)
+        spacing = (f"{name}={value}" for name, value in notes.items() if value)
+        misc = "|".join(sorted([*entities.get(index, ()), *spacing]))
         yield "\t".join([str(position + 1), word, "_", *syntax, "_", misc or "_"])
 
 

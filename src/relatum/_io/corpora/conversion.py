@@ -33,10 +33,10 @@ def as_annotated(item: Labelled) -> AnnotatedText:
         links = None if isinstance(item, GapItem) else list(_links(item))
         parsed = item._parsed if isinstance(item, Document) else None
         if parsed is None:
-            return from_characters(name, item.text, mentions, links)
+            return _with_members(from_characters(name, item.text, mentions, links), item)
         words = segmentation(item.text, parsed, (mention.extent for mention in mentions))
         text = with_parse(from_characters(name, item.text, mentions, links, segmentation=words), parsed)
-        return _as_in_corpus(text, parsed.source) if parsed.source else text
+        return _with_members(_as_in_corpus(text, parsed.source) if parsed.source else text, item)
     except ValueError as error:
         raise InputError(f"document {name!r}: {error}") from error
 
@@ -64,7 +64,14 @@ def as_document(text: AnnotatedText, losses: Counter[str]) -> Document:
         losses["mention types replaced by their entity's"] += types.total() - types[kind]
         name = _name(mentions)
         entities.append(
-            Entity(id=index, name=name, type=kind, aliases=plain_aliases(name, mentions), mentions=mentions)
+            Entity(
+                id=index,
+                name=name,
+                type=kind,
+                aliases=plain_aliases(name, mentions),
+                members=text.members.get(index, ()),
+                mentions=mentions,
+            )
         )
     relations = tuple(_relations(text, words, losses))
     return Document(
@@ -75,6 +82,15 @@ def as_document(text: AnnotatedText, losses: Counter[str]) -> Document:
         relations=relations,
         _resolved=characters,
     )
+
+
+def _with_members(text: AnnotatedText, item: Document | GapItem) -> AnnotatedText:
+    chains = {key: index for index, key in enumerate(text.chain_ids)}
+    groups = [each for each in item.entities if each.members] if isinstance(item, Document) else []
+    if any(str(member) not in chains for group in groups for member in group.members):
+        raise ValueError("a group has a member that is no entity")
+    members = {chains[str(group.id)]: tuple(chains[str(each)] for each in group.members) for group in groups}
+    return replace(text, members=members)
 
 
 def _as_in_corpus(result: AnnotatedText, source: AnnotatedText) -> AnnotatedText:

@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 _LAYERS: dict[str, Callable[[AnnotatedText], object]] = {
     "relations": lambda text: text.facts,
     "entity types": lambda text: text.types,
+    "members of groups": lambda text: text.members,
     "heads": lambda text: text.heads,
     "mention forms": lambda text: text.forms,
     "dependency trees": lambda text: text.syntax,
@@ -76,7 +77,9 @@ def write_conll2012(documents: Iterable[Labelled], stream: TextIO) -> None:
 
 
 def write_jsonl(documents: Iterable[Labelled], stream: TextIO) -> None:
-    target = _Target("JSON Lines", "relations", "entity types", "heads", "mention forms", "spacing")
+    target = _Target(
+        "JSON Lines", "relations", "entity types", "members of groups", "heads", "mention forms", "spacing"
+    )
     for item in documents:
         document = item if isinstance(item, Document) else as_document(target.annotated(item), target.losses)
         stream.write(json_line(document.to_dict()))
