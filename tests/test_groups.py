@@ -16,6 +16,21 @@ from tests.helpers import entity_at
         ),
         ("Ines Holt beat Bram Rao. Both are from Hull.", "Both", ["Ines Holt", "Bram Rao"]),
         ("Ines and Bram went fishing. They caught nothing.", "They", ["Ines", "Bram"]),
+        (
+            "Ines Holt introduced Bram Rao to Noor Aziz. The three went fishing.",
+            "The three",
+            ["Ines Holt", "Bram Rao", "Noor Aziz"],
+        ),
+        (
+            "Ines Holt plays the flute. Bram Rao plays the piano. Noor Aziz sings. They met in Hull.",
+            "They",
+            ["Ines Holt", "Bram Rao", "Noor Aziz"],
+        ),
+        (
+            "Ana Ruiz, Tom Bell and Eva Wu went fishing. They caught nothing.",
+            "They",
+            ["Ana Ruiz", "Tom Bell", "Eva Wu"],
+        ),
         ("Ines Holt gave Bram Rao two books. They were heavy.", "They", []),
         ("Ines Holt introduced Bram Rao to Noor Aziz. They went fishing.", "They", []),
     ],
@@ -28,6 +43,11 @@ def test_members(nlp, text, surface, members):
 def test_the_resolved_text_names_the_members(nlp):
     resolved = nlp("Ines Holt phoned Bram Rao in May. They went fishing.").resolved_text()
     assert resolved.endswith("Ines Holt and Bram Rao went fishing.")
+
+
+def test_three_members_are_named_as_a_list(nlp):
+    document = nlp("Ines Holt plays the flute. Bram Rao plays the piano. Noor Aziz sings. They met in Hull.")
+    assert entity_at(document, "They").name == "Ines Holt, Bram Rao and Noor Aziz"
 
 
 @pytest.mark.parametrize(

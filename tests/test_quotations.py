@@ -25,7 +25,21 @@ def said(document):
         ('"Well," said Ines, "it is late."', [('"Well,"', "Ines"), ('"it is late."', "Ines")]),
         ('Ines sat down. "It is late," she sighed.', [('"It is late,"', "Ines")]),
         ('"Stay," the porter said.', [('"Stay,"', "the porter")]),
-        ("Bram said, \"She shouted 'Stop!' at us.\"", [("\"She shouted 'Stop!' at us.\"", "Bram")]),
+        ("Bram said, \"I have read 'Hamlet' twice.\"", [("\"I have read 'Hamlet' twice.\"", "Bram")]),
+        (
+            "Bram said, \"Ines told me, 'I quit.'\"",
+            [("\"Ines told me, 'I quit.'\"", "Bram"), ("'I quit.'", "Ines")],
+        ),
+        (
+            "— Who is there? asked Ines.\n\n— A friend, Bram said. Let me in.\n\n— I have none.",
+            [
+                ("— Who is there?", "Ines"),
+                ("— A friend,", "Bram"),
+                ("Let me in.", "Bram"),
+                ("— I have none.", "Ines"),
+            ],
+        ),
+        ("Bram packed:\n\n— a tent, as Ines said he should\n\n— two warm coats", []),
         (
             'Ines said: "We won.\n\n"We will win again."',
             [('"We won.', "Ines"), ('"We will win again."', "Ines")],
@@ -61,6 +75,8 @@ def test_untagged_speeches_alternate(nlp):
         ("Bram said to Ines, “You have my keys.”", {"You": "Ines", "my": "Bram"}),
         ('"Bram, you are late," said Ines.', {"you": "Bram"}),
         ('Oskar Lind hired Petra Vogel. She starts in May. "I am glad," Mr Lind said.', {"I": "Oskar Lind"}),
+        ("Bram said, \"Ines told me, 'I quit.'\"", {"me": "Bram", "I": "Ines"}),
+        ('"I cannot come," was Ines\'s reply.', {"I": "Ines"}),
         ('"We are sorry," said a spokesman for Orbell Steel.', {"We": "Orbell Steel"}),
     ],
 )
@@ -82,6 +98,21 @@ def test_a_third_person_pronoun_is_not_the_speaker(nlp, text):
     document = nlp(text)
     assert len(document.entities[document.quotes[0].speaker].mentions) == 1 + (" me" in text)
     assert document.replacements == ()
+
+
+def test_a_later_tag_settles_the_turns_before_it(nlp):
+    lines = ["Ines met Bram at the gate.", '"Who is there?"', '"A friend."', '"I have none," said Bram.']
+    assert [speaker for _, speaker in said(nlp("\n\n".join(lines)))] == ["Bram", "Ines", "Bram"]
+
+
+def test_a_report_goes_on_quoting_the_same_speaker(nlp):
+    paragraphs = [
+        '"The bridge will stay shut until the survey is complete," said Oskar Lind, the mayor.',
+        "Shops on the far bank have lost half their trade since March.",
+        '"The delay has been very hard on every business in this street," Petra Vogel said.',
+        '"I have had to let two of my staff go, and I may have to close in the autumn."',
+    ]
+    assert entity_at(nlp("\n\n".join(paragraphs)), "I").name == "Petra Vogel"
 
 
 def test_it_can_be_someone_else(nlp):

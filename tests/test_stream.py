@@ -110,3 +110,22 @@ def test_offsets_slice_each_turn_whatever_came_before(nlp):
             mention.start >= 0 and text[mention.start : mention.end] == mention.text for mention in mentions
         )
         assert turn.resolved_text() == text or any(mention.form == "pronoun" for mention in mentions)
+
+
+def test_a_group_has_members_from_earlier_turns(nlp):
+    stream = nlp.stream()
+    first = stream.feed("Ines Holt phoned Bram Rao in May.", speaker="Ana")
+    second = stream.feed("They went fishing.", speaker="Ben")
+    assert entity_at(second, "They").members == tuple(
+        entity_at(first, name).id for name in ("Ines Holt", "Bram Rao")
+    )
+    assert second.resolved_text() == "Ines Holt and Bram Rao went fishing."
+
+
+def test_a_turn_has_its_own_quotations(nlp):
+    stream = nlp.stream()
+    first = stream.feed('Nora Quist said, "It is late."', speaker="Ana")
+    second = stream.feed('Then she said, "I quit."', speaker="Ana")
+    (quote,) = second.quotes
+    assert second.text[quote.start : quote.end] == '"I quit."'
+    assert quote.speaker == entity_at(second, "I").id == entity_at(first, "Nora Quist").id

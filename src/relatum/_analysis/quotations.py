@@ -1,16 +1,32 @@
-"""The passages between quotation marks."""
+"""The passages between quotation marks, and dialogue that is set off by dashes."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
+
+import numpy as np
 
 from relatum._analysis.syntax import Parse
 from relatum._core.document import Span
 from relatum._text.words import Words
 
+SPEECH_VERB = re.compile(
+    r"(said|says?|saying|told|tells?|telling|wrote|writes?|writing|thought|began|spoke|went|put|quoth|crie[sd]"
+    r"|replie[sd]|crying|(add|admitt?|agre|announc|answer|argu|ask|assert|begg?|call|claim|comment|complain"
+    r"|conclud|confess|continu|declar|demand|echo|[ei]nquir|exclaim|explain|gasp|groan|growl|insist|interrupt"
+    r"|laugh|murmur|mutter|not|observ|plead|post|promis|protest|recall|rejoin|remark|repeat|report|respond"
+    r"|resum|retort|return|roar|scream|shout|sigh|snapp?|sobb?|stammer|stat|stress|suggest|tweet|urg|warn"
+    r"|whisper|yell)(ed|es|s|ing))"
+)
+
+_DASHES = frozenset({"—", "―", "–", "--"})
 _DOUBLE = frozenset({'"', "``", "''", "«", "»"})
 _SINGLE = frozenset({"'", "`"})
 _OPENING = frozenset("„‘«`")
 _BEFORE_OPENING = frozenset("([—–-:_*“‘\"'")
+_TAG_SUBJECTS = frozenset({"he", "she", "i", "they"})
+_SUBJECT_TAGS = (["NNP"], ["DT"], ["PRP"], ["PRP$"])
 _CLAUSE_ENDS = frozenset(".,;:!?…—–-")
 
 
@@ -26,13 +42,47 @@ class Quotation(NamedTuple):
 def find_quotations(words: Words, parse: Parse) -> list[Quotation]:
     """The outermost ones, in order. A mark that is never closed opens none."""
     marks = [word for word, form in enumerate(words.forms) if form in _DOUBLE or form in _SINGLE]
-    return list(_paired(words, parse, marks)) if marks else []
+    marked = list(_paired(words, parse, marks)) if marks else []
+    dashed = _dashed(words, parse)
+    # A text sets its dialogue one way, and uses the other for titles or lists.
+    return dashed if len(dashed) > len(marked) else marked
 
 
 def paragraph_numbers(words: Words) -> list[int]:
     """For each word. Text that came split into sentences is one paragraph."""
     numbers: list[int] = (words.breaks & (not words.segmented)).cumsum().tolist()
     return numbers
+
+
+def _dashed(words: Words, parse: Parse) -> list[Quotation]:
+    """Paragraphs that a dash opens, less their tags. Without any tag, they are a list."""
+    found, tagged = [], False
+    for start, end in pairwise([*np.flatnonzero(words.breaks).tolist(), len(words)]):
+        if words.forms[start] in _DASHES and end - start > 2 and not words.segmented:
+            tag = _dashed_tag(words.forms, parse, Span(start, end)) or Span(end, end)
+            tagged |= tag.start < end
+            parts = (Span(start, tag.start), Span(tag.end, end))
+            found += (Quotation(part, (), continues=False) for part in parts if part.end - part.start > 1)
+    return found if tagged and len(found) > 1 else []
+
+
+def _dashed_tag(forms: Sequence[str], parse: Parse, paragraph: Span) -> Span | None:
+    """From the punctuation before "said Ana" or "she said" to the end of that sentence, or to a dash."""
+    for verb in range(paragraph.start + 2, paragraph.end):
+        if parse.tags[verb] != "VBG" and SPEECH_VERB.fullmatch(forms[verb]):
+            start = verb
+            while parse.proper[start - 1] or forms[start - 1].lower() in _TAG_SUBJECTS:
+                start -= 1
+            has_subject = start < verb or parse.tags[verb + 1 : verb + 2].tolist() in _SUBJECT_TAGS
+            ends = (word for word in range(verb, paragraph.end) if forms[word] in (*_DASHES, ".", "!", "?"))
+            end = next(ends, paragraph.end - 1)
+            # In "Well, he said that it was late", the verb reports what follows it.
+            clause = takewhile(lambda word: forms[word] != ",", range(verb + 1, end))
+            reports = any(parse.tags[word][0] in "VM" for word in clause)
+            set_off = forms[start - 1] in (*_DASHES, ",", "!", "?") and start > paragraph.start + 1
+            if set_off and has_subject and not reports:
+                return Span(start, end + (forms[end] not in _DASHES))
+    return None
 
 
 def _paired(words: Words, parse: Parse, marks: list[int]) -> Iterator[Quotation]:

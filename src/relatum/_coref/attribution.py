@@ -1,6 +1,4 @@
-"""Who says each speech: a linear ranker over the entities nearby, from left to right.
-
-    P(speaker = e | earlier speakers) ∝ exp w · f(speech, e)
+"""Who says each speech, and to whom.
 
 The features come from the parse and the entities, and none from the encoder's vectors, so one set of weights
 serves every model. `recipes/speakers.py` fits them.
@@ -8,35 +6,21 @@ serves every model. `recipes/speakers.py` fits them.
 
 import json
 from bisect import bisect_left
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
-from math import log1p
 from typing import NamedTuple
 
-from relatum._analysis.analysis import Analysis
-from relatum._analysis.names import mention_kinds
-from relatum._analysis.quotations import paragraph_numbers
-from relatum._core.arrays import Ints
-from relatum._coref.fhmm.search import normalise
+import numpy as np
+
+from relatum._core.arrays import Floats, Ints
 from relatum._coref.linear import Weights
+from relatum._coref.speaker_features import CANDIDATES, Dialogue, Features, Turn
 from relatum._coref.speeches import Speech
+from relatum._coref.turn_taking import RETURN, STAY, UNKNOWN_SPEAKER, posteriors
 
 WEIGHTS_FILE = "speakers.json"
-UNKNOWN_SPEAKER = -1
-
-_WORDS_BEFORE, _WORDS_AFTER = 300, 60
-_RECENT_SPEECHES = 8
-_NEAR = 60
-"""The most words of narration within one conversation."""
-_SUBJECTS = ("nsubj", "nsubj:pass")
-
-
-class SpeakerCandidate(NamedTuple):
-    mention: int | None
-    """The mention that says best who it is."""
-    features: dict[str, float]
 
 
 class Attribution(NamedTuple):
@@ -54,181 +38,78 @@ def shipped_weights() -> Weights:
     return weights
 
 
-class Dialogue:
-    """The speeches of a text whose mentions have their `labels`."""
-
-    def __init__(self, analysis: Analysis, speeches: Sequence[Speech], labels: Ints) -> None:
-        self._analysis, self.speeches, mentions = analysis, speeches, analysis.mentions
-        self._labels: list[int] = labels.tolist()
-        self._heads: list[int] = mentions.phrases.heads.tolist()
-        self._paragraphs, self._kinds = paragraph_numbers(analysis.words), mention_kinds(analysis).tolist()
-        self._dependencies: list[str] = analysis.parse.dependencies[self._heads].tolist()
-        self._named = set(labels[mentions.is_name].tolist())
-        quoted = {word for speech in speeches for each in speech.quotations for word in range(*each.words)}
-        self.narrated = sorted(
-            (head, mention)
-            for mention, head in enumerate(self._heads)
-            if head not in quoted and self._kinds[mention] == "person"
+def attribute(dialogue: Dialogue, weights: Weights) -> list[Attribution]:
+    """Each speech goes to its likeliest speaker, given the whole text."""
+    candidates, scores = _scored(dialogue, weights)
+    probabilities = posteriors(candidates, scores)[1][:, :CANDIDATES]
+    # The speaker is unknown only if that is likelier than all the candidates together.
+    columns = np.where(probabilities[:, 0] > 0.5, 0, 1 + probabilities[:, 1:].argmax(axis=1))
+    chosen = np.arange(len(candidates)), columns
+    labels = candidates[chosen].tolist()
+    speakers = list(_mentions_of(dialogue, labels))
+    return [
+        Attribution(speech, speakers[index], _addressee(dialogue, index, speakers), probability)
+        for index, (speech, probability) in enumerate(
+            zip(dialogue.speeches, probabilities[chosen].tolist(), strict=True)
         )
-        self._vocatives = [list(filter(self._is_vocative, speech.quoted)) for speech in speeches]
-        self.chosen: list[tuple[int | None, float]] = []
-        """The speaker's mention and its probability, for each speech so far."""
+    ]
 
-    def attribute(self, weights: Weights) -> list[Attribution]:
-        for index in range(len(self.speeches)):
-            self.choose(self.candidates(index), weights)
-        return [
-            Attribution(speech, speaker, self._addressee(index), probability)
-            for index, (speech, (speaker, probability)) in enumerate(
-                zip(self.speeches, self.chosen, strict=True)
-            )
-        ]
 
-    def choose(self, candidates: dict[int, SpeakerCandidate], weights: Weights) -> None:
-        scores = [
-            sum([weights.get(name, 0.0) * value for name, value in features.items()])
-            for _, features in candidates.values()
-        ]
-        options = zip(candidates.values(), normalise(scores)[1], strict=True)
-        best, probability = max(options, key=lambda option: option[1])
-        self.chosen.append((best.mention, probability))
+def terms(turn: Turn) -> Iterator[tuple[int, Features]]:
+    """The features of each of the turn's scores, with its column."""
+    yield from enumerate(turn.candidates.values())
+    yield from ((STAY, turn.stay), (RETURN, turn.back))
 
-    def candidates(self, index: int) -> dict[int, SpeakerCandidate]:
-        """By label, for the next speech. Each has the mention of its first cue."""
-        found: dict[int, SpeakerCandidate] = {}
-        cues = (*self._tag_cues(index), *self._narration_cues(index), *self._turn_cues(index))
-        for mention, name, value in cues:
-            found.setdefault(self._labels[mention], SpeakerCandidate(mention, {})).features[name] = value
-        speech = self.speeches[index]
-        for mention in speech.quoted:
-            if (label := self._labels[mention]) in found and self._analysis.mentions.is_name[mention]:
-                found[label].features[
-                    "addressed" if mention in self._vocatives[index] else "named inside"
-                ] = 1
-        for label, (first, features) in found.items():
-            features["named"] = label in self._named
-            features["plural"] = self._analysis.mentions.is_plural.item(first or 0) and "tag" not in features
-        return found | {UNKNOWN_SPEAKER: SpeakerCandidate(None, {"unknown": 1})}
 
-    def _tag_cues(self, index: int) -> Iterator[tuple[int, str, float]]:
-        if tag := self.speeches[index].tag:
-            yield tag.speaker, "tag", 1
-            yield tag.speaker, "tag with a speech verb", tag.speech_verb
-            yield tag.speaker, "tag before", tag.position == "before"
+def _scored(dialogue: Dialogue, weights: Weights) -> tuple[Ints, Floats]:
+    candidates = np.full((len(dialogue.speeches), CANDIDATES), UNKNOWN_SPEAKER)
+    scores = np.full((len(candidates), CANDIDATES + 2), -np.inf)
+    for index, turn in enumerate(map(dialogue.turn, range(len(candidates)))):
+        candidates[index, : len(turn.candidates)] = list(turn.candidates)
+        for column, features in terms(turn):
+            scores[index, column] = sum([weights.get(name, 0.0) * value for name, value in features.items()])
+    return candidates, scores
 
-    def _narration_cues(self, index: int) -> Iterator[tuple[int, str, float]]:
-        (start, end), narrated = self.speeches[index].span, self.narrated
-        sentence_of, paragraphs = self._analysis.parse.sentence_of, self._paragraphs
-        earliest = self.speeches[index - 1].span.end if index else 0
-        latest = self.speeches[index + 1].span.start if index + 1 < len(self.speeches) else len(paragraphs)
-        tags = {each.tag.speaker for each in self.speeches[max(index - 1, 0) : index + 2] if each.tag}
-        before = narrated[bisect_left(narrated, (start - _WORDS_BEFORE,)) : bisect_left(narrated, (start,))]
-        after = narrated[bisect_left(narrated, (end,)) : bisect_left(narrated, (end + _WORDS_AFTER,))]
-        for side, edge, beside in (
-            ("before", start, [each for each in before[::-1] if each[0] >= earliest]),
-            ("after", end - 1, [each for each in after if each[0] < latest]),
-        ):
-            subjects = [
-                each for _, each in beside if self._dependencies[each] in _SUBJECTS and each not in tags
-            ]
-            for mention in subjects:
-                where = self._paragraph_relation(self._heads[mention], edge)
-                if sentence_of[self._heads[mention]] == sentence_of[self._heads[subjects[0]]]:
-                    yield (
-                        mention,
-                        f"subject just {side}, {where}",
-                        1 / (1 + abs(self._heads[mention] - edge) / 40),
-                    )
-            for head, mention in beside:
-                if mention not in tags:
-                    yield mention, f"mentioned {side}, {self._paragraph_relation(head, edge)}", 1
-        counts = Counter(self._labels[mention] for _, mention in before)
-        latest_mentions = {self._labels[mention]: mention for _, mention in before}
-        for rank, mention in enumerate(sorted(latest_mentions.values(), reverse=True), start=1):
-            yield mention, "recency", 1 / rank
-            yield mention, "mentions before", log1p(counts[self._labels[mention]])
 
-    def _turn_cues(self, index: int) -> Iterator[tuple[int, str, float]]:
-        gap = self._gap(index)
-        recent = [
-            each for each, _ in self.chosen[max(index - _RECENT_SPEECHES, 0) : index] if each is not None
-        ]
-        others = self._distinct(recent[::-1])
-        for mention, place in zip(others, ("last speaker", "speaker before", "third speaker"), strict=False):
-            yield mention, f"{place}, {gap}", 1
-        turns = Counter(self._labels[mention] for mention in recent)
-        yield from ((mention, "recent speeches", log1p(turns[self._labels[mention]])) for mention in others)
-        if index and gap != "far":
-            yield from ((mention, "addressed last", 1) for mention in self._addressed(index - 1))
-        if index > 1 and gap == self._gap(index - 1) == "adjacent":
-            yield from ((mention, "addressed two back", 1) for mention in self._addressed(index - 2))
-        for ahead in range(1, 5):
-            if index + ahead == len(self.speeches) or (gap := self._gap(index + ahead)) == "far":
-                break
-            if tag := self.speeches[index + ahead].tag:
-                yield tag.speaker, f"tag {ahead} ahead" + (f", {gap}" if ahead == 1 else ""), 1
-            if ahead < 3:
-                yield from ((each, f"addressed {ahead} ahead", 1) for each in self._addressed(index + ahead))
-            if gap != "adjacent":
-                break
-
-    def _gap(self, index: int) -> str:
-        """What lies between this speech and the one before."""
-        if index == 0:
-            return "far"
-        end, start = self.speeches[index - 1].span.end, self.speeches[index].span.start
-        words, paragraphs = self._analysis.words, self._paragraphs[start] - self._paragraphs[end - 1]
-        if words.segmented:
-            adjacent = self._analysis.parse.opens_sentence[end + 1 : start].sum() == 0 and start - end < 25
-        elif paragraphs == 0 and end < start:
-            return "same paragraph" if start - end <= _NEAR else "far"
+def _mentions_of(dialogue: Dialogue, speakers: Sequence[int]) -> Iterator[int | None]:
+    """For each speech, its tag if that is the speaker, else their last name or mention outside a speech."""
+    mentions, labels = dialogue.analysis.mentions, dialogue.labels
+    # These may yet move to another entity.
+    unsettled = {each for speech in dialogue.speeches for each in speech.quoted}
+    for speech, speaker in zip(dialogue.speeches, speakers, strict=True):
+        if speech.tag and labels[speech.tag.speaker] != speaker:
+            unsettled.add(speech.tag.speaker)
+    ranked: defaultdict[int, tuple[list[int], ...]] = defaultdict(lambda: ([], [], []))
+    for mention, (label, is_name) in enumerate(zip(labels, mentions.is_name.tolist(), strict=True)):
+        ranked[label][0 if is_name else 1 + (mention in unsettled)].append(mention)
+    for speech, speaker in zip(dialogue.speeches, speakers, strict=True):
+        if speaker == UNKNOWN_SPEAKER:
+            yield None
+        elif speech.tag and labels[speech.tag.speaker] == speaker:
+            yield speech.tag.speaker
         else:
-            adjacent = paragraphs <= 1 and start - end <= _NEAR
-        return "adjacent" if adjacent else "near" if start - end <= _NEAR else "far"
+            best = next(filter(None, ranked[speaker]))
+            yield best[max(bisect_left(best, speech.span.start, key=mentions.phrases.starts.item) - 1, 0)]
 
-    def _paragraph_relation(self, word: int, other: int) -> str:
-        if self._analysis.words.segmented:
-            return "no paragraphs"
-        return "same paragraph" if self._paragraphs[word] == self._paragraphs[other] else "other paragraph"
 
-    def _addressed(self, index: int) -> list[int]:
-        tag = self.speeches[index].tag
-        return [*([tag.addressee] if tag and tag.addressee is not None else []), *self._vocatives[index]]
+def _addressee(dialogue: Dialogue, index: int, speakers: Sequence[int | None]) -> int | None:
+    """Whom the tag or a vocative names, else the partner in a conversation, else one who is at hand."""
+    speaker, candidates, labels = speakers[index], dialogue.addressed(index), dialogue.labels
+    for other, gap in ((index - 1, index), (index + 1, index + 1)):
+        if 0 <= other < len(speakers) and dialogue.gaps[gap] in ("adjacent", "after narration"):
+            candidates += [each for each in speakers[other : other + 1] if each is not None]
+    own = None if speaker is None else labels[speaker]
+    candidates = [each for each in candidates if labels[each] != own]
+    return candidates[0] if candidates else _turned_to(dialogue, index, own)
 
-    def _addressee(self, index: int) -> int | None:
-        """Whom the tag or a vocative names, else the partner in a conversation, else one who is at hand."""
-        speaker, candidates = self.chosen[index][0], self._addressed(index)
-        for other, gap in ((index - 1, index), (index + 1, index + 1)):
-            if 0 <= other < len(self.speeches) and self._gap(gap) == "adjacent":
-                candidates += [each for each in self.chosen[other][:1] if each is not None]
-        own = None if speaker is None else self._labels[speaker]
-        candidates = [each for each in candidates if self._labels[each] != own]
-        return candidates[0] if candidates else self._turned_to(index, own)
 
-    def _turned_to(self, index: int, speaker: int | None) -> int | None:
-        """The only other person in a sentence just before, such as "Ana turned to Tom"."""
-        start, parse = self.speeches[index].span.start, self._analysis.parse
-        first = parse.sentence_around(max(start - 1, 0)).start
-        beside = self.narrated[bisect_left(self.narrated, (first,)) : bisect_left(self.narrated, (start,))]
-        people = self._distinct([mention for _, mention in beside])
-        if len(people) == 2 and self._labels[people[0]] == speaker:
-            return people[1] if self._dependencies[people[1]] in ("obj", "iobj", "obl") else None
+def _turned_to(dialogue: Dialogue, index: int, speaker: int | None) -> int | None:
+    """The only other person in a sentence just before, such as "Ana turned to Tom"."""
+    start = dialogue.speeches[index].span.start
+    people: dict[int, int] = {}
+    for mention in dialogue.narrated(dialogue.analysis.parse.sentence_around(max(start - 1, 0)).start, start):
+        people.setdefault(dialogue.labels[mention], mention)
+    if len(people) != 2 or next(iter(people)) != speaker:
         return None
-
-    def _distinct(self, mentions: Sequence[int]) -> list[int]:
-        """The first of each entity."""
-        firsts: dict[int, int] = {}
-        for mention in mentions:
-            firsts.setdefault(self._labels[mention], mention)
-        return list(firsts.values())
-
-    def _is_vocative(self, mention: int) -> bool:
-        """A name that punctuation sets off. The parser misses many."""
-        mentions, tags = self._analysis.mentions, self._analysis.parse.tags
-        if not mentions.is_name[mention] or self._kinds[mention] != "person":
-            return False
-        start, end = mentions.phrases.span(mention)
-        set_off = tags[start - 1] in (",", "``", "UH") and set(tags[end : end + 1]) <= {",", ".", "''", ":"}
-        return self._dependencies[mention] == "vocative" or (
-            set_off and self._dependencies[mention] != "conj"
-        )
+    _, other = people.values()
+    return other if dialogue.dependencies[other] in ("obj", "iobj", "obl") else None

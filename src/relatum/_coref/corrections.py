@@ -1,4 +1,4 @@
-"""Moving pronouns that a speaker or a group settles, after the resolver has chosen."""
+"""Moving mentions that a speaker or a group settles, after the resolver has chosen."""
 
 from collections.abc import Sequence
 from math import log
@@ -10,9 +10,9 @@ from relatum._coref.mixture import Labelling
 
 
 class Correction(NamedTuple):
-    pronoun: int
+    mention: int
     antecedent: int | None
-    """It may come after the pronoun. None opens an entity."""
+    """It may come after the mention. None opens an entity."""
     probability: float
     reason: str
 

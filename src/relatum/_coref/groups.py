@@ -1,7 +1,8 @@
-"""The members of a group: of "Ana and Tom", and of "they" for two who were named apart."""
+"""The members of a group: of "Ana and Tom", and of "they" for those who were named apart."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from relatum._analysis.analysis import Analysis
@@ -11,8 +12,16 @@ from relatum._coref.corrections import Correction
 from relatum._coref.mixture import Mixture
 from relatum._text.agreement import Pronoun
 
-_PAIR = re.compile(r"(both|the two)( [a-z]+s| men| women)?|the (pair|couple|duo)|both of them")
-_SENTENCES_BACK = 2
+_COUNTED = re.compile(
+    r"(?:the |all )?(both|two|three|four|five|pair|couple|duo|trio)(?: [a-z]+s| men| women| of them)?"
+)
+_COUNTS = dict.fromkeys(("both", "two", "pair", "couple", "duo"), 2) | {
+    "three": 3,
+    "trio": 3,
+    "four": 4,
+    "five": 5,
+}
+_SENTENCES_BACK = 3
 _MEMBER_KINDS = ("person", "organization")
 _MODIFIERS = ("compound", "nmod:poss", "amod")
 _LEAST_PROBABILITY = 0.5
@@ -30,8 +39,19 @@ def find_groups(analysis: Analysis, labels: Ints, mixture: Mixture) -> list[Grou
     return [*_coordinations(analysis), *_split_antecedents(analysis, labels, mixture)]
 
 
+def member_entities(
+    groups: Sequence[Group], entity_of: Mapping[int, int]
+) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """Of each group all of whose members are entities."""
+    for mention, members, _ in groups:
+        if all(each in entity_of for each in (mention, *members)):
+            ids = tuple(dict.fromkeys(entity_of[each] for each in members))
+            if len(ids) > 1 and entity_of[mention] not in ids:
+                yield entity_of[mention], ids
+
+
 def plurals_for_pairs(analysis: Analysis, labels: Ints) -> Iterator[Correction]:
-    """A "they" that went to one of two named people is both, unless that one is known as "they"."""
+    """A "they" that went to one of those just named is all of them, unless that one is known as "they"."""
     mentions, kinds = analysis.mentions, mention_kinds(analysis).tolist()
     called_they: set[int] = set()
     detached: dict[int, int] = {}
@@ -41,7 +61,7 @@ def plurals_for_pairs(analysis: Analysis, labels: Ints) -> Iterator[Correction]:
         elif label in detached:
             yield Correction(mention, detached[label], 1.0, "group")
         elif label not in called_they:
-            members = _two_before(analysis, labels, mention, kinds) if label != mention else ()
+            members = _just_before(analysis, labels, mention, kinds) if label != mention else ()
             named = all(mentions.is_name[each] and kinds[each] == "person" for each in members)
             if named and label in labels[list(members)]:
                 detached[label] = mention
@@ -66,18 +86,18 @@ def _coordinations(analysis: Analysis) -> Iterator[Group]:
 
 
 def _split_antecedents(analysis: Analysis, labels: Ints, mixture: Mixture) -> Iterator[Group]:
-    """A plural that has no antecedent stands for the two of a kind just before it, if there are just two."""
+    """A plural that has no antecedent stands for those of a kind just before it."""
     mentions, forms, kinds = analysis.mentions, analysis.words.forms, mention_kinds(analysis).tolist()
     firsts: dict[int, int] = {}
     for mention, (label, wording) in enumerate(zip(labels.tolist(), mentions.wordings, strict=True)):
         if firsts.setdefault(label, mention) != mention or wording.form == "name":
             continue
         is_they = mentions.pronouns[mention] == Pronoun.THEY
-        if not is_they and not _PAIR.fullmatch(
-            " ".join(forms[slice(*mentions.phrases.span(mention))]).lower()
-        ):
+        words = " ".join(forms[slice(*mentions.phrases.span(mention))]).lower()
+        counted = _COUNTED.fullmatch(words) if words.startswith(("the ", "all ", "both")) else None
+        if not is_they and not counted:
             continue
-        members = _two_before(analysis, labels, mention, kinds)
+        members = _just_before(analysis, labels, mention, kinds, _COUNTS[counted[1]] if counted else None)
         if members and (kinds[mention] == kinds[members[0]] or (is_they and kinds[mention] in _MEMBER_KINDS)):
             # The mixture has no expert for a group, so it shares its probability among the members and "new".
             shares = mixture.entity_probabilities(mention, labels)
@@ -86,8 +106,13 @@ def _split_antecedents(analysis: Analysis, labels: Ints, mixture: Mixture) -> It
                 yield Group(mention, members, min(probability, 1.0))
 
 
-def _two_before(analysis: Analysis, labels: Ints, anaphor: int, kinds: Sequence[str]) -> tuple[int, ...]:
-    """Sentence by sentence backwards, until two people or else two organisations have been seen."""
+def _just_before(
+    analysis: Analysis, labels: Ints, anaphor: int, kinds: Sequence[str], count: int | None = None
+) -> tuple[int, ...]:
+    """Sentence by sentence backwards, until enough people or else organisations have been seen.
+
+    Without a `count`, "they" after three may be any two, unless each is the subject of a clause of its own.
+    """
     mentions, parse, heads = analysis.mentions, analysis.parse, analysis.mentions.phrases.heads
     sentence, earlier = parse.sentence_of.item(heads[anaphor]), anaphor - 1
     seen: dict[str, dict[int, int]] = {kind: {} for kind in _MEMBER_KINDS}
@@ -99,11 +124,27 @@ def _two_before(analysis: Analysis, labels: Ints, anaphor: int, kinds: Sequence[
             if kinds[earlier] in seen and is_argument and not mentions.wordings[earlier].coordinated:
                 seen[kinds[earlier]][labels.item(earlier)] = earlier
             earlier -= 1
-        for found in (sorted(each.values()) for each in seen.values() if len(each) > 1):
+        for found in (sorted(each.values()) for each in seen.values() if len(each) >= (count or 2)):
+            subjects = all(parse.dependencies[heads[each]].startswith("nsubj") for each in found)
+            if not count and subjects and _follows_subject(analysis, labels, found, earlier, kinds):
+                continue
             third_person = all(mentions.pronouns[each] not in (Pronoun.I, Pronoun.YOU) for each in found)
-            return (
-                tuple(found)
-                if len(found) == 2 and third_person and not mentions.is_plural[found].any()
-                else ()
-            )
+            fits = len(found) == (count or 2) or (subjects and not count)
+            return tuple(found) if fits and third_person and not mentions.is_plural[found].any() else ()
     return ()
+
+
+def _follows_subject(
+    analysis: Analysis, labels: Ints, found: Sequence[int], earlier: int, kinds: Sequence[str]
+) -> bool:
+    """Whether the sentence before theirs has a further name of their kind as its subject."""
+    parse, heads = analysis.parse, analysis.mentions.phrases.heads
+    before = parse.sentence_of[heads[found[0]]] - 1
+    mentions = takewhile(lambda each: parse.sentence_of[heads[each]] == before, range(earlier, -1, -1))
+    return any(
+        parse.dependencies[heads[each]].startswith("nsubj")
+        and analysis.mentions.is_name[each]
+        and kinds[each] == kinds[found[0]]
+        and labels[each] not in labels[list(found)]
+        for each in mentions
+    )

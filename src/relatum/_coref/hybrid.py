@@ -1,6 +1,6 @@
 """Rennie's (2005) hybrid model: partition the names, then give the other mentions antecedents."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from types import MappingProxyType
@@ -14,9 +14,9 @@ from relatum._core.arrays import Floats, Ints
 from relatum._core.corpus import Constituent
 from relatum._coref.aliases import Alias, stated_aliases
 from relatum._coref.antecedent_features import link_features, new_features, stated_genders
-from relatum._coref.attribution import Attribution, Dialogue, shipped_weights
+from relatum._coref.attribution import Attribution, attribute, shipped_weights
 from relatum._coref.confidence import confidences
-from relatum._coref.corrections import apply_corrections
+from relatum._coref.corrections import Correction, apply_corrections
 from relatum._coref.discourse import Choice, Discourse, PronounResolver
 from relatum._coref.grammatical_links import grammatical_links, office_holders
 from relatum._coref.groups import Group, find_groups, plurals_for_pairs
@@ -25,7 +25,8 @@ from relatum._coref.mixture import NOT_A_NAME, Labelling, Mixture, decode
 from relatum._coref.name_constraints import NameConstraints
 from relatum._coref.name_features import NO_NODE, NameGraph
 from relatum._coref.partition import sparse_partition
-from relatum._coref.quoted_pronouns import quoted_pronouns
+from relatum._coref.quoted_pronouns import settled_by_speakers
+from relatum._coref.speaker_features import Dialogue
 from relatum._coref.speeches import find_speeches
 
 _NO_KEYS: Mapping[int, str] = MappingProxyType({})
@@ -39,6 +40,13 @@ class Thresholds(NamedTuple):
     """None for a scheme that does not mark entities with one mention."""
     replaced: float = 0.0
     """The confidence that a pronoun needs, by default, to be replaced in the resolved text."""
+
+
+class Linking(NamedTuple):
+    labelling: Labelling
+    choices: dict[int, Choice]
+    """By personal pronoun."""
+    mixture: Mixture
 
 
 class Resolution(NamedTuple):
@@ -71,6 +79,45 @@ class HybridModel:
         identities: Identities | None = None,
         keys: Mapping[int, str] = _NO_KEYS,
     ) -> Resolution:
+        """Link the mentions, and then let groups and the speakers of quotations move what they settle."""
+        mentions, identities = analysis.mentions, identities or analysis.speakers
+        labelling, choices, mixture = self.link(analysis, pronouns, beam, trees, identities, keys)
+        certain = identities.known != NOBODY
+        corrected: list[Correction] = []
+
+        def correct(found: Iterable[Correction]) -> None:
+            doubtful = [each for each in found if not certain[each.mention]]
+            apply_corrections(doubtful, analysis, labelling, choices)
+            corrected.extend(doubtful)
+
+        correct(plurals_for_pairs(analysis, labelling.labels))
+        attributions: list[Attribution] = []
+        # The tag of a quotation within another may be an "I" that the outer one settles.
+        for speeches in filter(None, find_speeches(analysis)):
+            dialogue = Dialogue(analysis, speeches, labelling.labels, labelling.probabilities)
+            attributed = attribute(dialogue, shipped_weights())
+            correct(settled_by_speakers(analysis, attributed, labelling.labels, mixture))
+            attributions += attributed
+        groups = find_groups(analysis, labelling.labels, mixture)
+
+        # "Here" and "then" are mentions only when they take up another.
+        is_adverb = analysis.parse.tags[mentions.phrases.heads] == "RB"
+        entities = group_mentions(labelling.labels, mentions.probabilities * ~is_adverb, alone)
+        sureness = confidences(entities, mentions, mixture, labelling.probabilities, certain)
+        for mention, antecedent, probability, _ in corrected:
+            sureness[mention] = probability * (1 if antecedent is None else sureness[antecedent])
+        _discount_groups(groups, entities, sureness)
+        return Resolution(entities, sureness, choices, attributions, groups)
+
+    def link(
+        self,
+        analysis: Analysis,
+        pronouns: PronounResolver,
+        beam: int = 1,
+        trees: Sequence[Constituent] | None = None,
+        identities: Identities | None = None,
+        keys: Mapping[int, str] = _NO_KEYS,
+    ) -> Linking:
         """Label every mention, let `pronouns` revise the personal pronouns, and label the rest again.
 
         Descriptions and pronouns can be each other's antecedents, so each needs the other's labels.
@@ -92,26 +139,9 @@ class HybridModel:
         _reconcile(choices, labelling)
         # A resolver may have chosen for descriptions too.
         choices = {pronoun.mention: choices[pronoun.mention] for pronoun in discourse.pronouns}
-        certain = identities.known != NOBODY
-        labelling.probabilities[certain] = 1
+        labelling.probabilities[identities.known != NOBODY] = 1
         labelling.probabilities[[each for each in settled if labelling.follows({each: settled[each]})]] = 1
-
-        attributions, found = [], list(plurals_for_pairs(analysis, labelling.labels))
-        if speeches := find_speeches(analysis):
-            attributions = Dialogue(analysis, speeches, labelling.labels).attribute(shipped_weights())
-            found += quoted_pronouns(analysis, attributions, labelling.labels, mixture)
-        corrected = [each for each in found if not certain[each.pronoun]]
-        apply_corrections(corrected, analysis, labelling, choices)
-        groups = find_groups(analysis, labelling.labels, mixture)
-
-        # "Here" and "then" are mentions only when they take up another.
-        is_adverb = analysis.parse.tags[mentions.phrases.heads] == "RB"
-        entities = group_mentions(labelling.labels, mentions.probabilities * ~is_adverb, alone)
-        sureness = confidences(entities, mentions, mixture, labelling.probabilities, certain)
-        for pronoun, antecedent, probability, _ in corrected:
-            sureness[pronoun] = probability * (1 if antecedent is None else sureness[antecedent])
-        _discount_groups(groups, entities, sureness)
-        return Resolution(entities, sureness, choices, attributions, groups)
+        return Linking(labelling, choices, mixture)
 
     def label(self, analysis: Analysis, beam: int = 1) -> Labelling:
         """The paper's model alone."""

@@ -1,4 +1,4 @@
-"""What a speaker settles about the pronouns in a quotation."""
+"""What a speaker settles about the pronouns in a quotation, and about its tag."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,7 +23,7 @@ _REPRESENTATIVES = frozenset(
 _THIRD_PERSON: Mapping[int, Gender] = {Pronoun.HE: Gender.MASCULINE, Pronoun.SHE: Gender.FEMININE}
 
 
-def quoted_pronouns(
+def settled_by_speakers(
     analysis: Analysis, attributions: Sequence[Attribution], labels: Ints, mixture: Mixture
 ) -> Iterator[Correction]:
     """ "I" is the speaker, "you" the addressee, a spokesperson's "we" the employer, and "he" none of them."""
@@ -49,6 +49,8 @@ def quoted_pronouns(
             elif pronoun in _THIRD_PERSON and is_speaker and is_direct and not named:
                 other = _other_than_speaker(analysis, mention, labels, mixture, other)
                 yield other
+        if speech.tag and speech.tag.speaker != speaker and not mentions.is_name[speech.tag.speaker]:
+            yield Correction(speech.tag.speaker, speaker, probability, "speaker")
 
 
 def _other_than_speaker(
@@ -56,7 +58,7 @@ def _other_than_speaker(
 ) -> Correction:
     """It follows the quotation's last such pronoun, or takes its next best antecedent."""
     if previous:
-        return Correction(pronoun, previous.pronoun, previous.probability, "not the speaker")
+        return Correction(pronoun, previous.mention, previous.probability, "not the speaker")
     links, new = mixture.likely_links(pronoun, _LEAST_LINK)
     gender = _THIRD_PERSON[analysis.mentions.pronouns.item(pronoun)]
     options: list[tuple[int | None, float]] = [

@@ -1,26 +1,17 @@
 """Quotations grouped into speeches, each with the tag that reports it, as in "said Ana"."""
 
-import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.names import mention_kinds
-from relatum._analysis.quotations import Quotation, find_quotations, paragraph_numbers
+from relatum._analysis.quotations import SPEECH_VERB, Quotation, find_quotations, paragraph_numbers
 from relatum._core.corpus import ROOT
 from relatum._core.document import Span
 from relatum._coref.roles import Grammar
 from relatum._text.agreement import Pronoun
 
-_SPEECH_VERB = re.compile(
-    r"(said|says?|saying|told|tells?|telling|wrote|writes?|writing|thought|began|spoke|went|put|quoth|crie[sd]"
-    r"|replie[sd]|crying|(add|admitt?|agre|announc|answer|argu|ask|assert|begg?|call|claim|comment|complain"
-    r"|conclud|confess|continu|declar|demand|echo|[ei]nquir|exclaim|explain|gasp|groan|growl|insist|interrupt"
-    r"|laugh|murmur|mutter|not|observ|plead|post|promis|protest|recall|rejoin|remark|repeat|report|respond"
-    r"|resum|retort|return|roar|scream|shout|sigh|snapp?|sobb?|stammer|stat|stress|suggest|tweet|urg|warn"
-    r"|whisper|yell)(ed|es|s|ing))"
-)
 _SENTENCE_ENDS = (".", "!", "?", "…")
 _CLAUSE_ENDS = (*_SENTENCE_ENDS, ",", ";", ":", "-", "—", "–")
 _TAG_WORDS = 25
@@ -34,6 +25,8 @@ class Tag(NamedTuple):
     speaker: int
     """A mention, as is the addressee."""
     addressee: int | None
+    verb: int
+    """A word."""
     position: Position
     speech_verb: bool
 
@@ -51,10 +44,26 @@ class Speech(NamedTuple):
         return Span(self.quotations[0].words.start, self.quotations[-1].words.end)
 
 
-def find_speeches(analysis: Analysis) -> list[Speech]:
+class Speeches(NamedTuple):
+    outer: list[Speech]
+    inner: list[Speech]
+    """Those within a quotation that have a tag of their own."""
+
+
+def find_speeches(analysis: Analysis) -> Speeches:
     """Titles and scare quotes are left out."""
-    quotations = find_quotations(analysis.words, analysis.parse)
-    return _SpeechReader(analysis, quotations).speeches() if quotations else []
+    outer = find_quotations(analysis.words, analysis.parse)
+    inner = [Quotation(span, (), continues=False) for each in outer for span in _outermost(each.inner)]
+    found = [_SpeechReader(analysis, each).speeches() if each else [] for each in (outer, inner)]
+    return Speeches(found[0], [speech for speech in found[1] if speech.tag and speech.tag.speech_verb])
+
+
+def _outermost(spans: Iterable[Span]) -> Iterator[Span]:
+    end = 0
+    for span in sorted(spans):
+        if span.start >= end:
+            end = span.end
+            yield span
 
 
 class _SpeechReader:
@@ -138,7 +147,7 @@ class _SpeechReader:
         if last == "." and not runs_on:
             return None
         if forms[word : word + 2] == ("according", "to") and word + 2 in self._by_start:
-            return Tag(self._by_start[word + 2], None, "after", speech_verb=True)
+            return Tag(self._by_start[word + 2], None, word, "after", speech_verb=True)
         verb: int | None = word
         if self._tags[word][0] == "V" or self._is_speech_verb(word):
             speaker = self._by_start.get(word + 1 + (self._tags[word + 1] in ("RP", "RB", "IN")))
@@ -146,6 +155,8 @@ class _SpeechReader:
             verb = self._verb_of(speaker, limit)
         if speaker is None or verb is None:
             return None
+        if runs_on and forms[verb] in ("was", "came") and (owner := self._possessor(speaker)) is not None:
+            return Tag(owner, None, verb, "after", speech_verb=False)  # "was Ana's reply"
         if self._is_speech_verb(verb) or (runs_on and self._stands_alone(span) and self._is_agent(speaker)):
             return self._tag(speaker, verb, "after")
         return None
@@ -187,7 +198,7 @@ class _SpeechReader:
         addressee = next(
             (each for each in addressees if each != speaker and self._kinds[each] == "person"), None
         )
-        return Tag(speaker, addressee, position, self._is_speech_verb(verb))
+        return Tag(speaker, addressee, verb, position, self._is_speech_verb(verb))
 
     def _verb_of(self, subject: int, limit: int) -> int | None:
         """The parser often hangs a tag's subject on a quoted verb, so the next word is tried first."""
@@ -209,9 +220,15 @@ class _SpeechReader:
             word = self._grammar.governors[verb]
         return self._by_head.get(word)
 
+    def _possessor(self, mention: int) -> int | None:
+        phrases, inner = self._analysis.mentions.phrases, mention + 1
+        if self._starts[inner : inner + 1] != [self._starts[mention]] or self._is_agent(mention):
+            return None
+        return inner if self._grammar.dependencies[phrases.heads[inner]] == "nmod:poss" else None
+
     def _is_agent(self, mention: int) -> bool:
         pronoun = self._analysis.mentions.pronouns[mention]
         return bool(pronoun == Pronoun.IT or self._kinds[mention] in ("person", "organization", "animal"))
 
     def _is_speech_verb(self, word: int) -> bool:
-        return self._tags[word][0] != "N" and bool(_SPEECH_VERB.fullmatch(self._forms[word].lower()))
+        return self._tags[word][0] != "N" and bool(SPEECH_VERB.fullmatch(self._forms[word].lower()))

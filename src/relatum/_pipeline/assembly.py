@@ -6,6 +6,7 @@ from math import inf
 from relatum._analysis.analysis import Analysis
 from relatum._core.ace_view import facts_of, relations_of
 from relatum._core.document import Candidate, Document, Entity, Evidence, Explanation, Mention, Relation, Span
+from relatum._coref.groups import member_entities
 from relatum._coref.hybrid import Resolution
 from relatum._facts.extractor import Edge, Statement, lift
 from relatum._pipeline.facts import FactAssembler, mention_extent, sentences_of
@@ -31,7 +32,7 @@ def assemble(
     names = entity_names(analysis, resolution.entities)
     entity_of = resolution.entity_of()
     type_of, confidences = analysis.entity_types(entity_of), resolution.confidences.tolist()
-    members = dict(_members(resolution, entity_of))
+    members = dict(member_entities(resolution.groups, entity_of))
     for group, ids in members.items():
         if names[group].kind == "other":
             names[group] = group_name([names[each] for each in ids]) or names[group]
@@ -77,15 +78,6 @@ def assemble(
         _resolved=resolved_text(analysis.words.text, replacements),
         _parsed=parsed_words(analysis),
     )
-
-
-def _members(resolution: Resolution, entity_of: Mapping[int, int]) -> Iterator[tuple[int, tuple[int, ...]]]:
-    """The groups all of whose members are entities."""
-    for mention, members, _ in resolution.groups:
-        if all(each in entity_of for each in (mention, *members)):
-            ids = tuple(dict.fromkeys(entity_of[each] for each in members))
-            if len(ids) > 1 and entity_of[mention] not in ids:
-                yield entity_of[mention], ids
 
 
 def _mention(analysis: Analysis, index: int, confidence: float, entity_type: str) -> Mention:

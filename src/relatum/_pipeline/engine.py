@@ -12,7 +12,7 @@ from relatum._core.corpus import Constituent
 from relatum._core.document import Document, Explanation, Span
 from relatum._core.options import Options
 from relatum._coref.fhmm.mention_model import MentionFhmm
-from relatum._coref.hybrid import Resolution
+from relatum._coref.hybrid import Linking, Resolution
 from relatum._facts.referents import Referents
 from relatum._names.known import KnownEntities
 from relatum._pipeline.assembly import assemble, explanations
@@ -86,6 +86,10 @@ class Engine:
             return self._coreference.resolve(
                 analysis, self._pronouns, alone, self.options.beam or 1, trees, identities, keys
             )
+
+    def link(self, analysis: Analysis) -> Linking:
+        """The mentions' labels before any speaker or group moves them."""
+        return self._coreference.link(analysis, self._pronouns)
 
     def explain(self, analysis: Analysis, characters: Span) -> tuple[Explanation, ...]:
         """Of the pronouns that start in this range only: all those of a long text take much memory.

@@ -63,7 +63,8 @@ def group_name(members: Sequence[EntityName]) -> EntityName | None:
     """ "Ana Ruiz and the porter", if each member has a name or a description."""
     if any(member.kind == "other" for member in members):
         return None
-    first, rest = members[0], "".join(f" and {each.mid_sentence or each.text}" for each in members[1:])
+    first, (*middle, last) = members[0], (each.mid_sentence or each.text for each in members[1:])
+    rest = "".join(f", {each}" for each in middle) + f" and {last}"
     return EntityName(
         first.text + rest, "group", None, True, first.mid_sentence and first.mid_sentence + rest
     )

@@ -12,11 +12,13 @@ from relatum._pipeline.rewrite import CONFIDENCE_DIGITS
 def quotes(analysis: Analysis, resolution: Resolution) -> tuple[Quote, ...]:
     """In order of their start. A turn comes before the quotations in it."""
     entity_of = resolution.entity_of()
-    found = (*_turns(analysis, entity_of), *_speeches(analysis, resolution, entity_of))
+    found = (*_turns(analysis, entity_of), *speech_quotes(analysis, resolution, entity_of))
     return tuple(sorted(found, key=lambda quote: (quote.start, -quote.end)))
 
 
-def _speeches(analysis: Analysis, resolution: Resolution, entity_of: Mapping[int, int]) -> Iterator[Quote]:
+def speech_quotes(
+    analysis: Analysis, resolution: Resolution, entity_of: Mapping[int, int]
+) -> Iterator[Quote]:
     for speech, mention, addressee, probability in resolution.attributions:
         speaker, confidence = None, 0.0
         if mention is not None and mention in entity_of:

@@ -10,7 +10,7 @@ from relatum._analysis.speakers import NOBODY
 from relatum._core.arrays import Floats
 from relatum._names.matching import Match, match
 from relatum._names.parsing import Name
-from relatum._pipeline.naming import EntityName
+from relatum._pipeline.naming import EntityName, group_name
 
 _NAMESAKES = 8
 """A word of a name recalls this many entities, the latest, so that no search grows with the history."""
@@ -25,6 +25,7 @@ class Remembered:
     names: set[Name] = field(default_factory=set)
     aliases: tuple[str, ...] = ()
     key: str | None = None
+    members: tuple[int, ...] = ()
 
     def fits(self, name: Name) -> bool:
         """Whether it has this name, or is a person with a longer or shorter one."""
@@ -59,6 +60,14 @@ class Memory:
             for words in _index_terms(name):
                 others = (other for other in self._latest[words] if other != entity)
                 self._latest[words] = [entity, *others][:_NAMESAKES]
+
+    def add_members(self, group: int, members: tuple[int, ...]) -> None:
+        """A group keeps the members that it was first given."""
+        remembered = self.entities[group]
+        remembered.members = remembered.members or members
+        if remembered.name.kind == "other":
+            names = [self.entities[each].name for each in remembered.members]
+            remembered.name = group_name(names) or remembered.name
 
     def recall(self, name: Name, key: str | None = None) -> int:
         """The entity with this key of the user's, else the latest that the name fits, else NOBODY."""

@@ -2,13 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
 from relatum._analysis.analysis import Analysis
+from relatum._analysis.speakers import NOBODY
 from relatum._core.document import Entity, Mention, Span
+from relatum._coref.groups import member_entities
 from relatum._coref.hybrid import Resolution
 from relatum._pipeline.engine import Engine
+from relatum._pipeline.quotes import speech_quotes
 from relatum._pipeline.rewrite import find_replacements, resolved_text
 from relatum._pipeline.streams.context import Context
 from relatum._pipeline.streams.stated import StatedFacts
@@ -47,10 +51,15 @@ class Stream:
             return Turn(speaker=speaker, text=text, entities=(), relations=(), _resolved=text)
 
         analysis = self._engine.analyse(words)
-        identities = self._tracker.identify(analysis, context.reported_entities(analysis))
+        reported = context.reported_entities(analysis)
+        identities = self._tracker.identify(analysis, reported)
         resolution = self._engine.resolve(analysis, identities=identities)
         first_mention = int(np.searchsorted(analysis.mentions.phrases.starts, first_word))
         mentions_of = self._tracker.record(analysis, identities, resolution.entities, first_mention)
+        entity_of = {mention: entity for mention, entity in enumerate(reported.tolist()) if entity != NOBODY}
+        entity_of |= {mention: entity for entity, group in mentions_of.items() for mention in group}
+        for group, members in member_entities(resolution.groups, entity_of):
+            self._tracker.memory.add_members(group, members)
         self._context = context.moved_on(analysis, mentions_of)
 
         # With only the new mentions, no time goes on the context's relations.
@@ -64,6 +73,11 @@ class Stream:
             speaker=speaker,
             text=text,
             entities=tuple(self._entity(analysis, ids[each.id], each, start) for each in document.entities),
+            quotes=tuple(
+                replace(quote, start=quote.start - start, end=quote.end - start)
+                for quote in sorted(speech_quotes(analysis, resolution, entity_of), key=attrgetter("start"))
+                if quote.start >= start
+            ),
             facts=tuple(self._stated.new_facts(document.facts, ids, start)),
             relations=tuple(self._stated.new_relations(document.relations, ids, start)),
             _resolved=self._resolved(analysis, fresh, mentions_of)[start:],
@@ -76,6 +90,7 @@ class Stream:
             name=remembered.name.text,
             type=analysis.labels.entity_types[remembered.types.argmax()],
             aliases=remembered.aliases,
+            members=remembered.members,
             key=remembered.key,
             mentions=tuple(_mention_from(start, mention) for mention in local.mentions),
         )

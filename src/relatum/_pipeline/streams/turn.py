@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from relatum._core.document import Document, Entity, Fact, Relation
+from relatum._core.document import Document, Entity, Fact, Quote, Relation
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -14,6 +14,8 @@ class Turn:
     text: str
     entities: tuple[Entity, ...]
     """Those that the turn mentions. An `id` holds for the whole stream, so it is not an index into these."""
+    quotes: tuple[Quote, ...] = ()
+    """The direct speech within it."""
     facts: tuple[Fact, ...] = ()
     """Those that no earlier turn stated."""
     relations: tuple[Relation, ...]
@@ -25,14 +27,15 @@ class Turn:
         return self._resolved
 
     def to_dict(self) -> dict[str, Any]:
-        """A document's record, with `speaker` in place of `id` and `quotes`."""
+        """A document's record, with `speaker` in place of `id`."""
         record = Document(
             id=None,
             text=self.text,
             entities=self.entities,
+            quotes=self.quotes,
             facts=self.facts,
             relations=self.relations,
             _resolved=self._resolved,
         ).to_dict()
-        del record["id"], record["quotes"]
+        del record["id"]
         return record | {"speaker": self.speaker}
