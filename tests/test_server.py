@@ -60,6 +60,7 @@ def test_the_answers_are_the_librarys(client, nlp):
         ("/extract", {"text": TEXT, "explain": True}),
         ("/resolve", {"text": TEXT}),
         ("/resolve", {}),
+        ("/chunk", {"text": TEXT}),
         ("/explain", {"text": TEXT, "offset": 0}),
     ],
 )
@@ -70,6 +71,41 @@ def test_openapi_describes_every_field_of_the_answers(client, route, body):
     answer = description["paths"][route]["post"]["responses"][str(response.status_code)]
     jsonschema.validate(response.json(), description | answer["content"]["application/json"]["schema"])
     assert bool(response.json().get("explanations")) == ("explain" in body or "offset" in body)
+
+
+def test_chunks_are_the_librarys(client, nlp):
+    chunks = [chunk.to_dict() for chunk in nlp(TEXT, id=7).chunks(4)]
+    assert client.post("/chunk", json={"text": TEXT, "id": 7, "max_words": 4}).json() == {"chunks": chunks}
+    assert client.post("/chunk", json={"text": TEXT, "max_words": 0}).status_code == 422
+
+
+def test_a_request_chooses_among_the_listed_predicates(client):
+    listed = {each["name"]: each for each in client.get("/predicates").json()["predicates"]}
+    assert (listed["spouse_of"]["subject"], listed["spouse_of"]["symmetric"]) == (["person"], True)
+    text = "Liz Moor works for Xyz Corp. Liz Moor was born in Leeds."
+
+    def found(**body):
+        return {
+            fact["predicate"] for fact in client.post("/extract", json={"text": text, **body}).json()["facts"]
+        }
+
+    assert found(predicates=["born_in"]) == found(predicates={"born_in": {}}) == {"born_in"}
+    assert found() >= {"born_in", "works_for"}
+
+
+@pytest.mark.parametrize(
+    ("predicates", "message"),
+    [
+        ("predicates.toml", "predicates"),
+        ([], "no predicate"),
+        ({"hires": {"subjects": []}}, "unknown key"),
+        ({"leads": {"subject": ["robot"]}}, "robot"),
+    ],
+)
+def test_bad_predicates_are_refused(client, predicates, message):
+    response = client.post("/extract", json={"text": TEXT, "predicates": predicates})
+    assert message in response.json()["detail"]
+    assert response.status_code == 422
 
 
 def test_nothing_comes_from_a_cdn(client):

@@ -4,12 +4,16 @@ import json
 import shutil
 import socket
 import subprocess
+import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from itertools import islice
 
 import psutil
 import pytest
 
+from relatum._core.predicates import BUILT_IN
+from relatum._integrations.server.worker import Query
+from relatum._io.predicates import read_predicates
 from tests.browser import PATIENCE, chromium, watched_tab
 from tests.fake_server import long, serving, wait_until
 
@@ -42,6 +46,12 @@ def test_a_short_text_passes_a_full_queue_of_long_ones(client, tmp_path):
         (tmp_path / "go").touch()
         assert [future.result().status_code for future in asked] == [200] * 3
     assert post(client, long("again")).is_success
+
+
+def test_many_descriptions_make_a_short_text_long():
+    described = read_predicates([f"verb_{number}" for number in range(100)])
+    assert Query("extract", "short", predicates=described).is_long
+    assert not Query("extract", "short", predicates=read_predicates(list(BUILT_IN))).is_long
 
 
 def test_workers_read_long_texts_side_by_side(tmp_path):
@@ -88,9 +98,8 @@ def test_the_size_limit_is_exact(client, chunked):
 
 
 @pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
-def test_a_reading_outlasts_the_timeout_of_nginx(client, tmp_path, monkeypatch):
-    """The timeout is scaled down from 60 seconds, and the server's pauses with it."""
-    monkeypatch.setattr("relatum._integrations.server.response.KEEP_ALIVE_SECONDS", 0.2)
+def test_a_reading_outlasts_the_default_timeout_of_nginx(client, tmp_path):
+    """It idles for just over that timeout, of 60 seconds."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     (tmp_path / "nginx.conf").write_text(f"""
@@ -101,21 +110,17 @@ def test_a_reading_outlasts_the_timeout_of_nginx(client, tmp_path, monkeypatch):
             fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
             server {{
                 listen 127.0.0.1:{port};
-                location / {{ proxy_pass {client.base_url}; proxy_read_timeout 2s; }}
+                location / {{ proxy_pass {client.base_url}; }}
             }}
         }}""")
     with subprocess.Popen(["nginx", "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as nginx:
         try:
             wait_until((tmp_path / "nginx.pid").exists)
-            with client.stream("POST", f"http://127.0.0.1:{port}/extract", json={"text": "hold"}) as response:
-                body = b""
-                for piece in response.iter_bytes():
-                    body += piece
-                    if len(body) > 15:
-                        (tmp_path / "go").touch()
+            threading.Timer(65, (tmp_path / "go").touch).start()
+            response = client.post(f"http://127.0.0.1:{port}/extract", json={"text": "hold"})
         finally:
             nginx.terminate()
-    assert json.loads(body)["text"] == "hold"
+    assert response.json()["text"] == "hold"
 
 
 @pytest.fixture(scope="module")

@@ -8,22 +8,29 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 
 from relatum import __version__
-from relatum._core.errors import InputError
+from relatum._core.chosen import ChosenPredicate
+from relatum._core.errors import InputError, OptionError
 from relatum._core.options import FHMMS, Options
+from relatum._core.predicates import BUILT_IN
 from relatum._integrations.server.limits import BodyLimit, HostCheck
 from relatum._integrations.server.pool import Pool
 from relatum._integrations.server.response import AwaitedResponse, json_response
 from relatum._integrations.server.schema import (
+    ChunkRequest,
+    Chunks,
     Explained,
     ExplainRequest,
     ExtractRequest,
     Health,
+    Predicate,
+    Predicates,
     Record,
     Refusal,
     Resolved,
     ResolveRequest,
 )
 from relatum._integrations.server.worker import Query
+from relatum._io.predicates import read_predicates
 from relatum._text.input import check_text
 from relatum._views.page import paste_page
 
@@ -35,7 +42,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
         403: "The Host header names a host that is not allowed.",
         413: "The body is over the size limit.",
         415: "The content type is not application/json.",
-        422: "A field is missing, unknown or of the wrong type, or the text cannot be read.",
+        422: "A field is missing, unknown or of the wrong type, or the text or a predicate cannot be read.",
         500: "The worker that was reading the text died.",
         503: "The queue is full. Retry-After says how many seconds to wait.",
     }.items()
@@ -55,7 +62,11 @@ def create_app(
         docs_url=None,  # FastAPI's two documentation pages load their scripts from a CDN
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
-        exception_handlers={InputError: _refuse_text, RequestValidationError: _refuse_body},
+        exception_handlers={
+            InputError: _refuse_text,
+            OptionError: _refuse_text,
+            RequestValidationError: _refuse_body,
+        },
     )
     app.add_middleware(BodyLimit, max_bytes=max_bytes)
     if allowed_hosts is not None:
@@ -74,13 +85,19 @@ def create_app(
 
     @app.post("/extract", response_model=Record, responses=_REFUSALS)
     async def extract(body: ExtractRequest) -> Response:
-        """Find the entities and the relations between them."""
-        return answer(Query("extract", body.text, body.id, body.explain))
+        """Find the entities and the facts about them."""
+        chosen = read_predicates(body.predicates)
+        return answer(Query("extract", body.text, body.id, body.explain, predicates=chosen))
 
     @app.post("/resolve", response_model=Resolved, responses=_REFUSALS)
     async def resolve(body: ResolveRequest) -> Response:
         """Replace pronouns with the names of their entities."""
         return answer(Query("resolve", body.text, body.id))
+
+    @app.post("/chunk", response_model=Chunks, responses=_REFUSALS)
+    async def chunk(body: ChunkRequest) -> Response:
+        """Cut the text into passages that stand alone."""
+        return answer(Query("chunk", body.text, body.id, max_words=body.max_words))
 
     @app.post("/explain", response_model=Explained, responses=_REFUSALS)
     async def explain(body: ExplainRequest) -> Response:
@@ -88,6 +105,12 @@ def create_app(
         if body.offset >= len(body.text):
             raise HTTPException(422, "offset: must lie inside the text")
         return answer(Query("explain", body.text, explain=True, offset=body.offset))
+
+    @app.get("/predicates")
+    async def predicates() -> Predicates:
+        """Those that the server was started with, or else the built-in ones."""
+        chosen = options.predicates or map(ChosenPredicate, BUILT_IN)
+        return Predicates(predicates=list(map(Predicate.of, chosen)))
 
     @app.get("/health")
     async def health() -> Health:
@@ -101,7 +124,7 @@ def create_app(
     return app
 
 
-async def _refuse_text(_: Request, error: InputError) -> Response:
+async def _refuse_text(_: Request, error: InputError | OptionError) -> Response:
     return json_response({"detail": str(error)}, 422)
 
 

@@ -9,7 +9,7 @@ from fastapi import Response
 from starlette.datastructures import Headers
 from starlette.types import Receive, Scope, Send
 
-from relatum._core.errors import InputError
+from relatum._core.errors import InputError, OptionError
 from relatum._integrations.server.pool import Pool, Ticket
 from relatum._io.results.jsonl import json_line
 
@@ -50,7 +50,7 @@ class AwaitedResponse(Response):
                 await self._send(send, zlib.decompress(piece))
             await self._send(send, zlib.decompress(last), is_last=True)
             return
-        status = 422 if isinstance(error, InputError) else 500
+        status = 422 if isinstance(error, InputError | OptionError) else 500
         if status == 500:
             logger.error("%s", error)
         if not self._has_begun:

@@ -8,26 +8,34 @@ from multiprocessing import get_context
 from multiprocessing.connection import Connection
 from typing import Literal, NamedTuple
 
+from relatum._core.chosen import ChosenPredicate
 from relatum._core.errors import RelatumError
 from relatum._core.interrupts import interrupts_held
+from relatum._core.options import ChunkOptions
 
 SHORT_TEXT = 10_000
 """In characters: about a second's work."""
 
+_CHARACTERS_PER_ENCODING = 200
+"""As much text as takes the time of a predicate's description or example."""
 _POLL_SECONDS = 0.1
 _LONGEST_PIECE = 1 << 18  # sending a piece takes the server several copies of it
 
 
 class Query(NamedTuple):
-    route: Literal["extract", "resolve", "explain"]
+    route: Literal["extract", "resolve", "chunk", "explain"]
     text: str
     id: str | int | None = None
     explain: bool = False
     offset: int = 0
+    max_words: int = ChunkOptions.max_words
+    predicates: tuple[ChosenPredicate, ...] = ()
+    """In place of the server's."""
 
     @property
     def is_long(self) -> bool:
-        return len(self.text) > SHORT_TEXT
+        encoded = sum(1 + len(each.examples) for each in self.predicates if not each.is_built_in)
+        return len(self.text) + _CHARACTERS_PER_ENCODING * encoded > SHORT_TEXT
 
 
 OnProgress = Callable[[float], None]
