@@ -64,12 +64,12 @@ class _Server(uvicorn.Server):
         if self.should_exit:
             self._pool.close()
             os._exit(128 + sig)  # uvicorn would cancel each request with a traceback
+        super().handle_exit(sig, frame)  # before the message, which a second signal may follow at once
         if count := len(self.server_state.tasks):
             waiting = (
                 f"Waiting for {count} request{'s' * (count > 1)} to finish. Press Ctrl+C again to stop now"
             )
             print(waiting, file=sys.stderr, flush=True)
-        super().handle_exit(sig, frame)
 
 
 def _listen(host: str, port: int) -> socket.socket:
