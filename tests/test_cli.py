@@ -35,7 +35,7 @@ def test_extract_prints_a_table(run):
     assert (status, errors) == (0, "")
     rows = [" ".join(line.split()) for line in output.splitlines()]
     assert "Liz person 2 Liz; She" in rows
-    assert any(line.startswith("Liz ORG-AFF (employment) Xyz") for line in rows)
+    assert any(line.startswith("Liz works_for Xyz") for line in rows)
 
 
 def test_a_table_shows_markup_and_escape_codes_as_text(run):

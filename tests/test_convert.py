@@ -1,6 +1,7 @@
 """Writing the exchange formats, and `relatum convert`."""
 
 import json
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from relatum._io.corpora.conversion import as_annotated, as_document
 from relatum._io.corpora.finding import read_labelled
 from relatum._io.corpora.standoff import Link, Marked, from_characters
 from relatum._io.results.export import write_brat, write_conll2012, write_conllu, write_jsonl
+from tests.fact_documents import deals
 from tests.invented_corpora import write_ace
 from tests.test_corpora import BRAT, SAMPLES, entities, save
 
@@ -69,6 +71,36 @@ def test_relations_keep_their_labels_and_mentions(tmp_path, target):
     after = {text.id: text for text in round_trip(texts, target, tmp_path)}
     for text in texts:
         assert (after[text.id].fact_mentions, after[text.id].types) == (text.fact_mentions, text.types)
+
+
+def test_brat_shows_every_fact_and_only_what_holds_is_a_relation(tmp_path):
+    folder = written([deals()], "brat", tmp_path)
+    lines = dict(line.split("\t", 1) for line in (folder / "deals.ann").read_text().splitlines())
+    words = {name: line.split("\t")[-1] for name, line in lines.items() if name[0] == "T"}
+    shown = [
+        (name, re.sub(r"T\d+", lambda t: words[t[0]], lines[name])) for name in lines if name[0] in "RE#"
+    ]
+    assert shown == [
+        ("R1", "acquired Arg1:Orbell Arg2:Talmer"),
+        ("#1", "AnnotatorNotes R1\ttime: 2019; amount: $4m; from: Norvik"),
+        ("R2", "former_leads Arg1:Mara Quell Arg2:Orbell"),
+        ("E1", "resign:She Subject:She"),
+        ("#2", "AnnotatorNotes E1\ttime: May"),
+        ("E2", "possible_acquired:Orbell Subject:Orbell Object:Norvik"),
+        ("#3", "AnnotatorNotes E2\taccording to: Ivo Marsh"),
+        ("E3", "denied_sued:Norvik Subject:Norvik Object:Orbell"),
+        ("R3", "owns Arg1:Talmer Arg2:a barge"),
+    ]
+    assert "\ndenied_sued\tSubject:" in (folder / "annotation.conf").read_text()
+
+
+def test_a_result_comes_back_from_brat_with_its_relations(tmp_path):
+    (after,), before = round_trip([deals()], "brat", tmp_path), as_annotated(deals())
+    assert (after.chains, after.fact_mentions) == (before.chains, before.fact_mentions)
+    assert len(after.facts) == 3
+    (tmp_path / "out.brat" / "annotation.conf").unlink()  # anybody else's names stay as they are
+    (other,) = read_labelled([tmp_path / "out.brat"])
+    assert {fact.label for fact in other.facts} == {"acquired", "former_leads", "owns"}
 
 
 def test_a_corpus_text_as_a_document():

@@ -1,17 +1,18 @@
-"""brat's stand-off format: `ID.ann` over `ID.txt`."""
+"""Reading brat's stand-off format: `ID.ann` over `ID.txt`."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import combinations, count, product
+from itertools import combinations, product
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from relatum._core.corpus import AnnotatedText, FactMention, extent_of
+from relatum._core.corpus import AnnotatedText
 from relatum._core.document import Span
 from relatum._core.errors import InputError
+from relatum._core.predicates import BUILT_IN, ace_relation
 from relatum._io.corpora.conversion import UNTYPED
 from relatum._io.corpora.standoff import (
     Link,
@@ -25,21 +26,19 @@ from relatum._io.corpora.standoff import (
     whole_of,
 )
 from relatum._io.lines import numbered_lines, read_text
-from relatum._io.losses import altered, warn_of
+from relatum._io.losses import warn_of
 
 CONFIGURATION = "annotation.conf"
+LABEL_SEPARATOR = "__"  # brat allows no full stop in a type
+PREDICATES_MARK = "# Written by relatum, whose built-in predicates are read back as ACE relations."
 
-_COREFERENCE = "Coreference"
 _IDENTITY = re.compile(r"coref\w*|equiv|alias|ident(ity)?|anaphor(a|ic)|same([_-]?as)?", re.IGNORECASE)
-_LABEL_SEPARATOR = "__"  # brat allows no full stop in a type
 _TEXT_BOUND = re.compile(r"(T\S*)\s+(\S+) (\d{1,12} \d{1,12}(?:;\d{1,12} \d{1,12})*)(?:\s(.*))?")
 _RELATION = re.compile(r"R\S*\s+(\S+) ([^\s:]+):(\S+) ([^\s:]+):(\S+)\s*")
 _EQUIVALENCE = re.compile(r"\*\s+(\S+)((?: \S+)+)\s*")
 _EVENT = re.compile(r"(E\S*)\s+[^\s:]+:(\S+).*")
 _REMARK = re.compile(r"[AMN#]\S*\t.*")
 _RELATIONS_SECTION = re.compile(r"^\[relations\](.*?)(?=^\[|\Z)", re.MULTILINE | re.DOTALL)
-_WITHIN_LINE = re.compile(r"\S+(?: +\S+)*")
-_MAX_NAME_BYTES = 200
 
 
 class _TextBound(NamedTuple):
@@ -107,17 +106,20 @@ def read_brat(path: Path) -> Iterator[AnnotatedText]:
     extent = {name: whole_of(bound.parts) for name, bound in bounds.items()}
     typed = {(extent[name], bound.type) for name, bound in bounds.items()}
     found.losses["further types of one span left out"] += len(typed) - len(set(extent.values()))
+    configuration = read_text(file) if (file := path.parent / CONFIGURATION).is_file() else ""
+    if PREDICATES_MARK in configuration:
+        arcs = list(_under_ace_labels(arcs, bounds, found.losses))
     mentions = [
         Marked(entity[name], extent[name], None if bound.type == UNTYPED else bound.type)
         for name, bound in bounds.items()
     ]
     links = [
-        Link(entity[head], kind.replace(_LABEL_SEPARATOR, "."), entity[tail], (extent[head], extent[tail]))
+        Link(entity[head], kind.replace(LABEL_SEPARATOR, "."), entity[tail], (extent[head], extent[tail]))
         for kind, head, tail in arcs
         if not _is_identity(kind)
     ]
     warn_of(found.losses, path)
-    has_relations = links or _declares_relations(path.parent / CONFIGURATION)
+    has_relations = links or _declares_relations(configuration)
     yield from_characters(unquote(path.stem), text, mentions, links if has_relations else None)
 
 
@@ -143,84 +145,22 @@ def _entities(names: Iterable[str], identities: Iterable[_Arc]) -> dict[str, str
     return {name: groups[name] for name in groups}
 
 
-def _declares_relations(configuration: Path) -> bool:
+def _under_ace_labels(
+    arcs: Iterable[_Arc], bounds: Mapping[str, _TextBound], losses: Counter[str]
+) -> Iterator[_Arc]:
+    """As in a result's `relations`, which is what models are scored and trained on."""
+    for arc in arcs:
+        head, tail = bounds[arc.head], bounds[arc.tail]
+        if (predicate := arc.type.removeprefix("former_")) not in BUILT_IN:
+            yield arc
+        elif found := ace_relation(predicate, head.type, tail.type):
+            yield _Arc(found.label, *((arc.tail, arc.head) if found.reversed else (arc.head, arc.tail)))
+        else:
+            losses["built-in predicates that have no ACE label left out"] += 1
+
+
+def _declares_relations(configuration: str) -> bool:
     """Then a document without relations is labelled as having none."""
-    section = configuration.is_file() and _RELATIONS_SECTION.search(read_text(configuration))
+    section = _RELATIONS_SECTION.search(configuration)
     kinds = re.findall(r"^\w\S*", section[1], re.MULTILINE) if section else []
     return not all(map(_is_identity, kinds))
-
-
-def brat_files(texts: Iterable[AnnotatedText], losses: Counter[str]) -> Iterator[tuple[str, str]]:
-    """The name and content of each file of a collection."""
-    taken: set[str] = set()
-    entity_types: set[str] = set()
-    relation_types: set[str] = set()
-
-    def declared(name: str, types: set[str]) -> str:
-        types.add(written := altered(name, re.sub(r"[\s:,]", "_", name), "type names", losses))
-        return written
-
-    for text in texts:
-        characters, words = text.spaced()
-        lines: list[str] = []
-        ids: dict[tuple[int, Span], str] = {}
-        for entity, chain in enumerate(text.chains):
-            for span in dict.fromkeys(chain):
-                ids[entity, span] = f"T{len(ids) + 1}"
-                kind = declared(text.types.get(span, UNTYPED), entity_types)
-                lines.append(f"{ids[entity, span]}\t{kind} {_place(characters, extent_of(span, words))}")
-            if len(members := dict.fromkeys(ids[entity, span] for span in chain)) > 1:
-                lines.append(f"*\t{_COREFERENCE} {' '.join(members)}")
-        for number, (fact, head, tail) in enumerate(_fact_mentions(text, losses), start=1):
-            kind = declared(fact.label.replace(".", _LABEL_SEPARATOR), relation_types)
-            lines.append(f"R{number}\t{kind} Arg1:{ids[fact.head, head]} Arg2:{ids[fact.tail, tail]}")
-        stem = _file_stem(text.id, taken)
-        altered(text.id, unquote(stem), "ids", losses)
-        # A reader takes the first U+FEFF for a byte-order mark.
-        yield f"{stem}.txt", "\ufeff" * characters.startswith("\ufeff") + characters
-        yield f"{stem}.ann", "".join(f"{line}\n" for line in lines)
-    yield CONFIGURATION, _configuration(sorted(entity_types or {UNTYPED}), sorted(relation_types))
-
-
-def _place(text: str, extent: Span) -> str:
-    """An annotation is one line, so a mention over several is written in parts."""
-    parts = [Span(*part.span()) for part in _WITHIN_LINE.finditer(text, *extent)]
-    if not parts:
-        raise InputError(f"the mention at characters {extent.start} to {extent.end} is only white space")
-    return f"{';'.join(f'{start} {end}' for start, end in parts)}\t{passage_at(text, parts)}"
-
-
-def _fact_mentions(text: AnnotatedText, losses: Counter[str]) -> Iterator[FactMention]:
-    yield from text.fact_mentions
-    for fact in sorted({*(text.facts or ())} - {stated.fact for stated in text.fact_mentions}):
-        losses["relations between entities, drawn between their nearest mentions"] += 1
-        pairs = product(text.chains[fact.head], text.chains[fact.tail])
-        yield FactMention(fact, *min(pairs, key=lambda pair: abs(pair[0].start - pair[1].start)))
-
-
-def _file_stem(name: str, taken: set[str]) -> str:
-    """A plain, visible file name that is new even where letter case is ignored."""
-    escaped = re.sub(
-        r"^\.|[^\w.-]", lambda match: "%" + match[0].encode(errors="replace").hex("%").upper(), name
-    )
-    stem = base = escaped.encode()[:_MAX_NAME_BYTES].decode(errors="ignore") or "_"
-    copies = count(2)
-    while stem.casefold() in taken:
-        stem = f"{base}~{next(copies)}"
-    taken.add(stem.casefold())
-    return stem
-
-
-def _configuration(entity_types: Sequence[str], relation_types: Sequence[str]) -> str:
-    arguments = "Arg1:<ENTITY>, Arg2:<ENTITY>"
-    lines = [
-        "[entities]",
-        *entity_types,
-        "[relations]",
-        f"<OVERLAP>\t{arguments}, <OVL-TYPE>:<ANY>",
-        f"{_COREFERENCE}\t{arguments}, <REL-TYPE>:symmetric-transitive",
-        *(f"{kind}\t{arguments}" for kind in relation_types),
-        "[events]",
-        "[attributes]",
-    ]
-    return "".join(f"{line}\n" for line in lines)

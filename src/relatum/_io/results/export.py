@@ -10,7 +10,7 @@ from relatum._core.corpus import AnnotatedText
 from relatum._core.document import Document
 from relatum._core.errors import OptionError
 from relatum._core.files import replacing_folder
-from relatum._io.corpora.brat import brat_files
+from relatum._io.corpora.brat_writer import brat_files
 from relatum._io.corpora.conll2012 import conll2012_lines
 from relatum._io.corpora.conllu_writer import conllu_lines
 from relatum._io.corpora.conversion import Labelled, as_annotated, as_document
@@ -91,7 +91,8 @@ def write_brat(documents: Iterable[Labelled], folder: Path) -> None:
     target = _Target("brat", "relations", "entity types", "spacing")
     check_brat_folder(folder)
     with replacing_folder(folder) as draft:
-        for name, content in brat_files(target.texts(documents), target.losses):
+        items = ((target.annotated(each), each if isinstance(each, Document) else None) for each in documents)
+        for name, content in brat_files(items, target.losses):
             (draft / name).write_bytes(content.encode())
         check_brat_folder(folder)  # files may have come while the documents were being made
     target.warn()
