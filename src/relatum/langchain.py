@@ -90,7 +90,7 @@ class RelatumGraphTransformer:
         return [
             GraphDocument(
                 list(map(_node, nodes)),
-                [Relationship(_node(source), _node(target), *rest) for source, target, *rest in edges],
+                [Relationship(_node(one), _node(other), kind, more) for one, other, kind, more in edges],
                 document,
             )
             for document, (nodes, edges) in zip(documents, graphs, strict=True)
