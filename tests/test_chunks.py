@@ -181,6 +181,12 @@ def test_an_endless_sentence_is_cut():
     assert [len(text.split()) for text in texts(story("word " * 130), 40)] == [40, 40, 40, 10]
 
 
+def test_markup_between_sentences_is_not_cut(nlp):
+    text = "The pump failed.[1] **The valve** held.<br />The tank burst.\n\n- The pipe froze."
+    expected = ["The pump failed.[1]", "**The valve** held.<br />", "The tank burst.", "- The pipe froze."]
+    assert texts(nlp(text), 1, min_confidence=1) == expected
+
+
 def test_a_turn_that_is_cut_keeps_its_speaker(nlp):
     labelled = nlp("Ana Ruiz: The pump failed. The valve held.\nTom Bell: I see.\nAna Ruiz: Do you?")
     assert texts(labelled, 5)[:2] == ["Ana Ruiz: The pump failed.", "[Ana Ruiz:] The valve held."]

@@ -10,6 +10,7 @@ from relatum._core.document import Span, TextBlock
 _LONGEST_WHOLE_SENTENCE = 100
 """In words. What runs on for longer, and past the size of a chunk, is more likely a list than a sentence."""
 _PARTS_PER_CHUNK = 4
+_TAG_OR_SPACE = re.compile(r"<[^<>]*>|\s")
 _WORD = re.compile(r"\S+")
 
 
@@ -36,5 +37,5 @@ def pieces(text: str, blocks: Sequence[TextBlock], max_words: int) -> Iterator[P
 
 def _cut(text: str, gap: Span) -> int:
     """A citation mark stays with the sentence before it, and a bullet goes with the one after."""
-    line_end, space = (text.rfind(character, *gap) for character in "\n ")
-    return line_end if line_end >= 0 else space if space >= 0 else gap.end
+    spaces = [each.start() for each in _TAG_OR_SPACE.finditer(text, *gap) if each[0].isspace()]
+    return max(spaces, key=lambda offset: (text[offset] == "\n", offset), default=gap.end)
