@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -44,6 +46,16 @@ def test_an_unlimited_beam_finds_the_likeliest_labelling(seed):
     assert labels_of(scores, beam=1000) == max(
         partitions(6), key=lambda labels: probability(mixture_of(scores), labels)
     )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_long_search_settles_each_stretch_on_its_best_continuation(seed, monkeypatch):
+    monkeypatch.setattr("relatum._coref.mixture._STRETCH", 3)
+    scores, expected = np.random.default_rng(seed).normal(size=(8, 8)), []
+    for end in (3, 6, 8):
+        continuations = (labels for labels in partitions(end) if labels[: len(expected)] == expected)
+        expected = max(continuations, key=partial(probability, mixture_of(scores)))
+    assert labels_of(scores, beam=1000) == expected
 
 
 def test_greedy_is_not_exact():

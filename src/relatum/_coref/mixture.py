@@ -6,9 +6,9 @@ An entity's label is the index of its first mention, so `y_i = i` opens one.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from heapq import nlargest
 from math import log
@@ -17,10 +17,12 @@ from types import MappingProxyType
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.speakers import NOBODY, Identities
 from relatum._core.arrays import Bools, Floats, Ints
+from relatum._network.rows import row_slices
 
 UNSTATED = -1
 NOT_A_NAME = -1
@@ -28,6 +30,8 @@ NOT_A_NAME = -1
 _SMALLEST = 1e-300
 _NEGLIGIBLE = 1e-4
 """A link that is less probable is not considered. Most are."""
+_STRETCH = 512
+"""In mentions. After each, a search settles on its best hypothesis."""
 
 
 class _Experts(NamedTuple):
@@ -123,8 +127,8 @@ class Labelling:
     named: Bools
     genders: Ints
     identities: Ints
-    exclusions: set[tuple[int, int]] = field(default_factory=set)
-    """(label, individual) where one of the label's mentions cannot be that individual."""
+    exclusions: NDArray[np.object_]
+    """By label, the set of individuals that one of its mentions cannot be."""
     log_probability: float = 0.0
 
     @classmethod
@@ -135,6 +139,7 @@ class Labelling:
             np.zeros(size, bool),
             np.full(size, UNSTATED),
             np.full(size, NOBODY),
+            np.full(size, frozenset()),
         )
 
     def admits(self, label: int, traits: Traits) -> bool:
@@ -144,7 +149,7 @@ class Labelling:
             (traits.gender == UNSTATED or self.genders.item(label) in (UNSTATED, traits.gender))
             and not (traits.named and self.named[label])
             and (identity == NOBODY or (traits.identity == NOBODY and identity != traits.excluded))
-            and (label, traits.identity) not in self.exclusions
+            and traits.identity not in self.exclusions[label]
         )
 
     def assign(self, mention: int, label: int, probability: float, traits: Traits) -> None:
@@ -156,7 +161,15 @@ class Labelling:
         if traits.identity != NOBODY:
             self.identities[label] = traits.identity
         if traits.excluded != NOBODY:
-            self.exclusions.add((label, traits.excluded))
+            self.exclusions[label] |= {traits.excluded}
+
+    def take_over(self, other: Self, rows: Collection[int]) -> Self:
+        """Become a copy of a labelling that differs from this one only in these rows."""
+        indices = np.fromiter(rows, np.int64, len(rows))
+        for name, values in vars(other).items():
+            if isinstance(values, np.ndarray):
+                getattr(self, name)[indices] = values[indices]
+        return self
 
     def follows(self, antecedents: Mapping[int, int | None]) -> bool:
         return all(self.labels[i] == (i if j is None else self.labels[j]) for i, j in antecedents.items())
@@ -190,24 +203,32 @@ def decode(
 def _search(
     mixture: Mixture, all_traits: list[Traits], decided: Mapping[int, int | None], beam: int
 ) -> Labelling:
-    hypotheses = [Labelling.apart(len(all_traits))]
-    for mention, traits in enumerate(all_traits):
-        extensions = (
-            (hypothesis.log_probability + log_factor, parent, label, probability)
-            for parent, hypothesis in enumerate(hypotheses)
-            for label, probability, log_factor in _choices(mixture, hypothesis, mention, traits, decided)
-        )
-        best = nlargest(beam, extensions, key=lambda extension: extension[0])
-        children = Counter(parent for _, parent, _, _ in best)
-        parents, hypotheses = hypotheses, []
-        for log_probability, parent, label, probability in best:
-            children[parent] -= 1
-            # The last child inherits.
-            child = deepcopy(parents[parent]) if children[parent] else parents[parent]
-            child.log_probability = log_probability
-            child.assign(mention, label, probability, traits)
-            hypotheses.append(child)
-    return hypotheses[0]
+    """Linear in the text: within a stretch, hypotheses differ only in its mentions and their entities."""
+    best, spares = Labelling.apart(len(all_traits)), list[Labelling]()
+    for stretch in row_slices(len(all_traits), _STRETCH):
+        hypotheses, changed = [best], set[int]()
+        for mention, traits in enumerate(all_traits[stretch], stretch.start):
+            extensions = (
+                (hypothesis.log_probability + log_factor, parent, label, probability)
+                for parent, hypothesis in enumerate(hypotheses)
+                for label, probability, log_factor in _choices(mixture, hypothesis, mention, traits, decided)
+            )
+            kept = nlargest(beam, extensions, key=itemgetter(0))
+            children = Counter(parent for _, parent, _, _ in kept)
+            spares += (each for parent, each in enumerate(hypotheses) if parent not in children)
+            parents, hypotheses = hypotheses, []
+            for log_probability, parent, label, probability in kept:
+                children[parent] -= 1
+                child = parents[parent]
+                if children[parent]:  # the last child inherits
+                    child = spares.pop().take_over(child, changed) if spares else deepcopy(child)
+                child.log_probability = log_probability
+                child.assign(mention, label, probability, traits)
+                hypotheses.append(child)
+                changed |= {mention, label}
+        best, *others = hypotheses
+        spares = [each.take_over(best, changed) for each in (*others, *spares)]
+    return best
 
 
 def _traits(first_names: Ints, genders: Ints, identities: Identities) -> list[Traits]:
