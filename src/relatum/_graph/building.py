@@ -2,12 +2,12 @@
 
 import gzip
 import logging
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from relatum._core.document import Document
 from relatum._core.known import KnownEntity
-from relatum._graph.claims import Claim, NodeOf, claims_in, joined
+from relatum._graph.claims import NodeOf, joined, packed_claims
 from relatum._graph.graph import Graph, GraphFact, GraphNode
 from relatum._graph.merging import Occurrence, merged, occurrences_in
 from relatum._graph.names import PERSONAL_TYPES
@@ -32,39 +32,47 @@ def build_graph(
     """The same graph in whatever order the documents come. Only the page needs their texts."""
     table = KnownEntities(known)
     occurrences: list[Occurrence] = []
-    claims: list[Claim] = []
+    claims: dict[str, bytes] = {}
     text_digests: dict[str, str] = {}
     texts: dict[str, bytes] = {}
     for label, document in _labelled(documents):
         facts = list(selection.facts(document))
         ends = {end for fact in facts for end in (fact.subject, fact.object) if end is not None}
         occurrences += (_with_key(each, table) for each in occurrences_in(label, document, ends))
-        claims += claims_in(label, document, facts)
+        claims[label] = packed_claims(document, facts)
         text_digests[label] = digest(document.text)
         if facts and keep_texts:
             # A lone surrogate becomes one "?", so offsets stay right.
             texts[label] = gzip.compress(document.text.encode(errors="replace"), compresslevel=6, mtime=0)
 
-    node_of = _nodes(occurrences, text_digests, merge=merge)
+    nodes, node_of = _nodes(occurrences, text_digests, merge=merge)
     del occurrences  # their profiles are most of the memory
-    return Graph(*_selected(node_of, joined(claims, node_of), selection), texts)
+    sources = ((label, claims.pop(label), node_of.pop(label, {})) for label in text_digests)
+    return Graph(*_selected(nodes.values(), list(joined(sources, nodes)), selection), texts)
 
 
-def _nodes(occurrences: list[Occurrence], text_digests: Mapping[str, str], *, merge: bool) -> NodeOf:
+def _nodes(
+    occurrences: list[Occurrence], text_digests: Mapping[str, str], *, merge: bool
+) -> tuple[dict[str, GraphNode], dict[str, NodeOf]]:
+    """By their ids, and by their entities in each document."""
     occurrences.sort(key=_key)
-    node_of: dict[tuple[str, int], GraphNode] = {}
+    nodes: dict[str, GraphNode] = {}
+    node_of: defaultdict[str, dict[int, GraphNode]] = defaultdict(dict)
     for members in merged(occurrences) if merge else ([each] for each in occurrences):
-        node_of |= dict.fromkeys(map(_key, members), _node(sorted(members, key=_key), text_digests))
-    return node_of
+        node = _node(sorted(members, key=_key), text_digests)
+        nodes[node.id] = node
+        for member in members:
+            node_of[member.document][member.entity] = node
+    return nodes, dict(node_of)
 
 
 def _selected(
-    node_of: NodeOf, facts: Sequence[GraphFact], selection: Selection
+    nodes: Collection[GraphNode], facts: Sequence[GraphFact], selection: Selection
 ) -> tuple[tuple[GraphNode, ...], tuple[GraphFact, ...]]:
     """A name that selects nothing is most likely misspelt, so it is reported."""
     for what, wanted, found in (
         ("fact has the predicate", selection.predicates, (fact.predicate for fact in facts)),
-        ("entity has the type", selection.types, (node.type for node in node_of.values())),
+        ("entity has the type", selection.types, (node.type for node in nodes)),
     ):
         for name in sorted(wanted.difference(found)):
             logger.warning("no %s %r", what, name)
@@ -73,10 +81,10 @@ def _selected(
         return node is None or not selection.types or node.type in selection.types
 
     kept = tuple(fact for fact in facts if admits(fact.subject) and admits(fact.object))
-    nodes = {node.id: node for fact in kept for node in (fact.subject, fact.object) if node}
-    if selection.keeps_lone_nodes:
-        nodes |= {node.id: node for node in node_of.values() if node.aliases and admits(node)}
-    return tuple(nodes[each] for each in sorted(nodes)), kept
+    ends = {node.id for fact in kept for node in (fact.subject, fact.object) if node}
+    lone = selection.keeps_lone_nodes
+    shown = (node for node in nodes if node.id in ends or (lone and node.aliases and admits(node)))
+    return tuple(sorted(shown, key=lambda node: node.id)), kept
 
 
 def _labelled(documents: Iterable[Document]) -> Iterator[tuple[str, Document]]:

@@ -1,11 +1,14 @@
 """From what each document claims to the facts of the graph."""
 
+import marshal
 import sys
+import zlib
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+from itertools import chain
+from typing import NamedTuple, cast
 
 from relatum._core.document import Document, Entity, Fact, Origin, Qualifier, Span, Status
 from relatum._core.wording import named_in
@@ -15,125 +18,135 @@ from relatum._graph.text import digest, one_line
 _REPEATABLE = frozenset({"acquired", "has_stake_in", "sued", "visited", "won"})
 """The built-in predicates that can hold of one pair twice, at other times or for other amounts."""
 
-NodeOf = Mapping[tuple[str, int], GraphNode]
-"""By a document and the id of an entity in it."""
+NodeOf = Mapping[int, GraphNode]
+"""By the id of an entity in one document."""
+
+_Words = tuple[str, int | None]
+"""With the id of the entity that they name, whose node may have a fuller name."""
+_Qualifier = tuple[str, _Words, str | None]
+_Sentence = tuple[int, int, str, bytes]
+"""Its start, its end, its text and the offsets of the mentions in it."""
 
 
-class _Remark(NamedTuple):
-    """A qualifier whose entity is still that of its document."""
+class _Claim(NamedTuple):
+    """A fact in one document, in built-in types alone."""
 
-    qualifier: GraphQualifier
-    entity: int | None
-
-
-class Claim(NamedTuple):
-    """A fact in one document."""
-
-    document: str
     subject: int
     predicate: str
     object: int | None
     status: Status
     origin: Origin
-    source: int | None
-    remarks: tuple[_Remark, ...]
-    evidence: tuple[GraphEvidence, ...]
+    confidence: float
+    source: _Words | None
+    qualifiers: tuple[_Qualifier, ...]
+    sentences: tuple[_Sentence, ...]
 
 
-def claims_in(label: str, document: Document, facts: Iterable[Fact]) -> Iterator[Claim]:
+class _Triple(NamedTuple):
+    subject: str
+    predicate: str
+    object: str
+    """Empty for none."""
+    status: Status
+    origin: Origin
+
+
+def packed_claims(document: Document, facts: Iterable[Fact]) -> bytes:
+    """All that the graph needs of these facts, small enough to wait for every other document."""
     entities = {entity.id: entity for entity in document.entities}
-    sentence = cache(lambda span: one_line(document.text[span.start : span.end]))  # its facts share one copy
-    for fact in facts:
+    text_of = cache(lambda span: one_line(document.text[span.start : span.end]))  # one copy for all its facts
+
+    def claim(fact: Fact) -> _Claim:
         mentions: defaultdict[Span, set[Span]] = defaultdict(set)
         for each in fact.evidence:
-            mentions[each.sentence] |= {span for span in (each.subject, each.object) if span} - {
-                each.sentence
-            }
-        evidence = tuple(
-            GraphEvidence(
-                document=label,
-                start=span.start,
-                end=span.end,
-                sentence=sentence(span),
-                mentions=tuple(sorted(mentions[span])),
-                confidence=float(fact.confidence),
-                source=None if fact.source is None else one_line(entities[fact.source].name),
-            )
-            for span in mentions
-        )
-        yield Claim(
-            document=label,
+            mentions[each.sentence] |= {*filter(None, (each.subject, each.object))} - {each.sentence}
+        return _Claim(
             subject=fact.subject,
-            predicate=sys.intern(one_line(fact.predicate)),
+            predicate=sys.intern(one_line(fact.predicate)),  # `marshal` keeps it so
             object=fact.object,
-            status=fact.status,
-            origin=fact.origin,
-            source=fact.source,
-            remarks=tuple(_remark(each, entities) for each in fact.qualifiers),
-            evidence=evidence,
+            status=cast(Status, sys.intern(fact.status)),
+            origin=cast(Origin, sys.intern(fact.origin)),
+            confidence=float(fact.confidence),
+            source=None if fact.source is None else (one_line(entities[fact.source].name), fact.source),
+            qualifiers=tuple(_qualifier(each, entities) for each in fact.qualifiers),
+            sentences=tuple(
+                (int(span.start), int(span.end), text_of(span), array("I", chain(*sorted(inside))).tobytes())
+                for span, inside in mentions.items()
+            ),
+        )
+
+    return zlib.compress(marshal.dumps([tuple(claim(fact)) for fact in facts]))
+
+
+def joined(
+    documents: Iterable[tuple[str, bytes, NodeOf]], nodes: Mapping[str, GraphNode]
+) -> Iterator[GraphFact]:
+    """One fact per subject, predicate, object and status, unless qualifiers tell occasions apart."""
+    groups: defaultdict[_Triple, list[GraphEvidence]] = defaultdict(list)
+    for label, claims, node_of in documents:
+        for claim in map(_Claim._make, marshal.loads(zlib.decompress(claims))):
+            triple = _triple(claim, node_of)
+            if triple.subject != triple.object:  # the user's table can join two entities of one document
+                groups[triple] += _evidence(label, claim, node_of)
+    triples = sorted(groups, reverse=True)
+    while triples:
+        triple = triples.pop()
+        yield from _facts(triple, groups.pop(triple), nodes)
+
+
+def _qualifier(qualifier: Qualifier, entities: Mapping[int, Entity]) -> _Qualifier:
+    named = None if qualifier.entity is None else named_in(qualifier, entities[qualifier.entity])
+    words = (one_line(named.name), named.id) if named else (one_line(qualifier.text), None)
+    return sys.intern(one_line(qualifier.role)), words, qualifier.value and one_line(qualifier.value)
+
+
+def _triple(claim: _Claim, node_of: NodeOf) -> _Triple:
+    subject, other = node_of[claim.subject].id, "" if claim.object is None else node_of[claim.object].id
+    if other and other < subject and is_undirected(claim.predicate):
+        subject, other = other, subject
+    return _Triple(subject, claim.predicate, other, claim.status, claim.origin)
+
+
+def _evidence(label: str, claim: _Claim, node_of: NodeOf) -> Iterator[GraphEvidence]:
+    def named(text: str, entity: int | None) -> tuple[str, GraphNode | None]:
+        node = None if entity is None else node_of.get(entity)
+        return node.name if node else text, node
+
+    qualifiers = tuple(
+        GraphQualifier(role=role, text=text, value=value, entity=node)
+        for role, words, value in claim.qualifiers
+        for text, node in [named(*words)]
+    )
+    for start, end, sentence, offsets in claim.sentences:
+        yield GraphEvidence(
+            document=label,
+            start=start,
+            end=end,
+            sentence=sentence,
+            confidence=claim.confidence,
+            source=named(*claim.source)[0] if claim.source else None,
+            qualifiers=qualifiers,
+            _offsets=offsets,
         )
 
 
-def joined(claims: Iterable[Claim], node_of: NodeOf) -> list[GraphFact]:
-    """One fact per subject, predicate, object and status, unless qualifiers tell occasions apart."""
-    groups: defaultdict[tuple[str, str, str, str], list[Claim]] = defaultdict(list)
-    for claim in claims:
-        subject, other = _ends(claim, node_of)
-        if subject is not other:  # the user's table can join two entities of one document
-            groups[subject.id, claim.predicate, other.id if other else "", claim.status].append(claim)
-    return [fact for key in sorted(groups) for fact in _facts(groups.pop(key), node_of)]
-
-
-def _remark(qualifier: Qualifier, entities: Mapping[int, Entity]) -> _Remark:
-    named = None if qualifier.entity is None else named_in(qualifier, entities[qualifier.entity])
-    text, value = named.name if named else qualifier.text, qualifier.value and one_line(qualifier.value)
-    worded = GraphQualifier(role=sys.intern(one_line(qualifier.role)), text=one_line(text), value=value)
-    return _Remark(worded, named.id if named else None)
-
-
-def _ends(claim: Claim, node_of: NodeOf) -> tuple[GraphNode, GraphNode | None]:
-    subject = node_of[claim.document, claim.subject]
-    other = None if claim.object is None else node_of[claim.document, claim.object]
-    is_turned = other and other.id < subject.id and is_undirected(claim.predicate)
-    return (other, subject) if other and is_turned else (subject, other)
-
-
-def _facts(claims: Sequence[Claim], node_of: NodeOf) -> Iterator[GraphFact]:
-    subject, other = _ends(claims[0], node_of)
-    predicate, status, origin = claims[0].predicate, claims[0].status, min(each.origin for each in claims)
-    evidence = sorted(
-        (each for claim in claims for each in _evidence(claim, node_of)),
-        key=lambda each: (each.document, each.start, each.end),
-    )
-    is_repeatable = origin != "built-in" or predicate in _REPEATABLE
+def _facts(
+    triple: _Triple, evidence: list[GraphEvidence], nodes: Mapping[str, GraphNode]
+) -> Iterator[GraphFact]:
+    evidence.sort(key=lambda each: (each.document, each.start, each.end))
+    is_repeatable = triple.origin != "built-in" or triple.predicate in _REPEATABLE
     for occasion, statements in sorted(_by_occasion(evidence).items()) if is_repeatable else [((), evidence)]:
         yield GraphFact(
-            id=f"edge-{digest(subject.id, predicate, other and other.id, status, occasion)}",
-            subject=subject,
-            predicate=predicate,
-            object=other,
-            status=status,
-            origin=origin,
+            id=f"edge-{digest(*triple, occasion)}",
+            subject=nodes[triple.subject],
+            predicate=triple.predicate,
+            object=nodes.get(triple.object),
+            status=triple.status,
+            origin=triple.origin,
             confidence=max(each.confidence for each in statements),
             qualifiers=_distinct([qualifier for each in statements for qualifier in each.qualifiers]),
             evidence=tuple(statements),
         )
-
-
-def _evidence(claim: Claim, node_of: NodeOf) -> Iterable[GraphEvidence]:
-    """With the names that the whole graph uses."""
-    if not claim.remarks and claim.source is None:
-        return claim.evidence
-
-    def node(entity: int | None) -> GraphNode | None:
-        return None if entity is None else node_of.get((claim.document, entity))
-
-    qualifiers = tuple(
-        replace(qualifier, text=found.name, entity=found) if (found := node(entity)) else qualifier
-        for qualifier, entity in claim.remarks
-    )
-    source = found.name if (found := node(claim.source)) else claim.evidence[0].source
-    return (replace(each, qualifiers=qualifiers, source=source) for each in claim.evidence)
 
 
 def _by_occasion(evidence: Sequence[GraphEvidence]) -> dict[tuple[tuple[str, str], ...], list[GraphEvidence]]:

@@ -1,6 +1,7 @@
 """One graph over many documents. Its text is on one line, and has no control characters."""
 
 import os
+from array import array
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -57,12 +58,18 @@ class GraphEvidence:
     start: int
     end: int
     sentence: str
-    mentions: tuple[Span, ...]
-    """Of the fact's ends, in the document."""
     confidence: float
     source: str | None = None
     """The name of whoever the document attributes it to. None for the writer."""
     qualifiers: tuple[GraphQualifier, ...] = ()
+    _offsets: bytes = field(default=b"", repr=False)
+    """Of the mentions. As spans they would be a third of a graph's memory."""
+
+    @property
+    def mentions(self) -> tuple[Span, ...]:
+        """Of the fact's ends, in the document."""
+        offsets = array("I", self._offsets)
+        return tuple(map(Span, offsets[::2], offsets[1::2]))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
