@@ -115,6 +115,21 @@ def test_a_report_goes_on_quoting_the_same_speaker(nlp):
     assert entity_at(nlp("\n\n".join(paragraphs)), "I").name == "Petra Vogel"
 
 
+def test_a_narrator_is_one_person_with_the_name_that_others_use(nlp):
+    paragraphs = [
+        "I found Ines Holt at the gate.",
+        '"You are late, Bram," she said.',
+        '"I missed the bus," I said.',
+        '"I waited an hour, Bram."',
+        '"I am sorry," I said.',
+        '"Good Lord, it is cold," said Ines.',
+        '"Take my coat," I said. Then I went in.',
+    ]
+    document = nlp("\n\n".join(paragraphs))
+    assert [speaker for _, speaker in said(document)] == ["Ines Holt", "Bram"] * 3
+    assert entity_at(document, "I", 0) is entity_at(document, "I", 7) is entity_at(document, "Bram")
+
+
 def test_it_can_be_someone_else(nlp):
     document = nlp('Oskar Lind praised Bram Holt. "He is a fine cook," Lind said.')
     assert entity_at(document, "He") is entity_at(document, "Bram Holt")

@@ -1,7 +1,7 @@
 """Which words of a mention name its entity."""
 
 import re
-from itertools import takewhile
+from itertools import compress, takewhile
 from typing import NamedTuple
 
 from relatum._analysis.syntax import Parse
@@ -20,6 +20,7 @@ _SINGULAR = ("NN", "NNP")
 _CLAUSES = frozenset({"acl", "acl:relcl", "appos", "advcl", "advcl:relcl", "parataxis"})
 _ARTICLES = frozenset({"the", "a", "an"})
 _MAX_DESCRIPTION_WORDS = 8
+_MANY_NAMES = 50
 _OPENER = re.compile(
     r"ah|alas|hitherto|however|meanwhile|moreover|nevertheless|oh|perhaps|thereafter|thereupon|whereupon"
     r"|yesterday|\w{3,}(ently|antly|ously|fully|ally|edly|ingly|ately|ively|enly)"
@@ -45,6 +46,9 @@ class WordingReader:
         self._governors: list[int] = parse.governors.tolist()
         self._dependencies: list[str] = parse.dependencies.tolist()
         self._proper: list[bool] = parse.proper.tolist()
+        names = list(compress(forms, self._proper))
+        self._capitalises_names = len(names) >= _MANY_NAMES and sum(map(str.islower, names)) < len(names) / 10
+        self._says_monsieur = "M." in forms and "monsieur" in forms
         self._name_tags: list[int] = name_tags.tolist()
         self._pronouns: list[int] = pronouns.tolist()
 
@@ -68,12 +72,8 @@ class WordingReader:
 
     def _is_name(self, head: int, span: Span) -> bool:
         """Whatever its tag, "the library" in a text with capitals is not called Library."""
-        is_common = (
-            self._has_capitals
-            and self._forms[span.start].lower() in _ARTICLES
-            and head == span.end - 1
-            and self._forms[head].islower()
-        )
+        has_article = self._has_capitals and self._forms[span.start].lower() in _ARTICLES
+        is_common = (has_article or self._capitalises_names) and head == span.end - 1 and self._forms[head].islower()
         return self._proper[head] and not is_common
 
     def _closing_name(self, span: Span, head: int) -> Span | None:
@@ -167,7 +167,8 @@ class WordingReader:
         return self._title(word) in (ALL_TITLES if is_spare else TITLES)
 
     def _title(self, word: int) -> str:
-        return self._forms[word].lower().rstrip(".")
+        form = self._forms[word]
+        return "monsieur" if form == "M." and self._says_monsieur else form.lower().rstrip(".")
 
     def _description(self, span: Span, head: int) -> Span:
         """Up to the head, and on through its modifiers if they are short and hold no clause or aside."""

@@ -24,6 +24,7 @@ from relatum._coref.linear import Weights, linear_scores
 from relatum._coref.mixture import NOT_A_NAME, Labelling, Mixture, decode
 from relatum._coref.name_constraints import NameConstraints
 from relatum._coref.name_features import NO_NODE, NameGraph
+from relatum._coref.narrator import narrator_identities, narrators_names
 from relatum._coref.partition import sparse_partition
 from relatum._coref.quoted_pronouns import settled_by_speakers
 from relatum._coref.speaker_features import Dialogue
@@ -80,7 +81,9 @@ class HybridModel:
         keys: Mapping[int, str] = _NO_KEYS,
     ) -> Resolution:
         """Link the mentions, and then let groups and the speakers of quotations move what they settle."""
-        mentions, identities = analysis.mentions, identities or analysis.speakers
+        mentions, (outer, inner) = analysis.mentions, find_speeches(analysis)
+        narrator = None if identities or analysis.words.speakers else narrator_identities(analysis, outer)
+        identities = identities or narrator or analysis.speakers
         labelling, choices, mixture = self.link(analysis, pronouns, beam, trees, identities, keys)
         certain = identities.known != NOBODY
         corrected: list[Correction] = []
@@ -93,10 +96,12 @@ class HybridModel:
         correct(plurals_for_pairs(analysis, labelling.labels))
         attributions: list[Attribution] = []
         # The tag of a quotation within another may be an "I" that the outer one settles.
-        for speeches in filter(None, find_speeches(analysis)):
+        for speeches in filter(None, (outer, inner)):
             dialogue = Dialogue(analysis, speeches, labelling.labels, labelling.probabilities)
             attributed = attribute(dialogue, shipped_weights())
             correct(settled_by_speakers(analysis, attributed, labelling.labels, mixture))
+            if narrator and speeches is outer:
+                correct(narrators_names(dialogue, attributed, narrator.known.argmax().item()))
             attributions += attributed
         groups = find_groups(analysis, labelling.labels, mixture)
 

@@ -37,6 +37,7 @@ _ADDRESSES = {
     **dict.fromkeys(("mr", "sir", "monsieur"), Gender.MASCULINE),
     **dict.fromkeys(("mrs", "ms", "miss", "lady", "madam", "madame", "ma'am"), Gender.FEMININE),
 }
+_OATHS = frozenset("christ dieu god heaven heavens jesus jove lord".split())
 _OTHER_GENDER = {Gender.MASCULINE: Gender.FEMININE, Gender.FEMININE: Gender.MASCULINE}
 _SUBJECTS = ("nsubj", "nsubj:pass")
 _CONTINUING = re.compile(r"add|continu|resum|went|pursu|conclud|repeat")
@@ -113,7 +114,7 @@ class Dialogue:
             found.get(label, {})[name] = 1
         for offset in (-1, 1):
             for gender in (
-                self._addressed_genders(index + offset) if self._converse(index, index + offset) else ()
+                self._addressed_genders(index + offset) if self.converse(index, index + offset) else ()
             ):
                 for label, features in islice(found.items(), 1, None):
                     features["other gender than addressed"] = self._gender_share(label, _OTHER_GENDER[gender])
@@ -178,7 +179,7 @@ class Dialogue:
                     )
         yield from self._narration_cues(index)
         for offset in (-1, 1, -2, 2):
-            if self._converse(index, index + offset):
+            if self.converse(index, index + offset):
                 yield from ((each, f"addressed at {offset:+}", 1) for each in self.addressed(index + offset))
 
     def _narration_cues(self, index: int) -> Iterator[_Cue]:
@@ -233,9 +234,9 @@ class Dialogue:
     def _conversation(self, index: int) -> list[int]:
         """The other speeches of this one's conversation, if they are not too far off."""
         around = range(index - _TURNS, index + _TURNS + 1)
-        return [other for other in around if other != index and self._converse(index, other)]
+        return [other for other in around if other != index and self.converse(index, other)]
 
-    def _converse(self, index: int, other: int) -> bool:
+    def converse(self, index: int, other: int) -> bool:
         return 0 <= other < len(self.speeches) and self._openings[index] == self._openings[other]
 
     def _addressed_genders(self, index: int) -> Iterator[Gender]:
@@ -323,7 +324,7 @@ class Dialogue:
     def _is_vocative(self, mention: int) -> bool:
         """A name that punctuation sets off. The parser misses many."""
         mentions, tags = self.analysis.mentions, self.analysis.parse.tags
-        if not mentions.is_name[mention] or not self._is_person[mention]:
+        if not mentions.is_name[mention] or not self._is_person[mention] or self._head_word(mention) in _OATHS:
             return False
         start, end = mentions.phrases.span(mention)
         set_off = tags[start - 1] in (",", "``", "UH") and set(tags[end : end + 1]) <= {",", ".", "''", ":"}
