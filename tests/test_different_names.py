@@ -139,3 +139,51 @@ def test_a_mention_keeps_the_span_of_its_name(nlp):
     text = "They hired Dr. Lena Fischer of Leeds."
     (mention,) = entity_at(nlp(text), "Lena Fischer").mentions
     assert text[slice(*mention.name)] == "Lena Fischer"
+
+
+@pytest.mark.parametrize(
+    ("text", "one", "other"),
+    [
+        ("Dorn is a small town. Ferries cross Dorn Bay twice a day.", "Dorn", "Dorn Bay"),
+        ("East Germany fell in 1990. Germany has changed since.", "East Germany", "Germany"),
+        (
+            "The UN Security Council met on Monday. The UN has 193 members.",
+            "The UN Security Council",
+            "The UN",
+        ),
+        ("Mrs. Crewe poured the tea. Admiral Crewe was late.", "Mrs. Crewe", "Admiral Crewe"),
+        ("Daisy Hale waved. Miss Hale was gay, but Mrs. Hale was tired.", "Miss Hale", "Mrs. Hale"),
+    ],
+)
+def test_a_name_is_not_what_is_named_after_it(nlp, text, one, other):
+    document = nlp(text)
+    assert entity_at(document, one) is not None
+    assert not are_joined(document, one, other)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (
+            "German Foreign Minister Frank-Walter Ostheim told the press that talks would go on.",
+            "Frank-Walter Ostheim",
+        ),
+        ("US Secretary of State John Merrow held separate talks.", "John Merrow"),
+        ("Scriptwriter Janos Kerekes wants to know why.", "Janos Kerekes"),
+        ("Union chairman President Abdel Karim el-Masri of Egypt spoke first.", "Abdel Karim el-Masri"),
+        ("Doris Vane died on Monday. Vane was born Doris Mary Kappel in Ohio.", "Doris Vane"),
+    ],
+)
+def test_a_person_is_called_by_the_whole_name(nlp, text, name):
+    assert name in [alias for entity in nlp(text).entities for alias in entity.aliases]
+
+
+def test_a_doubled_letter_makes_no_second_person(nlp):
+    document = nlp("Philipp Vorndal sells bonds. Prices fell in May. Phillipp Vorndal expects a rise.")
+    assert are_joined(document, "Philipp Vorndal", "Phillipp Vorndal")
+
+
+def test_a_speaker_is_not_someone_whom_they_speak_of(nlp):
+    turns = ["Secretary Cardew invoked the Act, and I think that he was right.", "Why do you say so?"]
+    document = nlp("\n".join(turns), speakers=["Counsel", "Judge"])
+    assert entity_at(document, "I").name == "Counsel"

@@ -9,6 +9,8 @@ from relatum._analysis.names import proper_names
 from relatum._core.arrays import Bools, Ints
 from relatum._core.known import KnownEntity
 from relatum._names.known import KnownEntities
+from relatum._names.matching import Match, match
+from relatum._names.parsing import parse_name
 from relatum._text.agreement import Pronoun
 from relatum._text.words import Utterance
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 NOBODY = -1
 
 _OTHERS = (Pronoun.YOU, Pronoun.HE, Pronoun.SHE, Pronoun.IT, Pronoun.THEY)
+_ARGUMENTS = ("nsubj", "nsubj:pass", "obj", "iobj", "obl", "nmod", "nmod:poss")
 
 
 class Identities(NamedTuple):
@@ -49,8 +52,13 @@ def identify_speakers(analysis: "Analysis", labels: Sequence[str]) -> Identities
 
     known = np.where(pronouns == Pronoun.I, speakers[turn_of], NOBODY)
     by_name = KnownEntities(KnownEntity(label, label) for label in labels)
+    is_other = np.isin(pronouns, _OTHERS)
     for mention, name in proper_names(analysis).items():
         known[mention] = numbers.get(by_name.key_of(name) or "", NOBODY)
+        # Speakers give their own names as predicates, and do not speak of themselves by them.
+        if analysis.parse.dependencies[heads[mention]] in _ARGUMENTS and not quoted[heads[mention]]:
+            label = parse_name(turns[turn_of[mention]].speaker or "", personal=True)
+            is_other[mention] = known[mention] == NOBODY and match(name, label) < Match.VARIANT
 
     sentences = analysis.parse.sentence_of[heads]
     vocatives = mentions.is_name & (analysis.parse.dependencies[heads] == "vocative")
@@ -60,7 +68,7 @@ def identify_speakers(analysis: "Analysis", labels: Sequence[str]) -> Identities
         speaker, addressee = speakers[turn_of[mention]], called.get(sentences[mention], NOBODY)
         if not is_plural_you(analysis, heads[mention]):
             known[mention] = addressees[turn_of[mention]] if addressee in (NOBODY, speaker) else addressee
-    return Identities(known, np.where(np.isin(pronouns, _OTHERS), speakers[turn_of], NOBODY))
+    return Identities(known, np.where(is_other, speakers[turn_of], NOBODY))
 
 
 def turn_addressees(speakers: list[int], count: int) -> list[int]:

@@ -8,7 +8,7 @@ from relatum._analysis.syntax import Parse
 from relatum._core.arrays import Ints
 from relatum._core.document import Form, Span
 from relatum._names.parsing import ALL_TITLES
-from relatum._names.vocabulary import GENERIC_NOUNS, OFFICES
+from relatum._names.vocabulary import FUNCTION_WORDS, GENERIC_NOUNS, OFFICES
 from relatum._network.labels import NameTag
 from relatum._text.agreement import TITLES
 
@@ -73,7 +73,9 @@ class WordingReader:
     def _is_name(self, head: int, span: Span) -> bool:
         """Whatever its tag, "the library" in a text with capitals is not called Library."""
         has_article = self._has_capitals and self._forms[span.start].lower() in _ARTICLES
-        is_common = (has_article or self._capitalises_names) and head == span.end - 1 and self._forms[head].islower()
+        is_common = (
+            (has_article or self._capitalises_names) and head == span.end - 1 and self._forms[head].islower()
+        )
         return self._proper[head] and not is_common
 
     def _closing_name(self, span: Span, head: int) -> Span | None:
@@ -112,6 +114,8 @@ class WordingReader:
             end += length
         if start < head and self._forms[start] == "the":
             start += 1
+        while end > head + 1 and self._forms[end - 1] in FUNCTION_WORDS:
+            end -= 1
         return self._trimmed(Span(start, end), head)
 
     def _continuation(self, word: int, head: int, span: Span) -> int:
@@ -122,8 +126,6 @@ class WordingReader:
         tags = self._tags[word : span.end]
         if tags[0] == "HYPH" and len(tags) > 1 and self._name_tags[word + 1] == NameTag.CONTINUES:
             return 2
-        if self._tags[word - 1] == "HYPH" and len(tags) == 1:  # Ban Ki-|moon
-            return 1
         if tags[:4] == ["``", "NNP", "''", "NNP"]:
             return 4
         if self._forms[word] in ("of", "for") and self._forms[word - 1].lower() in GENERIC_NOUNS:
@@ -134,9 +136,12 @@ class WordingReader:
     def _personal_name(self, name: Span, span: Span) -> Wording:
         start, end = name
         if self._title(end - 1) in ALL_TITLES:  # the parser made "Judge" the head of "Judge Mara Quell"
+            title = end - 1
             while end < span.end and self._proper[end]:
                 end += 1
-            start = name.end - 1 if end > name.end else start
+            start = title if end > title + 1 else start
+        if end + 1 < span.end and self._tags[end] == "HYPH" and self._ends_name(end + 1, span):
+            end += 2  # Bashar al|-Assad, Ban Ki|-moon
         titled = start > span.start and self._title(start - 1) in ALL_TITLES  # as in "Mrs. King"
         if end - start == 1 and self._title(start) in ALL_TITLES and not titled:
             return Wording("nominal", self._description(span, start))
@@ -145,6 +150,11 @@ class WordingReader:
         if end - start > 1 and _OPENER.fullmatch(self._forms[start].lower()):
             start += 1
         return Wording("name", *self._without_titles(Span(start, end), span))
+
+    def _ends_name(self, word: int, span: Span) -> bool:
+        return self._proper[word] or (
+            word + 1 == self._trimmed(span, word).end and self._tags[word][0] not in "JV"
+        )
 
     def _continues_name(self, word: int) -> bool:
         return self._name_tags[word] == NameTag.CONTINUES and self._name_tags[word - 1] != NameTag.OUTSIDE

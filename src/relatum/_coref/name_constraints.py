@@ -17,7 +17,7 @@ from relatum._core.arrays import Floats, Ints
 from relatum._coref.aliases import Alias
 from relatum._coref.name_features import COMMON_WORD, NameGraph
 from relatum._coref.partition import APART
-from relatum._names.matching import Match, are_marked_apart, content_words, is_acronym_of, match
+from relatum._names.matching import Match, are_marked_apart, content_words, is_acronym_of, match, undoubled
 from relatum._names.vocabulary import BODIES, STATES
 
 _KNOWN = 1e6
@@ -27,7 +27,7 @@ _STATED = 30.0
 _UNAMBIGUOUS = 3.0
 """The score of a name and the only longer one that it can be short for."""
 _SAME_FULL_NAME = 10.0
-"""With or without a title. It outweighs the doubts about the short forms of each."""
+"""With or without a title or a doubled letter. It outweighs the doubts about the short forms of each."""
 _SAME_THING = 1.0
 
 _Pair = tuple[int, int]
@@ -48,7 +48,7 @@ class NameConstraints:
         """The graph's, and the pairs that only a constraint makes attractive."""
         blocks: defaultdict[object, list[int]] = defaultdict(list)
         for node, name in enumerate(self._names):
-            blocks[name.words].append(node)
+            blocks[undoubled(name)].append(node)
         pairs = [pair for nodes in blocks.values() for pair in combinations(nodes, 2)]
         first_with_key: dict[str, int] = {}
         pairs += [(first_with_key.setdefault(key, node), node) for node, key in enumerate(self._keys) if key]
@@ -79,9 +79,9 @@ class NameConstraints:
                 return max(score, _UNAMBIGUOUS)
             # "Mrs. Charles Voss" is his wife.
             if (
-                found == Match.SAME
-                and one.personal
+                one.personal
                 and len(one.words) > 1
+                and undoubled(one) == undoubled(other)
                 and "mrs" not in one.titles + other.titles
             ):
                 return max(score, _SAME_FULL_NAME)
@@ -100,7 +100,10 @@ class NameConstraints:
         ):
             return 0.0 if one.personal and other.personal else min(score, 0.0)
         full_names = one.personal and other.personal and len(one.words) > 1 and len(other.words) > 1
-        if found == Match.CONFLICT or (full_names and self._aliased.isdisjoint((earlier, later))):
+        is_aliased = not self._aliased.isdisjoint((earlier, later))
+        if full_names and is_aliased and one.words[0] == other.words[0] and not are_marked_apart(one, other):
+            return 0.0  # "Ada Voss ... Voss, born Ada Pryce"
+        if found == Match.CONFLICT or (full_names and not is_aliased):
             return APART
         return min(score, 0.0)
 

@@ -37,14 +37,19 @@ def narrator_identities(analysis: Analysis, speeches: Sequence[Speech]) -> Ident
     is_other = np.isin(mentions.pronouns, (Pronoun.HE, Pronoun.SHE)) & is_narration[heads]
     is_other |= (mentions.forms != "pronoun") & ~(is_stated & is_narration[heads])
     return Identities(
-        np.where(is_first_person & is_narration[heads], _NARRATOR, NOBODY), np.where(is_other, _NARRATOR, NOBODY)
+        np.where(is_first_person & is_narration[heads], _NARRATOR, NOBODY),
+        np.where(is_other, _NARRATOR, NOBODY),
     )
 
 
-def narrators_names(dialogue: Dialogue, attributions: Sequence[Attribution], narrator: int) -> Iterator[Correction]:
+def narrators_names(
+    dialogue: Dialogue, attributions: Sequence[Attribution], narrator: int
+) -> Iterator[Correction]:
     """The mentions of a name that only others use, and mostly to address the one whose mention this is."""
     labels, mentions = dialogue.labels, dialogue.analysis.mentions
-    narrated = {labels[each] for each in dialogue.narrated(0, len(dialogue.analysis.words)) if mentions.is_name[each]}
+    narrated = {
+        labels[each] for each in dialogue.narrated(0, len(dialogue.analysis.words)) if mentions.is_name[each]
+    }
     speakers = [None if each.speaker is None else labels[each.speaker] for each in attributions]
     calls: defaultdict[int, Counter[bool]] = defaultdict(Counter)
     for index, vocatives in enumerate(dialogue.vocatives):

@@ -324,7 +324,11 @@ class Dialogue:
     def _is_vocative(self, mention: int) -> bool:
         """A name that punctuation sets off. The parser misses many."""
         mentions, tags = self.analysis.mentions, self.analysis.parse.tags
-        if not mentions.is_name[mention] or not self._is_person[mention] or self._head_word(mention) in _OATHS:
+        if (
+            not mentions.is_name[mention]
+            or not self._is_person[mention]
+            or self._head_word(mention) in _OATHS
+        ):
             return False
         start, end = mentions.phrases.span(mention)
         set_off = tags[start - 1] in (",", "``", "UH") and set(tags[end : end + 1]) <= {",", ".", "''", ":"}

@@ -1,5 +1,6 @@
 """Which names say enough to find their bearer in another document."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from relatum._names.parsing import Name, parse_name
@@ -23,6 +24,7 @@ def bare_name(text: str, entity_type: str) -> Name:
     return parse_name(text, personal=entity_type in PERSONAL_TYPES)._replace(titles=(), gender=None)
 
 
+@lru_cache(maxsize=1 << 16)  # so that the profiles of many documents share their keys
 def name_key(name: Name, entity_type: str) -> NameKey | None:
     """None for a name that says too little."""
     if not name.words or entity_type == "time":

@@ -5,21 +5,24 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from relatum._core.document import Document, Entity, Mention, Relation
+from relatum._core.document import Document, Entity, Mention
 from relatum._graph.names import PERSONAL_TYPES, NameKey, bare_name, name_key
 from relatum._names.places import are_disjoint, is_listed
 from relatum._text.agreement import PRONOUNS, TITLES, Gender, Pronoun
 
+T = TypeVar("T")
+
 AGREEING = 2
 """The `Profile.agreement` from which two contexts count as the same."""
 
+_EMPTY: frozenset[Any] = frozenset()
 _NEAR = 200
 """In characters."""
 _NEIGHBOURS = 3
 """The most names that count on each side of a mention."""
-_SURE_RELATION = 0.7
+_SURE_FACT = 0.7
 _PRONOUN_GENDERS = {Pronoun.HE: Gender.MASCULINE, Pronoun.SHE: Gender.FEMININE}
 _FIELDS = {
     occupation: field
@@ -87,32 +90,31 @@ class ProfileReader:
             for mention in entity.mentions
             if mention.form == "name" and self._keys.get(entity.id)
         )
-        self._relations: defaultdict[int, list[Relation]] = defaultdict(list)
-        for relation in document.relations:
-            if relation.confidence >= _SURE_RELATION and self._entities[relation.tail].aliases:
-                self._relations[relation.head].append(relation)
+        self._objects: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
+        for fact in document.facts:
+            other = None if fact.object is None else self._entities[fact.object]
+            if other and other.aliases and fact.status == "asserted" and fact.confidence >= _SURE_FACT:
+                self._objects[fact.subject, fact.predicate].append(other.name)
 
     def profile(self, entity: Entity) -> Profile:
         near = {other for mention in entity.mentions for other in self._near(mention)} - {entity.id}
-        neighbours = frozenset(filter(None, map(self._keys.get, near)))
+        neighbours = _set_of(map(self._keys.get, near))
         if entity.type in PERSONAL_TYPES:
             fields = (_FIELDS.get(word) for mention in entity.mentions for word in _describing(mention))
-            births = (each for each in self._relations[entity.id] if each.detail == "birthplace")
-            return Profile(neighbours, frozenset(filter(None, fields)), frozenset(self._tails(births)))
+            return Profile(
+                neighbours, _set_of(fields), _set_of(self._objects.get((entity.id, "born_in"), ()))
+            )
         # A region that another follows is in a list: "Georgia, Texas and Ohio".
         if entity.type != "place" or is_listed(entity.name):
             return Profile(neighbours)
-        wholes = self._tails(each for each in self._relations[entity.id] if each.subtype == "geographical")
-        return Profile(neighbours, areas=frozenset(filter(is_listed, (*self._after_commas(entity), *wholes))))
+        wholes = self._objects.get((entity.id, "located_in"), ())
+        return Profile(neighbours, areas=_set_of(filter(is_listed, (*self._after_commas(entity), *wholes))))
 
     def _near(self, mention: Mention) -> Iterator[int]:
         at = mention.head.start
         index = bisect_left(self._names, (at,))
         around = self._names[max(index - _NEIGHBOURS, 0) : index + 1 + _NEIGHBOURS]
         return (entity for start, entity in around if abs(start - at) <= _NEAR)
-
-    def _tails(self, relations: Iterable[Relation]) -> Iterator[str]:
-        return (self._entities[relation.tail].name for relation in relations)
 
     def _after_commas(self, entity: Entity) -> Iterator[str]:
         for end in (mention.name.end for mention in entity.mentions if mention.name):
@@ -127,6 +129,11 @@ def stated_gender(entity: Entity) -> Gender | None:
         return None
     stated = {gender for mention in entity.mentions for gender in _genders(mention)} - {None}
     return stated.pop() if len(stated) == 1 else None
+
+
+def _set_of(items: Iterable[T | None]) -> frozenset[T]:
+    """A collection holds a profile for each entity of each document, so the empty sets are one."""
+    return frozenset(filter(None, items)) or _EMPTY
 
 
 def _genders(mention: Mention) -> list[Gender | None]:

@@ -52,6 +52,11 @@ def content_words(name: Name) -> list[str]:
     return [word for word in words if word == "a" or word not in FUNCTION_WORDS]
 
 
+def undoubled(name: Name) -> tuple[str, ...]:
+    """Its words without the commonest slip in spelling a name: Philip, Phillip."""
+    return tuple(_DOUBLED.sub(r"\1", word) for word in name.words)
+
+
 def is_acronym_of(short: Name, long: Name) -> bool:
     """Whether its letters start the other's words, in order. It may skip function words and one more."""
     words = [*long.words, long.suffix] if long.suffix else long.words
@@ -93,7 +98,7 @@ def _all_paired(words: Sequence[str], others: list[str], personal: bool) -> bool
 def _are_variants(one: str, other: str, personal: bool) -> bool:
     short, long = sorted((one, other), key=len)
     if personal:
-        respelt = _DOUBLED.sub(r"\1", short) == _DOUBLED.sub(r"\1", long)  # Philip, Phillip
+        respelt = _DOUBLED.sub(r"\1", short) == _DOUBLED.sub(r"\1", long)
         return respelt or _is_short_for(short, long) or long in _nicknames().get(short, ())
     return _is_short_for(short, long) or (short.isalpha() and long == short + "s")
 

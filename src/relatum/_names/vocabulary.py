@@ -6,11 +6,11 @@ OFFICES = frozenset(
     """admiral agent ambassador archbishop attorney auntie baron baroness bishop brother cardinal ceo chair
     chairman chairwoman chancellor chef chief cllr coach commander commissioner comrade congressman
     congresswoman constable corporal councillor councilman councilwoman councilor count countess cousin
-    deputy detective director duchess duke emperor empress executive father fr general governor grandma
-    grandpa granny imam inspector judge justice king leader lieutenant major manager marshal mayor messrs
-    minister mistress mother mp nurse officer pastor pope premier president prince princess principal private
-    queen rabbi representative secretary senator sergeant sheikh sheriff sister speaker spokesman spokeswoman
-    squire superintendent widow""".split()
+    deputy detective director duchess duke emperor empress envoy executive father fr general governor grandma
+    grandpa granny imam inspector judge justice king leader lieutenant major manager marshal mayor member
+    messrs minister mistress mother mp nurse officer pastor pope premier president prince princess principal
+    private queen rabbi representative secretary senator sergeant sheikh sheriff sister speaker spokesman
+    spokeswoman squire superintendent widow""".split()
 )
 """Titles of rank, office and kinship. Unlike the forms of address, some are also surnames."""
 

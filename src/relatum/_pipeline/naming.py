@@ -9,8 +9,9 @@ from relatum._analysis.analysis import Analysis
 from relatum._analysis.names import mention_kinds
 from relatum._analysis.speakers import NOBODY
 from relatum._core.document import Span
+from relatum._names.matching import Match, match
 from relatum._names.parsing import parse_name
-from relatum._names.places import country_of_adjective
+from relatum._names.places import country_named, country_of_adjective
 
 _ABBREVIATION = re.compile(r"[^.]+\.")
 _PLACEHOLDER = re.compile(r"\d|\b(speaker|unknown|unidentified|anonymous)\b", re.IGNORECASE)
@@ -104,17 +105,23 @@ def entity_name(analysis: Analysis, entity: Sequence[int], *, speakers: bool = T
 
 
 def _best_name(analysis: Analysis, names: Sequence[int]) -> EntityName:
-    """A person's most used full name, or anything else's longest."""
+    """A person's most used full name, or the longest form of anything else's most used name."""
     mentions = analysis.mentions
     personal = analysis.labels.entity_kinds[mentions.types[names].sum(axis=0).argmax()] == "person"
     spellings = {index: _spellings(analysis, index, personal=personal) for index in names}
     uses = Counter(texts[0] for texts in spellings.values())
 
-    def merit(index: int) -> tuple[int, bool, int, int]:
+    usual = parse_name(max(uses, key=uses.__getitem__), personal=False)
+
+    def merit(index: int) -> tuple[bool, int, bool, int, int]:
         text = spellings[index][0]
+        # A former name may be the longest.
+        is_usual = (
+            personal or bool(usual.acronym) or match(parse_name(text, personal=False), usual) >= Match.VARIANT
+        )
         words = len(parse_name(text, personal=True).words[:2] if personal else text.split())
         # A headline's capitals lose to the name as it is usually written.
-        return words, text not in (text.upper(), text.lower()), uses[text], len(text)
+        return is_usual, words, text not in (text.upper(), text.lower()), uses[text], len(text)
 
     best = max(names, key=merit)
     aliases = tuple(dict.fromkeys(text for index in (best, *names) for text in spellings[index]))
@@ -133,7 +140,7 @@ def _spellings(analysis: Analysis, mention: int, *, personal: bool) -> tuple[str
         return text.replace(nickname[0], "", 1), nickname[1]
     if country := country_of_modifier(analysis, mention):
         return country, text
-    return (text,)
+    return (text.removeprefix("The ") if country_named(text) else text,)
 
 
 def country_of_modifier(analysis: Analysis, mention: int) -> str | None:
