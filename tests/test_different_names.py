@@ -145,7 +145,7 @@ def test_a_mention_keeps_the_span_of_its_name(nlp):
     ("text", "one", "other"),
     [
         ("Dorn is a small town. Ferries cross Dorn Bay twice a day.", "Dorn", "Dorn Bay"),
-        ("East Germany fell in 1990. Germany has changed since.", "East Germany", "Germany"),
+        ("Germany has changed since East Germany fell.", "East Germany", "Germany"),
         (
             "The UN Security Council met on Monday. The UN has 193 members.",
             "The UN Security Council",
@@ -169,7 +169,7 @@ def test_a_name_is_not_what_is_named_after_it(nlp, text, one, other):
             "Frank-Walter Ostheim",
         ),
         ("US Secretary of State John Merrow held separate talks.", "John Merrow"),
-        ("Scriptwriter Janos Kerekes wants to know why.", "Janos Kerekes"),
+        ("Russian Culture Minister Vladimir Orlensky announced the prize.", "Vladimir Orlensky"),
         ("Union chairman President Abdel Karim el-Masri of Egypt spoke first.", "Abdel Karim el-Masri"),
         ("Doris Vane died on Monday. Vane was born Doris Mary Kappel in Ohio.", "Doris Vane"),
     ],
@@ -179,7 +179,7 @@ def test_a_person_is_called_by_the_whole_name(nlp, text, name):
 
 
 def test_a_doubled_letter_makes_no_second_person(nlp):
-    document = nlp("Philipp Vorndal sells bonds. Prices fell in May. Phillipp Vorndal expects a rise.")
+    document = nlp("The analyst Philipp Vorndal was born in Graz. Bonds fell, said Mr Phillipp Vorndal.")
     assert are_joined(document, "Philipp Vorndal", "Phillipp Vorndal")
 
 

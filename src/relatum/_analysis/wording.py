@@ -8,7 +8,7 @@ from relatum._analysis.syntax import Parse
 from relatum._core.arrays import Ints
 from relatum._core.document import Form, Span
 from relatum._names.parsing import ALL_TITLES
-from relatum._names.vocabulary import FUNCTION_WORDS, GENERIC_NOUNS, OFFICES
+from relatum._names.vocabulary import FUNCTION_WORDS, GENERIC_NOUNS, OFFICES, RANKS
 from relatum._network.labels import NameTag
 from relatum._text.agreement import TITLES
 
@@ -16,6 +16,7 @@ _PRONOUN_TAGS = frozenset({"PRP", "PRP$", "WP", "WP$", "WDT"})
 _TRAILING_TAGS = frozenset({"POS", ",", ".", ":", "-LRB-", "``", "''", "HYPH"})
 _LEADING_TAGS = frozenset({",", ".", ":", "-LRB-", "``", "''", "HYPH", "NFP"})
 _PARENTHETICAL_TAGS = frozenset({",", ":", "-LRB-"})
+_KEPT_TITLES = TITLES.keys() | RANKS
 _SINGULAR = ("NN", "NNP")
 _CLAUSES = frozenset({"acl", "acl:relcl", "appos", "advcl", "advcl:relcl", "parataxis"})
 _ARTICLES = frozenset({"the", "a", "an"})
@@ -33,7 +34,7 @@ class Wording(NamedTuple):
     core: Span
     """The proper name without its titles, or the description without its clauses and asides."""
     titles: tuple[str, ...] = ()
-    """The forms of address that stand directly before `core`."""
+    """The forms of address and ranks that stand directly before `core`."""
     coordinated: bool = False
 
 
@@ -167,7 +168,7 @@ class WordingReader:
         while start < name.end - 1 and self._is_title(start, name) and self._forms[start + 1] != "of":
             start += 1
         first = start
-        while first > span.start and self._title(first - 1) in TITLES:
+        while first > span.start and self._title(first - 1) in _KEPT_TITLES:
             first -= 1
         return Span(start, name.end), tuple(map(self._title, range(first, start)))
 

@@ -68,6 +68,6 @@ def stated_genders(mentions: Mentions) -> Ints:
     genders[mentions.pronouns == Pronoun.HE.value] = Gender.MASCULINE
     genders[mentions.pronouns == Pronoun.SHE.value] = Gender.FEMININE
     for index, wording in enumerate(mentions.wordings):
-        if wording.titles and len(stated := {TITLES[title] for title in wording.titles} - {None}) == 1:
+        if wording.titles and len(stated := {TITLES.get(title) for title in wording.titles} - {None}) == 1:
             genders[index] = stated.pop()
     return genders
