@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
+from relatum._io.texts.language import other_language
 
 import relatum
 from benchmarks.corpora import Data, print_heading, print_row
@@ -20,7 +21,6 @@ from relatum._core.options import DEFAULT_MODEL, Options
 from relatum._evaluation.metrics.coreference import CoreferenceScorer, distinct_chains
 from relatum._io.corpora.finding import as_annotated, read_labelled
 from relatum._io.texts import ReadOptions, Text, read_texts
-from relatum._io.texts.language import other_language
 from relatum._model.folder import read_model
 from relatum._pipeline.engine import Engine
 

@@ -13,7 +13,7 @@ import typer
 
 from recipes import credits
 from recipes.dev_scores import DevScorer
-from recipes.encoders import base_folder, starting_network
+from recipes.encoders import base_folder, starting_network, with_fact_heads
 from recipes.mix import Mix
 from recipes.settings import Recipe
 from recipes.stack import stacked
@@ -22,7 +22,7 @@ from relatum._core.options import Options
 from relatum._model.finding import SHIPPED
 from relatum._model.folder import CARD, read_model, require_replaceable, write_model
 from relatum._pipeline.model import EncoderParts
-from relatum._training.loop import Checkpoint, Teaching, train_network
+from relatum._training.loop import Checkpoint, Schedule, Teaching, train_network
 from relatum._training.network import Network
 from relatum._training.relations import defaults
 
@@ -43,31 +43,54 @@ def build(
     work.mkdir(parents=True, exist_ok=True)
     mix = Mix.read(data, recipe.data)
     network = starting_network(recipe, mix)
-    checkpoint = Checkpoint(
-        work / f"{recipe.name}.pt", _fingerprint(recipe, mix, network), recipe.score_every
-    )
-    train(network, recipe, mix, DevScorer.read(data, mix), checkpoint)
+    subject = _fingerprint(recipe, mix, network)
+    checkpoint = Checkpoint(work / f"{recipe.name}.pt", subject, recipe.score_every)
+    train(network, mix, recipe.schedule, data, checkpoint, _teaching(recipe, mix, network))
+    if stage := recipe.facts:
+        of_facts = Mix.read(data, stage.data)
+        network = with_fact_heads(network.stored(), stage, of_facts, _base(recipe))
+        subject += f" {asdict(stage)} {of_facts.fingerprint}"
+        checkpoint = Checkpoint(work / f"{recipe.name}-facts.pt", subject, recipe.score_every)
+        train(network, of_facts, stage.schedule, data, checkpoint)
+        mix = replace(mix, sources={**of_facts.sources, **mix.sources})
     finish(network.stored(), recipe, mix, output)
 
 
-def train(network: Network, recipe: Recipe, mix: Mix, dev: DevScorer, checkpoint: Checkpoint) -> None:
+def train(
+    network: Network,
+    mix: Mix,
+    schedule: Schedule,
+    data: Path,
+    checkpoint: Checkpoint,
+    teaching: Teaching | None = None,
+) -> None:
     def log_scores(steps: int) -> None:
         scores = ", ".join(f"{name} {100 * f1:.1f}" for name, f1 in dev.scores(network.analyser()).items())
         logger.info("dev after step %d: %s", steps, scores)
 
-    teaching = None
-    if settings := recipe.teaching:
-        teacher = Network.of(read_model(settings.teacher).encoder)
-        if teacher.labels != network.labels:
-            raise OptionError(f"{settings.teacher} has other labels than this recipe's data; build it again")
-        teaching = Teaching(teacher, mix.draw_taught, settings.steps, settings.weight)
+    dev = DevScorer.read(data, mix)
     loaders = 2 if torch.cuda.is_available() and sys.platform == "linux" else 0
-    train_network(network, mix.draw, recipe.schedule, checkpoint, teaching, log_scores, loaders)
+    train_network(network, mix.draw, schedule, checkpoint, teaching, log_scores, loaders)
+
+
+def _teaching(recipe: Recipe, mix: Mix, network: Network) -> Teaching | None:
+    if not (settings := recipe.teaching):
+        return None
+    teacher = Network.of(read_model(settings.teacher).encoder)
+    if replace(teacher.labels, predicates=()) != replace(network.labels, predicates=()):
+        raise OptionError(f"{settings.teacher} has other labels than this recipe's data; build it again")
+    if network.labels.predicates not in ((), teacher.labels.predicates):
+        raise OptionError(f"{settings.teacher} cannot teach this recipe's predicates; build it again")
+    return Teaching(teacher, mix.draw_taught, settings.steps, settings.weight)
+
+
+def _base(recipe: Recipe) -> str | None:
+    return str(base_folder(recipe.encoder)) if recipe.adapters else None
 
 
 def finish(encoder: EncoderParts, recipe: Recipe, mix: Mix, output: Path) -> None:
     """Fit all that stacks on the trained encoder, as it will be stored, and write the model."""
-    base = str(base_folder(recipe.encoder)) if recipe.adapters else None
+    base = _base(recipe)
     device = "cuda" if base and torch.cuda.is_available() else "cpu"
     analyser = encoder.analyser(Options().thread_count, device, base)
     model = stacked(encoder, analyser, recipe.stack, mix)
@@ -81,15 +104,17 @@ def about(recipe: Recipe) -> dict[str, Any]:
     return {
         "licence": credits.LICENCE,
         "base_encoder": {"name": recipe.encoder.name, "licence": recipe.encoder.licence},
-        "training_data": credits.training_data(recipe.data.sources),
+        "training_data": credits.training_data(
+            [*recipe.data.sources, *(recipe.facts.data.sources if recipe.facts else ())]
+        ),
         "recipe": asdict(recipe),
         "relation_trainers": {name: asdict(trainer) for name, trainer in defaults.TRAINERS.items()},
     }
 
 
 def _fingerprint(recipe: Recipe, mix: Mix, network: Network) -> str:
-    """Of all that training depends on. What stacks on the encoder can change without training it again."""
-    trained = {name: part for name, part in asdict(recipe).items() if name != "stack"}
+    """Of all that the first stage depends on. What comes later can change without running it again."""
+    trained = {name: part for name, part in asdict(recipe).items() if name not in ("stack", "facts")}
     others = (recipe.encoder_from, recipe.heads_from, recipe.teaching and recipe.teaching.teacher)
     parts = [
         trained,

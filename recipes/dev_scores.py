@@ -65,7 +65,7 @@ class DevScorer:
         scores["GAP"] = _f1(pair for example in self.gap for pair in _gap_links(analyser, example))
         if self.relations:
             scores["Re-DocRED pairs"] = _relation_f1(analyser, self.relations)
-        for name, examples in self.facts.items():
+        for name, examples in self.facts.items() if analyser.reader.labels.predicates else ():
             scores[name] = _f1(
                 each for example in examples for each in _predicate_decisions(analyser, example)
             )

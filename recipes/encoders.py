@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
 
@@ -10,18 +11,22 @@ import torch
 from huggingface_hub import snapshot_download
 
 from recipes.mix import Mix
-from recipes.settings import EncoderSettings, PruningSettings, Recipe
+from recipes.settings import EncoderSettings, FactStage, PruningSettings, Recipe
 from recipes.warm_start import fit_readout, take_over_heads
 from relatum._core.errors import OptionError
+from relatum._core.predicates import BUILT_IN
 from relatum._model.folder import read_model
 from relatum._network.adapters import BASE_WEIGHTS, BaseEncoder, file_checksum
+from relatum._network.fact_heads import fact_weight_shapes
 from relatum._network.roberta import AdaptedRoberta, roberta_splitter
 from relatum._network.subwords import SubwordSplitter
+from relatum._pipeline.model import EncoderParts
 from relatum._training.batch import plain_windows
 from relatum._training.bert.encoder import BertEncoder
 from relatum._training.bert.pretrained import read_pretrained
 from relatum._training.bert.pruning import keep_layers, keep_neurons
 from relatum._training.examples import Example
+from relatum._training.fact_readout import FactReadout
 from relatum._training.network import Network
 
 _PRUNING_EXAMPLES = 60
@@ -29,7 +34,8 @@ _PRUNING_EXAMPLES = 60
 
 def starting_network(recipe: Recipe, mix: Mix) -> Network:
     torch.manual_seed(recipe.schedule.seed)
-    network = Network(*_encoder(recipe), mix.genders.genders, mix.labels(), recipe.windows)
+    labels = replace(mix.labels(), predicates=()) if recipe.facts else mix.labels()
+    network = Network(*_encoder(recipe), mix.genders.genders, labels, recipe.windows)
     random = np.random.default_rng(0)
     draws = (example for _ in count() for example in mix.draw(random))
     if recipe.pruning:
@@ -39,6 +45,24 @@ def starting_network(recipe: Recipe, mix: Mix) -> Network:
         take_over_heads(network, source)
         if isinstance(network.encoder, AdaptedRoberta) and not recipe.encoder_from:
             fit_readout(network.encoder, network.splitter, source, draws)
+    return network
+
+
+def with_fact_heads(trained: EncoderParts, stage: FactStage, mix: Mix, base: str | None) -> Network:
+    """The network that the stage for facts starts from."""
+    torch.manual_seed(stage.schedule.seed)
+    first, labels = Network.of(trained, base), replace(trained.labels, predicates=tuple(BUILT_IN))
+    encoder = first.encoder
+    if isinstance(encoder, AdaptedRoberta):
+        sample = mix.draw(np.random.default_rng(0))
+        encoder.merge(torch.float32)
+        encoder = FactReadout(encoder, plain_windows(sample, first.splitter, first.windowing))
+    if stage.heads_from:
+        heads = read_model(stage.heads_from).encoder.heads
+        of_facts = {name: heads[name] for name in fact_weight_shapes(labels, encoder.width)}
+        trained = replace(trained, heads={**trained.heads, **of_facts})
+    network = Network(encoder, first.splitter, trained.genders, labels, trained.windowing)
+    take_over_heads(network, trained)
     return network
 
 

@@ -80,6 +80,16 @@ class StackSettings:
 
 
 @dataclass(frozen=True)
+class FactStage:
+    """A second stage, which adds the heads for facts. Under adapters, the encoder stays as it is."""
+
+    schedule: Schedule
+    data: DataSettings
+    heads_from: str | None = None
+    """A model whose heads for facts to start from."""
+
+
+@dataclass(frozen=True)
 class Recipe:
     name: str
     encoder: EncoderSettings
@@ -97,6 +107,8 @@ class Recipe:
     """A model whose heads to start from. Its vectors must be as wide."""
     pruning: PruningSettings | None = None
     teaching: TeachingSettings | None = None
+    facts: FactStage | None = None
+    """Without it, facts are learnt together with everything else."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -115,6 +127,10 @@ def _stack(thresholds: Mapping[str, Mapping[str, float]], **others: Any) -> Stac
     return StackSettings(by_scheme, **others)
 
 
+def _fact_stage(schedule: Mapping[str, Any], data: Mapping[str, Any], **others: Any) -> FactStage:
+    return FactStage(Schedule(**schedule), DataSettings(**data), **others)
+
+
 _TABLES: Mapping[str, Any] = {
     "encoder": EncoderSettings,
     "adapters": AdapterShape,
@@ -124,4 +140,5 @@ _TABLES: Mapping[str, Any] = {
     "schedule": Schedule,
     "data": DataSettings,
     "stack": _stack,
+    "facts": _fact_stage,
 }

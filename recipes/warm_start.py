@@ -22,12 +22,15 @@ _PENALTY = 0.01
 
 @torch.no_grad()
 def take_over_heads(network: Network, model: EncoderParts) -> None:
-    """Copy the model's heads. If it has none for facts, their pairs start as those of its relations."""
+    """Copy the model's heads, which ignore what longer vectors add.
+
+    If it has none for facts, their pairs start as those of its relations.
+    """
     heads = relabelled(model.heads, model.labels, network.labels)
     for name, weight in network.head_weights().items():
         source = heads.get(name, heads.get(name.replace("fact.", "relation.")))
         if source is not None:
-            weight.copy_(torch.tensor(source))
+            weight.zero_()[: len(source)] = torch.tensor(source)
         elif name == "link.attention.matrix":
             weight *= 0.1  # so that the links start as they were
 

@@ -42,6 +42,15 @@ renamed_share = 0.2
 regendered_share = 0.2
 examples_per_step = { "gum excerpts" = 1, articles = 1, "short documents" = 2 }
 
+[facts]
+schedule = { steps = 10, head_rate = 0, fact_rate = 1e-3, warm_up_steps = 2 }
+
+[facts.data]
+most_examples = 6
+renamed_share = 0
+regendered_share = 0
+examples_per_step = { "written facts" = 2 }
+
 [stack]
 opening_biases = { pronoun = -1.0 }
 min_confidence = 0.45
@@ -73,7 +82,8 @@ def test_a_run_resumes_refuses_other_settings_and_writes_a_model(data, tmp_path,
     recipe.write_text(settings)
     build(recipe, data, work)
     assert "after step 10" in caplog.text
-    assert re.findall(r"dev after step (\d+): GUM \d", caplog.text) == ["10", "20", "30"]
+    assert re.findall(r"dev after step (\d+): GUM \d", caplog.text) == ["10", "20", "30", "10"]
+    assert re.search(r"written facts \d", caplog.text)
     text = "Ana Ruiz works for Xyz in Leeds. She likes the city."
     document = relatum.load(work / "tiny", base=base)(text)
     assert_well_formed(document, text)

@@ -38,7 +38,7 @@ def test_the_divergences_are_those_of_a_reference():
 def test_a_teacher_has_nothing_to_teach_itself(teacher):
     random = np.random.default_rng(0)
     examples = [UNLABELLED, *DESCRIPTIONS]
-    batch = TrainingBatch.of(examples, teacher.splitter, teacher.lexemes, teacher.windowing, 0, random)
+    batch = TrainingBatch.of(examples, teacher.splitter, teacher.lexemes, teacher.windowing, 0, 0, random)
     side = Side(TrainableHeads(teacher.head_weights(), 0), teacher.encoder(batch.windows))
     losses = dict(Lesson(side, side, LABELS, batch, random).losses())
     del losses["coarse"]  # it is taught the teacher's entities, not its scores

@@ -70,7 +70,7 @@ def test_the_loss_of_a_vague_claim_is_that_of_all_the_labellings_that_fit_it(tra
     pair = FactPair(ANA, ACME, (Claim(either, frozenset(STATUSES)),), frozenset(["founded", "works_for"]))
     analysis, example = analysed(trained), replace(EXAMPLE, fact_pairs=(pair,))
     random = np.random.default_rng(0)
-    batch = TrainingBatch.of([example], trained.splitter, trained.lexemes, trained.windowing, 0, random)
+    batch = TrainingBatch.of([example], trained.splitter, trained.lexemes, trained.windowing, 0, 0, random)
     heads, words = TrainableHeads(trained.head_weights(), 0), trained.encoder(batch.windows).vectors
     loss = dict(FactObjective(heads, LABELS, batch, words, analysis.parse).losses())["predicate"]
 

@@ -69,6 +69,8 @@ class AdapterShape(NamedTuple):
     attention_layers: Sequence[int]
     attention_reach: int
     attention_channels: int
+    parts: int = 1
+    """Of a word's vector. Each is normalised on its own, so one can be added without changing the others."""
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ class AdaptedRoberta(nn.Module):
             for index in range(max(shape.vector_layers))
         )
         self.readout = nn.Linear(len(shape.vector_layers) * self.subword_table.shape[1], shape.width)
-        self.readout_norm = nn.LayerNorm(shape.width)
+        self.readout_norm = nn.GroupNorm(shape.parts, shape.width)
         maps = 2 * len(shape.attention_layers) * base.attention_heads
         self.attention_readout = nn.Parameter(
             torch.randn(maps, shape.attention_channels) / max(maps, 1) ** 0.5
@@ -88,6 +88,15 @@ class AdaptedRoberta(nn.Module):
 
     def forward(self, windows: Sequence[Window]) -> Encoding:
         """All the windows' words, in order."""
+        states, attention = self.states(windows)
+        return Encoding(self.read_out(states), attention)
+
+    def read_out(self, states: torch.Tensor) -> torch.Tensor:
+        vectors: torch.Tensor = self.readout_norm(self.readout(states).float())
+        return vectors
+
+    def states(self, windows: Sequence[Window]) -> tuple[torch.Tensor, torch.Tensor]:
+        """Each word's hidden states in the `vector_layers`, side by side, and the attention between words."""
         packed = Packed.of(windows, self.shape.attention_reach)
         numbers, words = self._tensor(packed.windows), self._tensor(packed.words)
         # Windows that share a row must not see each other.
@@ -106,10 +115,7 @@ class AdaptedRoberta(nn.Module):
                 vectors.append(hidden.flatten(0, 1).index_select(0, words))
             if number in self.shape.attention_layers:
                 attention.append(_log_attention(weights.detach(), pairs))
-        return Encoding(
-            self.readout_norm(self.readout(torch.cat(vectors, dim=1)).float()),
-            self._summary(attention, packed.reachable),
-        )
+        return torch.cat(vectors, dim=1), self._summary(attention, packed.reachable)
 
     def _summary(self, attention: list[torch.Tensor], reachable: Bools) -> torch.Tensor:
         if not attention:

@@ -15,7 +15,6 @@ from relatum._text.lexemes import Lexemes, LexemeTable
 from relatum._training.examples import Example
 
 _LONGEST_WINDOW = 510
-_LOWER_CASED_EXAMPLES = 0.08
 
 
 @dataclass(frozen=True)
@@ -38,14 +37,13 @@ class TrainingBatch:
         lexemes: LexemeTable,
         windowing: Windowing,
         masked_share: float,
+        lower_cased_share: float,
         random: np.random.Generator,
     ) -> Self:
         extents = consecutive_spans(len(example.words) for example in examples)
         words: list[str] = []
         for example in examples:
-            words += (
-                map(str.lower, example.words) if random.random() < _LOWER_CASED_EXAMPLES else example.words
-            )
+            words += map(str.lower, example.words) if random.random() < lower_cased_share else example.words
         opens_sentence = np.zeros(len(words), dtype=bool)
         for example, extent in zip(examples, extents, strict=True):
             opens_sentence[[extent.start + sentence.start for sentence in example.sentences]] = True

@@ -35,12 +35,15 @@ class Schedule:
     steps: int
     encoder_rate: float = 2e-4
     head_rate: float = 1.2e-3
+    """At 0, only facts are learnt."""
     fact_rate: float | None = None
     """Of the heads for facts, if they are newer than the others and so have more to learn."""
     warm_up_steps: int = 100
     weight_decay: float = 0.05
     head_dropout: float = 0.15
     masked_share: float = 0.05
+    lower_cased_share: float = 0.08
+    """Of the examples."""
     frozen_layers: int = 0
     """The encoder's lowest layers, which then need no backward pass. It suits an encoder already tuned."""
     loss_weights: Mapping[str, float] = field(
@@ -117,7 +120,8 @@ def train_network(
     for step, (labelled, plain, teachers_windows, random) in zip(steps, draws, strict=True):
         torch.manual_seed(random.integers(2**63))
         optimiser.zero_grad()
-        losses = Objective(heads, network.labels, labelled, _encoded(network, labelled.windows)).losses()
+        objective = Objective(heads, network.labels, labelled, _encoded(network, labelled.windows))
+        losses = objective.losses() if schedule.head_rate else objective.fact_losses()
         torch.autograd.backward(schedule.total(losses))
         if teaching and plain:
             teacher = teaching.teacher
@@ -174,7 +178,13 @@ def _draw(
 ) -> _Draw:
     def batch(examples: list[Example], masked_share: float) -> TrainingBatch:
         return TrainingBatch.of(
-            examples, network.splitter, network.lexemes, network.windowing, masked_share, random
+            examples,
+            network.splitter,
+            network.lexemes,
+            network.windowing,
+            masked_share,
+            schedule.lower_cased_share,
+            random,
         )
 
     # Each step has its own seed, so a resumed run is the run that was interrupted.

@@ -56,16 +56,19 @@ class Objective:
 
     def losses(self) -> dict[str, torch.Tensor]:
         mention_loss, detections = self._mentions()
-        facts = FactObjective(self._heads, self._labels, self._batch, self._words, self._parse)
         return {
             "mention": mention_loss,
             **dict(self._syntax()),
             **dict(self._names()),
             **dict(self._attributes()),
             **dict(self._relations()),
-            **dict(facts.losses() if self._labels.predicates else ()),
+            **self.fact_losses(),
             **link_losses(self._heads, self._labels, self._batch, self._encoding, self._parse, detections),
         }
+
+    def fact_losses(self) -> dict[str, torch.Tensor]:
+        facts = FactObjective(self._heads, self._labels, self._batch, self._words, self._parse)
+        return dict(facts.losses() if self._labels.predicates else ())
 
     def _classify(self, scores: torch.Tensor, targets: Ints) -> torch.Tensor:
         total = functional.cross_entropy(scores, self._heads.tensor(targets), reduction="sum")

@@ -23,6 +23,7 @@ from relatum._text.agreement import GenderLexicon
 from relatum._text.lexemes import LexemeTable
 from relatum._training.bert.encoder import BertEncoder
 from relatum._training.dropout import drop
+from relatum._training.fact_readout import FactReadout
 
 _RARE = {"span.bias": -4.0, "predicate.bias": -6.0}
 """The log odds that a span is a mention, and that a pair has a given predicate."""
@@ -59,7 +60,7 @@ class Network(nn.Module):
 
     def __init__(
         self,
-        encoder: BertEncoder | AdaptedRoberta,
+        encoder: BertEncoder | AdaptedRoberta | FactReadout,
         splitter: SubwordSplitter,
         genders: GenderLexicon,
         labels: Labels,
