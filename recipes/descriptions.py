@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -35,6 +35,7 @@ KEPT_OUT_VERBS = frozenset(
     "concern discuss depict cover".split()
 )
 
+_FOLDER = Path(__file__).parent / "data"
 _VERB = "verb "
 _EMPTY_VERBS = frozenset({"be", "have", "do", "get", "let"})
 _PREPOSITIONS = frozenset("about against for from into of over through to under with".split())
@@ -52,17 +53,40 @@ class Relation(NamedTuple):
     overlaps: frozenset[str] = frozenset()
 
 
+class WrittenRelation(NamedTuple):
+    name: str
+    subject_kinds: str
+    object_kinds: str
+    relation: Relation
+    templates: list[str]
+
+
+@cache
+def written_relations() -> dict[str, WrittenRelation]:
+    found = {}
+    for block in (_FOLDER / "described-relations.txt").read_text(encoding="utf-8").split("\n\n")[1:]:
+        heading, wordings, templates = block.splitlines()
+        name, subjects, objects, *overlaps = heading.replace(":", "").split()
+        relation = _worded(wordings, [name, *overlaps])
+        found[name] = WrittenRelation(name, subjects, objects, relation, templates.split(" / "))
+    return found
+
+
 @cache
 def relations() -> dict[str, Relation]:
     """All that have wordings of ours."""
-    path, found = Path(__file__).parent / "data/relation-wordings.toml", {}
-    for family, table in tomllib.loads(path.read_text(encoding="utf-8")).items():
-        for name, wordings in table.items():
-            forward, inverse = (side.split(", ") for side in wordings.split(" <> "))
-            overlaps = frozenset([name] if family == _ALONE else table)
-            is_symmetric = inverse == ["="]
-            found[name] = Relation(forward, forward if is_symmetric else inverse, is_symmetric, overlaps)
-    return found
+    families = tomllib.loads((_FOLDER / "relation-wordings.toml").read_text(encoding="utf-8"))
+    return {
+        name: _worded(wordings, [name] if family == _ALONE else table)
+        for family, table in families.items()
+        for name, wordings in table.items()
+    } | {name: written.relation for name, written in written_relations().items()}
+
+
+def _worded(wordings: str, overlaps: Iterable[str]) -> Relation:
+    forward, inverse = (side.split(", ") for side in wordings.split(" <> "))
+    is_symmetric = inverse == ["="]
+    return Relation(forward, forward if is_symmetric else inverse, is_symmetric, frozenset(overlaps))
 
 
 def described_pair(
@@ -75,17 +99,21 @@ def described_pair(
     return DescribedPair(subject, obj, worded, frozenset(unsure))
 
 
-def verb_pairs(words: Sequence[str], frame: Frame, lemma: str) -> Iterator[DescribedPair]:
+def open_pair(subject: Span, predicate: str, obj: Span) -> Iterator[DescribedPair]:
     """An open predicate, such as "fine" or "pull out of", is its own description."""
-    if not re.fullmatch("[a-z ]+", lemma) or lemma.split()[0] in KEPT_OUT_VERBS | _EMPTY_VERBS:
-        return
+    lemma = predicate.replace("_", " ")
+    if re.fullmatch("[a-z][a-z ]*", lemma) and lemma.split()[0] not in KEPT_OUT_VERBS | _EMPTY_VERBS:
+        yield DescribedPair(subject, obj, frozenset([_VERB + lemma]))
+
+
+def verb_pairs(words: Sequence[str], frame: Frame, lemma: str) -> Iterator[DescribedPair]:
     spans = [span for span, _ in frame.arguments]
     sure = {role: span for span, role in reversed(frame.arguments) if spans.count(span) == 1}
     if subject := sure.get(Role.SUBJECT):
         if obj := sure.get(Role.OBJECT):
-            yield DescribedPair(subject, obj, frozenset([_VERB + lemma]))
+            yield from open_pair(subject, lemma, obj)
         elif (obj := sure.get(Role.OBLIQUE)) and words[obj.start - 1] in _PREPOSITIONS:
-            yield DescribedPair(subject, obj, frozenset([f"{_VERB}{lemma} {words[obj.start - 1]}"]))
+            yield from open_pair(subject, f"{lemma} {words[obj.start - 1]}", obj)
 
 
 @dataclass(frozen=True)
@@ -109,8 +137,13 @@ class Descriptions:
         """The examples, and one that describes each of their pairs' relations and `distractors` others."""
         if not self.distractors:
             return list(examples)
-        built_in = [[] if each.described_pairs else _sampled(each.fact_pairs, random) for each in examples]
-        described = [_some(each.described_pairs, _RELATED_PER_EXAMPLE, random) for each in examples]
+        built_in = [
+            [] if _has_named_relations(each) else _sampled(each.fact_pairs, random) for each in examples
+        ]
+        described = [
+            _some_of_each(each.described_pairs, lambda pair: bool(pair.relations), random)
+            for each in examples
+        ]
         held = {name for pairs in described for pair in pairs for name in pair.relations}
         held |= {claim.label for pairs in built_in for pair in pairs for claim in _sure_claims(pair)}
         others = [name for name in self.distractors if name not in held]
@@ -118,8 +151,8 @@ class Descriptions:
         inverted = {name for name in names if random.random() < _INVERTED_SHARE}
         taught = []
         for example, own, fact_pairs in zip(examples, described, built_in, strict=True):
-            pairs = [*own, *(pair for each in fact_pairs for pair in _of_built_in(each, names))]
-            stems = _stems(example.words) if pairs else frozenset()
+            stems = _stems(example.words) if own or fact_pairs else frozenset()
+            pairs = [*own, *(pair for each in fact_pairs for pair in _of_built_in(each, names, stems))]
             for_step = (each for pair in pairs for each in self._for_step(pair, names, inverted, stems))
             taught.append(replace(example, described_pairs=tuple(for_step)))
         return [*taught, *(_example(name, self.wording(name, name in inverted, random)) for name in names)]
@@ -152,10 +185,21 @@ class Descriptions:
             yield DescribedPair(*ends, frozenset([name]), unsure, _relation(name).is_symmetric)
 
 
+def _has_named_relations(example: Example) -> bool:
+    """Its built-in predicates then come from those, and would only repeat them."""
+    return any(name in relations() for pair in example.described_pairs for name in pair.relations)
+
+
 def _sampled(pairs: Sequence[FactPair], random: np.random.Generator) -> list[FactPair]:
-    claimed = [pair for pair in pairs if any(_sure_claims(pair))]
-    unrelated = [pair for pair in pairs if not pair.claims and pair.hedges_labelled]
-    return [*_some(claimed, _RELATED_PER_EXAMPLE, random), *_some(unrelated, _UNRELATED_PER_EXAMPLE, random)]
+    usable = [pair for pair in pairs if (_sure_claims(pair) if pair.claims else pair.hedges_labelled)]
+    return _some_of_each(usable, lambda pair: bool(pair.claims), random)
+
+
+def _some_of_each(
+    pairs: Sequence[T], is_related: Callable[[T], bool], random: np.random.Generator
+) -> list[T]:
+    related, unrelated = ([pair for pair in pairs if is_related(pair) == wanted] for wanted in (True, False))
+    return [*_some(related, _RELATED_PER_EXAMPLE, random), *_some(unrelated, _UNRELATED_PER_EXAMPLE, random)]
 
 
 def _sure_claims(pair: FactPair) -> list[Directed]:
@@ -165,10 +209,11 @@ def _sure_claims(pair: FactPair) -> list[Directed]:
     return [predicate for predicates in meant if len(predicates) == 1 for predicate in predicates]
 
 
-def _of_built_in(pair: FactPair, names: Sequence[str]) -> Iterator[DescribedPair]:
-    """A relation is wrong if the built-in predicates that it resembles are all ruled out."""
+def _of_built_in(pair: FactPair, names: Sequence[str], stems: frozenset[str]) -> Iterator[DescribedPair]:
+    """A relation is wrong if the built-in predicates like it are ruled out, and no word suggests it."""
     ruled_out = pair.settled - {name for claim in pair.claims for name, _ in claim.predicates}
     unsure = frozenset(name for name in names if not _resembled(name) <= ruled_out)
+    unsure |= {name for name in names if name in written_relations() and name[:4] in stems}
     if not pair.claims:
         yield DescribedPair(pair.one, pair.other, frozenset(), unsure)
     for name, is_reversed in _sure_claims(pair):
@@ -188,10 +233,16 @@ def _resembled(name: str) -> frozenset[str]:
 def _overlap(one: str, other: str) -> bool:
     if one.startswith(_VERB) or other.startswith(_VERB):
         verb, rest = (one, other) if one.startswith(_VERB) else (other, one)
-        related = map(_relation, _relation(rest).overlaps or [rest])
+        related = map(_relation, _relation(rest).overlaps - KEPT_OUT or [rest])
         phrases = (phrase for each in related for phrase in (*each.phrases, *each.inverse_phrases))
         return _verb_stem(verb) in _stems(" ".join(phrases).split())
-    return other in _relation(one).overlaps or bool(_resembled(one) & _resembled(other) & {one, other})
+    are_listed = other in _relation(one).overlaps or one in _relation(other).overlaps
+    shared = _resembled(one) & _resembled(other)
+    return (
+        are_listed
+        or bool(shared & {one, other})
+        or bool(shared and {one, other} & written_relations().keys())
+    )
 
 
 @cache

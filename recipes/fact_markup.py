@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from typing import NamedTuple, Self
 
+from recipes.descriptions import open_pair
 from recipes.markup import ENTITY_TYPES
 from relatum._core.document import Span
 from relatum._core.predicates import BUILT_IN, fits
@@ -113,6 +114,12 @@ class Passage:
             },
             fact_pairs=tuple(self._pairs(statements)),
             frames=tuple(self._frames(statements)),
+            described_pairs=tuple(
+                pair
+                for subject, predicate, object_, *_ in statements
+                if object_ and predicate not in BUILT_IN
+                for pair in open_pair(subject, predicate, object_)
+            ),
         )
 
     @property

@@ -28,6 +28,7 @@ from recipes.source import Source
 from recipes.unlabelled_texts import TEXTS
 from recipes.winogrande import winogrande
 from recipes.written_passages import documents, written
+from recipes.written_relations import described_relations
 from relatum._core.document import Span
 from relatum._core.options import Options, require_choice
 from relatum._core.predicates import BUILT_IN
@@ -165,6 +166,7 @@ def _readers(detector_name: str | None) -> dict[str, Callable[[Path], Source]]:
         "qanom": qasrl.qanom,
         "qasrl": qasrl.qasrl,
         "written": written,
+        "written relations": described_relations,
         "written facts": written_facts,
         "labelled facts": labelled_facts,
         "long documents": partial(documents, kinds=("fiction", "prose", "talk")),

@@ -4,7 +4,14 @@ from dataclasses import replace
 import numpy as np
 
 from recipes import relation_corpora
-from recipes.descriptions import KEPT_OUT, Descriptions, described_pair, relations
+from recipes.descriptions import (
+    KEPT_OUT,
+    Descriptions,
+    described_pair,
+    open_pair,
+    relations,
+    written_relations,
+)
 from recipes.distant_corpora import core_example, tekgen_example
 from recipes.docred_facts import with_docred_facts
 from recipes.fact_labels import with_ace_facts
@@ -13,15 +20,18 @@ from recipes.markup import from_lines
 from recipes.propbank import propbank_example
 from recipes.qasrl import questions_example
 from recipes.tree_frames import with_tree_frames
+from recipes.written_relations import filled
 from relatum._core.corpus import ROOT, Syntax
 from relatum._core.document import Span
 from relatum._core.predicates import BUILT_IN
 from relatum._network.labels import Role
 from relatum._training.examples import Example
 
+BIRTHS = {"M": Counter(Anton=9), "F": Counter(Berta=9)}
+
 
 def ace(line):
-    inventor = NameInventor({"M": Counter(Anton=9), "F": Counter(Berta=9)}, np.random.default_rng(0))
+    inventor = NameInventor(BIRTHS, np.random.default_rng(0))
     return with_ace_facts(from_lines([line], inventor))
 
 
@@ -233,6 +243,13 @@ def test_a_built_in_predicate_is_its_own_description_and_its_synonyms_are_not_wr
     assert "sued" not in pair.unsure
 
 
+def test_an_open_predicate_is_wrong_only_for_relations_that_are_worded_without_it():
+    example = plain("Tide by Ana", described_pairs=tuple(open_pair(ANA, "direct", FILM)))
+    ((taught, *_),) = steps(example, distractors=len(relations()), count=1)
+    assert "P57" in taught.described_pairs[0].unsure
+    assert "P58" not in taught.described_pairs[0].unsure
+
+
 def test_the_relations_that_descriptions_are_scored_on_stay_out():
     assert KEPT_OUT.isdisjoint(relations())
     assert BUILT_IN.keys() - KEPT_OUT <= relations().keys()
@@ -240,6 +257,20 @@ def test_the_relations_that_descriptions_are_scored_on_stay_out():
     married = ace("[p1 Ana] married [p2 Bo]. => PER-SOC.family.spouse p1 p2")
     assert claims(married)
     assert not any(taught.described_pairs for taught, *_ in steps(married))
+
+
+def test_written_relations_have_their_ends_and_their_bystanders():
+    random = np.random.default_rng(0)
+    examples = list(filled(NameInventor(BIRTHS, random), random, times=1))
+    for example in examples:
+        stated, *others = example.described_pairs
+        assert len(stated.relations) == 1
+        assert stated.subject != stated.object
+        assert not any(pair.relations or stated.relations & pair.unsure for pair in others)
+        assert not {"S", "O", "P", "Q", "L", "G"} & set(example.words)
+    assert {
+        name for each in examples for name in each.described_pairs[0].relations
+    } == written_relations().keys()
 
 
 def test_a_mix_without_described_relations_gets_no_descriptions(tmp_path):
