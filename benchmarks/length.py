@@ -34,10 +34,12 @@ def main(
         int, typer.Option(min=10, help="The long document. The short one has a tenth.")
     ] = 200_000,
     texts: Annotated[int, typer.Option(min=0, max=10, help="How many LitBank dev texts to join.")] = 10,
+    beam: int | None = None,
 ) -> None:
     books = _read([path for split in ("dev", "test", "train") for path in litbank_files(data, split)])
     print_row("Words", "CPU-seconds", "Against the short document", "Peak memory, MiB")
-    costs = {size: in_new_process(_cost, model, _running_text(books, size)) for size in (words // 10, words)}
+    sizes = words // 10, words
+    costs = {size: in_new_process(_cost, model, _running_text(books, size), beam) for size in sizes}
     for size, (seconds, mebibytes) in costs.items():
         ratio = seconds / costs[words // 10].seconds
         print_row(f"{size:,}", f"{seconds:.1f}", f"{ratio:.1f}", f"{mebibytes:.0f}")
@@ -70,8 +72,8 @@ def _running_text(books: Sequence[AnnotatedText], size: int) -> str:
     return " ".join(next(words) for _ in range(size))
 
 
-def _cost(model: str, text: str) -> Cost:
-    nlp = relatum.load(model, threads=1)
+def _cost(model: str, text: str, beam: int | None) -> Cost:
+    nlp = relatum.load(model, threads=1, beam=beam, max_characters=len(text) + 100)
     nlp("The first call imports the tokenizer.")
     start = time.process_time()
     nlp(text)

@@ -5,8 +5,9 @@ It reads each text just after the pipeline does, so that a change in the machine
 """
 
 import gc
+import re
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -35,6 +36,8 @@ BASELINE = "distilbert/distilbert-base-uncased"
 
 _WHOLE, _ENCODER, _ANALYSIS = "Whole pipeline", "Encoder", "Syntax and mentions"
 _BASELINE_PIECES = 512
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
+_ROW_LENGTHS = range(17, 24)
 
 
 class Clock:
@@ -71,6 +74,7 @@ def main(
     if baseline:
         print_row("Times as fast as the baseline", f"{seconds[BASELINE] / seconds[_WHOLE]:.2f}")
     print_row("Percent of the time outside the encoder", 1 - seconds[_ENCODER] / seconds[_WHOLE])
+    print_row("Rows of 20 words, as a percent of long texts' speed", _short_row_speed(model, texts))
     print_row("Peak memory", f"{in_new_process(_peak_memory, model, max(texts, key=len)):.0f} MiB")
 
 
@@ -115,6 +119,19 @@ def _time_stages(
             baseline(text, clock)
     clock.seconds[_ANALYSIS] -= clock.seconds[_ENCODER]
     return count, clock.seconds
+
+
+def _short_row_speed(model: str, texts: Sequence[str]) -> float:
+    """Each text is followed by its own sentences of about 20 words, as documents of their own."""
+    engine, clock, words = Engine(read_model(model), Options(threads=1)), Clock(), Counter[str]()
+    for text in texts:
+        rows = [each for each in _SENTENCE_END.split(text) if len(Words.from_text(each)) in _ROW_LENGTHS]
+        for kind, documents in (("long", [text]), ("short", rows)):
+            words[kind] += sum(len(engine.split(each)) for each in documents)
+            with clock.timing(kind):
+                for each in documents:
+                    engine.read(each)
+    return (words["short"] / clock.seconds["short"]) / (words["long"] / clock.seconds["long"])
 
 
 def _distilbert() -> Callable[[str, Clock], None]:

@@ -6,6 +6,7 @@ A cell is named by a template and the values of its variables.
 
 from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
 from typing import get_args
 
 from relatum._coref.discourse import THIRD_PERSON, Discourse, Reference
@@ -28,7 +29,8 @@ _FADING = 0.6
 
 
 def factor_scores(weights: Mapping[Cell, float], cells: Cells) -> dict[str, float]:
-    return {factor: sum([weights.get(cell, 0.0) for cell in group]) for factor, group in cells}
+    weight, zeros = weights.get, repeat(0.0)
+    return {factor: sum(map(weight, group, zeros)) for factor, group in cells}
 
 
 def new_cells(discourse: Discourse, pronoun: Reference) -> Cells:
