@@ -1,59 +1,82 @@
-"""How the cost of a graph grows with the collection: `python -m benchmarks.graph`.
+"""How the cost of a graph grows with the collection: `python -m benchmarks.graph [TEXTS...]`.
 
-Each document is the sample article under another id. Its people get surnames from a pool that grows with the
-collection, and its places and firms recur throughout.
+The texts, by default the sample article, are extracted once. Their records are then repeated under new ids
+and saved, with people and organisations renamed so that each bearer is in two records on average. Places
+recur throughout. Each size is read back and joined in a process of its own.
 """
 
+import argparse
+import json
 import random
 import time
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import get_args
 
 import relatum
-from relatum._graph.building import build_graph
-from relatum._graph.files import save
-from relatum._graph.graph import Format
+from benchmarks.measuring import in_new_process, peak_mebibytes
+from relatum._batch.inputs import InputFiles
+from relatum._batch.run import BatchRun
+from relatum._core.options import Options
+from relatum._io.results.jsonl import json_line
+from relatum._io.texts import ReadOptions
 
 ARTICLE = Path(__file__).parent.parent / "examples" / "article.txt"
-SIZES = (500, 4000)
+_LETTERS = str.maketrans("0123456789", "abcdefghij")
 
 
-def collection(article: relatum.Document, size: int) -> Iterator[relatum.Document]:
-    generator = random.Random(0)
-
-    def renamed(entity: relatum.Entity) -> relatum.Entity:
-        name = f"Ada{generator.choice([' ', ' M. '])}Voss{generator.randrange(size)}"
-        return replace(entity, name=name) if entity.type == "person" else entity
-
+def collection(samples: Sequence[relatum.Document], size: int) -> Iterator[str]:
+    generator, lines = random.Random(0), [json_line(sample.to_dict()) for sample in samples]
     for index in range(size):
-        yield replace(article, id=index, entities=tuple(map(renamed, article.entities)))
+        record = json.loads(lines[index % len(lines)]) | {"id": index}
+        ending = str(generator.randrange(max(size // len(lines) // 2, 1))).translate(_LETTERS)
+        for entity in record["entities"]:
+            if entity["aliases"] and entity["type"] != "place":
+                entity["name"] += ending
+                entity["aliases"] = [alias + ending for alias in entity["aliases"]]
+        yield json_line(record)
+
+
+def measure(saved: Path, outputs: Sequence[str]) -> tuple[str, dict[str, float], float]:
+    """The graph's size, the CPU seconds of each step, and the peak memory."""
+    start = time.process_time()
+    graph = relatum.graph(saved)
+    seconds = {"reading and joining": time.process_time() - start}
+    for output in outputs:
+        start = time.process_time()
+        graph.save(saved.with_name(output))
+        seconds[output] = time.process_time() - start
+    return f"{len(graph.nodes):,} nodes, {len(graph.facts):,} facts", seconds, peak_mebibytes()
 
 
 def main() -> None:
-    nlp, text = relatum.load(threads=1), ARTICLE.read_text(encoding="utf-8")
-    article = nlp(text)
-    start = time.process_time()
-    for _ in range(5):
-        nlp(text)
-    extraction = (time.process_time() - start) / 5
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("texts", nargs="*", type=Path, default=[ARTICLE])
+    parser.add_argument("--model", default="en")
+    parser.add_argument("--sizes", nargs="+", type=int, default=[10_000, 100_000])
+    parser.add_argument("--outputs", nargs="*", default=["graph.graphml"])
+    arguments = parser.parse_args()
 
-    print("CPU time a document, as a share of the time to extract it")
-    with TemporaryDirectory() as folder:
-        for format in get_args(Format):  # imports are not part of the cost
-            save(build_graph([article]), Path(folder, format), format)
-        for size in SIZES:
-            start = time.process_time()
-            graph = build_graph(collection(article, size))
-            seconds = {"merging": time.process_time() - start}
-            for format in get_args(Format):
-                start = time.process_time()
-                save(graph, Path(folder, format), format)
-                seconds[format] = time.process_time() - start
-            shares = ", ".join(f"{name} {each / size / extraction:.1%}" for name, each in seconds.items())
-            print(f"{size:,} documents, {len(graph.nodes):,} nodes, {len(graph.edges):,} edges: {shares}")
+    inputs = InputFiles(arguments.texts, ReadOptions(Options.max_characters))
+    with BatchRun(inputs, arguments.model, Options(threads=1)).documents() as documents:
+        samples = list(documents or ())
+    nlp, timed = relatum.load(arguments.model, threads=1), (samples * 10)[:10]
+    start = time.process_time()
+    words = sum(len(nlp(sample.text).text.split()) for sample in timed)
+    mean_words = sum(len(sample.text.split()) for sample in samples) / len(samples)
+    extraction = (time.process_time() - start) / words * mean_words
+    mean_facts = sum(len(sample.main_facts()) for sample in samples) / len(samples)
+    print(
+        f"A record has {mean_words:.0f} words and {mean_facts:.1f} facts. Times are shares of extracting it."
+    )
+    for size in arguments.sizes:
+        with TemporaryDirectory() as folder:
+            saved = Path(folder, "saved.jsonl")
+            with saved.open("w", encoding="utf-8") as stream:
+                stream.writelines(collection(samples, size))
+            extent, seconds, peak = in_new_process(measure, saved, arguments.outputs)
+        shares = ", ".join(f"{name} {each / size / extraction:.1%}" for name, each in seconds.items())
+        print(f"{size:,} records, {extent}, {peak:,.0f} MiB: {shares}", flush=True)
 
 
 if __name__ == "__main__":
