@@ -6,7 +6,6 @@ recur throughout. Each size is read back and joined in a process of its own.
 """
 
 import argparse
-import json
 import random
 import time
 from collections.abc import Iterator, Sequence
@@ -26,15 +25,19 @@ _LETTERS = str.maketrans("0123456789", "abcdefghij")
 
 
 def collection(samples: Sequence[relatum.Document], size: int) -> Iterator[str]:
-    generator, lines = random.Random(0), [json_line(sample.to_dict()) for sample in samples]
+    generator, templates = random.Random(0), list(map(_template, samples))
     for index in range(size):
-        record = json.loads(lines[index % len(lines)]) | {"id": index}
-        ending = str(generator.randrange(max(size // len(lines) // 2, 1))).translate(_LETTERS)
-        for entity in record["entities"]:
-            if entity["aliases"] and entity["type"] != "place":
-                entity["name"] += ending
-                entity["aliases"] = [alias + ending for alias in entity["aliases"]]
-        yield json_line(record)
+        ending = str(generator.randrange(max(size // len(samples) // 2, 1))).translate(_LETTERS)
+        yield templates[index % len(samples)].replace("<id>", str(index)).replace("<ending>", ending)
+
+
+def _template(sample: relatum.Document) -> str:
+    record = sample.to_dict() | {"id": "<id>"}
+    for entity in record["entities"]:
+        if entity["aliases"] and entity["type"] != "place":
+            entity["name"] += "<ending>"
+            entity["aliases"] = [f"{alias}<ending>" for alias in entity["aliases"]]
+    return json_line(record)
 
 
 def measure(saved: Path, outputs: Sequence[str]) -> tuple[str, dict[str, float], float]:
@@ -53,7 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("texts", nargs="*", type=Path, default=[ARTICLE])
     parser.add_argument("--model", default="en")
-    parser.add_argument("--sizes", nargs="+", type=int, default=[10_000, 100_000])
+    parser.add_argument("--sizes", nargs="+", type=int, default=[5_000, 100_000])
     parser.add_argument("--outputs", nargs="*", default=["graph.graphml"])
     arguments = parser.parse_args()
 

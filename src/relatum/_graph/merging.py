@@ -5,8 +5,10 @@ encoder's links, which do not reach across documents. Context then splits namesa
 names that say too little. Only names with the same key or surname are compared, so the cost is near linear.
 """
 
+import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +25,7 @@ from relatum._text.agreement import Gender
 
 _MOST_BEARERS = 50
 """A surname that more people in the collection bear is not looked up."""
+_NO_PROFILE = Profile()
 
 
 class Occurrence(NamedTuple):
@@ -55,54 +58,62 @@ def occurrences_in(label: str, document: Document, related: Collection[int]) -> 
             yield Occurrence(
                 document=label,
                 entity=entity.id,
-                name=one_line(entity.name),
-                type=one_line(entity.type),
-                aliases=tuple(map(one_line, entity.aliases)),
+                name=_shared(entity.name),
+                type=_shared(entity.type),
+                aliases=tuple(map(_shared, entity.aliases)),
                 key=entity.key,
                 gender=stated_gender(entity),
                 mentions=len(entity.mentions),
-                profile=profiles.profile(entity) if entity.aliases else Profile(),
+                profile=profiles.profile(entity) if entity.aliases else _NO_PROFILE,
             )
 
 
 def merged(occurrences: Sequence[Occurrence]) -> Iterator[_Cluster]:
     """A partition of the occurrences. Only the user's key puts two from one document in a part."""
+    spelt_out = _expansions(each for each in occurrences if each.key is None)
+
+    def full_name(occurrence: Occurrence) -> Name:
+        name = bare_name(occurrence.name, occurrence.type)
+        return spelt_out.get((name.acronym, occurrence.type), name)
+
     by_key: defaultdict[str, _Cluster] = defaultdict(list)
-    names: dict[Occurrence, Name] = {}
+    blocks: defaultdict[NameKey, _Cluster] = defaultdict(list)
+    unidentified: _Cluster = []
     for occurrence in occurrences:
         if occurrence.key is not None:
             by_key[occurrence.key].append(occurrence)
-        elif occurrence.aliases:
-            names[occurrence] = bare_name(occurrence.name, occurrence.type)
-        else:
+        elif not occurrence.aliases:
             yield [occurrence]
-
-    spelt_out, unidentified = _expansions(names), []
-    blocks: defaultdict[NameKey, dict[_Variant, _Cluster]] = defaultdict(dict)
-    for occurrence, name in names.items():
-        name = spelt_out.get((name.acronym, occurrence.type), name)
-        if key := name_key(name, occurrence.type):
-            variant = _Variant(name._replace(acronym=""), occurrence.gender)
-            blocks[key].setdefault(variant, []).append(occurrence)
+        elif key := name_key(full_name(occurrence), occurrence.type):
+            blocks[key].append(occurrence)
         else:
             unidentified.append(occurrence)
-    clusters = [
-        part
-        for variants in blocks.values()
-        for same_name in _by_name(variants)
-        for namesake in _by_profile(same_name)
-        for part in _one_per_document(namesake)
-    ]
-    yield from _with_short_names([*by_key.values(), *clusters], unidentified)
+
+    def clusters() -> Iterator[_Cluster]:
+        """A block at a time, so that memory never holds the variants of them all."""
+        while blocks:
+            variants: defaultdict[_Variant, _Cluster] = defaultdict(list)
+            for each in blocks.popitem()[1]:
+                variants[_Variant(full_name(each)._replace(acronym=""), each.gender)].append(each)
+            for namesake in chain.from_iterable(map(_by_profile, _by_name(variants))):
+                yield from _one_per_document(namesake)
+
+    yield from _with_short_names(chain(by_key.values(), clusters()), unidentified)
 
 
-def _expansions(names: Mapping[Occurrence, Name]) -> dict[tuple[str, str], Name]:
+def _shared(text: str) -> str:
+    """One copy for all the documents that have it."""
+    return sys.intern(one_line(text))
+
+
+def _expansions(occurrences: Iterable[Occurrence]) -> dict[tuple[str, str], Name]:
     """By its letters and type, what each acronym stands for, where the documents that spell it out agree."""
     meanings: defaultdict[tuple[str, str], set[Name]] = defaultdict(set)
-    for occurrence, name in names.items():
-        for alias in (bare_name(each, occurrence.type) for each in occurrence.aliases):
-            if not alias.country and is_acronym_of(alias, name):
-                meanings[alias.acronym, occurrence.type].add(name)
+    for occurrence in occurrences:
+        kind = occurrence.type
+        for alias in (bare_name(each, kind) for each in occurrence.aliases if each != occurrence.name):
+            if not alias.country and is_acronym_of(alias, name := bare_name(occurrence.name, kind)):
+                meanings[alias.acronym, kind].add(name)
     return {
         acronym: min(full_names)
         for acronym, full_names in meanings.items()
@@ -183,24 +194,35 @@ def _one_per_document(cluster: _Cluster) -> Iterator[_Cluster]:
     yield list(kept.values())
 
 
-def _with_short_names(clusters: Sequence[_Cluster], short_names: Sequence[Occurrence]) -> Iterator[_Cluster]:
+def _with_short_names(clusters: Iterable[_Cluster], short_names: Iterable[Occurrence]) -> Iterator[_Cluster]:
     """ "Voss" and "A. Voss" join the only person of that surname whose context agrees with theirs."""
-    bearers: defaultdict[tuple[str, ...], list[_Bearer]] = defaultdict(list)
-    for cluster in clusters:
-        if (name := bare_name(cluster[0].name, cluster[0].type)).personal:
-            documents, genders = {each.document for each in cluster}, {each.gender for each in cluster}
-            bearers[surname(name)].append(_Bearer(cluster, name, _profile(cluster), documents, genders))
+    waiting: defaultdict[tuple[str, ...] | None, _Cluster] = defaultdict(list)
     for occurrence in short_names:
-        name = bare_name(occurrence.name, occurrence.type)
-        candidates = bearers.get(surname(name), []) if name.personal else []
-        fitting = [each for each in candidates[: _MOST_BEARERS + 1] if each.fits(name, occurrence)]
-        if len(fitting) == 1 and len(candidates) <= _MOST_BEARERS:
-            fitting[0].cluster.append(occurrence)
-            fitting[0].documents.add(occurrence.document)
-            fitting[0].genders.add(occurrence.gender)
+        waiting[_surname(occurrence)].append(occurrence)
+    yield from ([occurrence] for occurrence in waiting.pop(None, ()))
+    namesakes: defaultdict[tuple[str, ...] | None, list[_Cluster]] = defaultdict(list)
+    for cluster in clusters:
+        if (last := _surname(cluster[0])) in waiting:
+            namesakes[last].append(cluster)
         else:
-            yield [occurrence]
-    yield from clusters
+            yield cluster
+    for last, occurrences in waiting.items():
+        candidates = namesakes.pop(last, [])
+        bearers = list(map(_Bearer.of, candidates)) if len(candidates) <= _MOST_BEARERS else []
+        for occurrence in occurrences:
+            name = bare_name(occurrence.name, occurrence.type)
+            if len(fitting := [each for each in bearers if each.fits(name, occurrence)]) == 1:
+                fitting[0].cluster.append(occurrence)
+                fitting[0].documents.add(occurrence.document)
+                fitting[0].genders.add(occurrence.gender)
+            else:
+                yield [occurrence]
+        yield from candidates
+
+
+def _surname(occurrence: Occurrence) -> tuple[str, ...] | None:
+    name = bare_name(occurrence.name, occurrence.type)
+    return surname(name) if name.personal else None
 
 
 class _Bearer(NamedTuple):
@@ -209,6 +231,13 @@ class _Bearer(NamedTuple):
     profile: Profile
     documents: set[str]
     genders: set[Gender | None]
+
+    @classmethod
+    def of(cls, cluster: _Cluster) -> "_Bearer":
+        documents, genders = {each.document for each in cluster}, {each.gender for each in cluster}
+        return cls(
+            cluster, bare_name(cluster[0].name, cluster[0].type), _profile(cluster), documents, genders
+        )
 
     def fits(self, name: Name, occurrence: Occurrence) -> bool:
         return (

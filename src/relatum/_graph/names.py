@@ -19,6 +19,7 @@ class NameKey(NamedTuple):
     words: tuple[str, ...]
 
 
+@lru_cache(maxsize=1 << 14)
 def bare_name(text: str, entity_type: str) -> Name:
     """Parsed, and without the titles, which vary from one document to the next."""
     return parse_name(text, personal=entity_type in PERSONAL_TYPES)._replace(titles=(), gender=None)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
@@ -48,8 +48,8 @@ _FIELDS = {
 
 
 class Profile(NamedTuple):
-    neighbours: frozenset[NameKey] = frozenset()
-    """The entities that are named near it."""
+    neighbours: Collection[NameKey] = ()
+    """The entities that are named near it. One document's few are a tuple, a fifth of a set's size."""
     fields: frozenset[str] = frozenset()
     """Of a person's occupations."""
     birthplaces: frozenset[str] = frozenset()
@@ -61,7 +61,8 @@ class Profile(NamedTuple):
 
     def agreement(self, other: "Profile") -> int:
         """A shared employer or relative says more than a shared place or occupation."""
-        shared = self.neighbours & other.neighbours
+        fewer, more = sorted((self.neighbours, other.neighbours), key=len)
+        shared = [key for key in fewer if key in more]
         return sum(1 if key.type == "place" else 2 for key in shared) + len(self.fields & other.fields)
 
     def contradicts(self, other: "Profile") -> bool:
@@ -98,7 +99,7 @@ class ProfileReader:
 
     def profile(self, entity: Entity) -> Profile:
         near = {other for mention in entity.mentions for other in self._near(mention)} - {entity.id}
-        neighbours = _set_of(map(self._keys.get, near))
+        neighbours = tuple(_set_of(map(self._keys.get, near)))
         if entity.type in PERSONAL_TYPES:
             fields = (_FIELDS.get(word) for mention in entity.mentions for word in _describing(mention))
             return Profile(
