@@ -151,8 +151,11 @@ def test_graphml_is_read_back_by_networkx(graph):
     ]
 
 
-def test_graphml_has_the_keys_by_which_gephi_finds_labels_and_weights(graph):
-    keys = ElementTree.parse(graph("g.graphml")).findall("{*}key")
+def test_graphml_has_what_gephi_takes_for_labels_weights_and_kinds_of_edges(graph):
+    tree = ElementTree.parse(graph("g.graphml"))
+    kinds = [edge.get("label") for edge in tree.findall(".//{*}edge")]
+    assert kinds == ["founded", "former: leads", "spouse_of", "acquired"]
+    keys = tree.findall("{*}key")
     ids = {(key.get("for"), key.get("attr.name")): key.get("id") for key in keys}
     assert [ids["node", "label"], ids["edge", "label"], ids["edge", "weight"]] == [
         "label",

@@ -13,6 +13,7 @@ pytestmark = pytest.mark.packaging
 
 HEAVY = {"networkx", "numba", "scikit-learn", "spacy", "torch"}
 NOTICES = {"NOTICE.md", "LICENSE-Apache-2.0.txt", "LICENSE-WordNet.txt", "GUM_DOCUMENTS.tsv", "MODEL_CARD.md"}
+NOTICES |= {"cytoscape.LICENSE"}
 
 
 @pytest.fixture(scope="module")

@@ -60,7 +60,7 @@ def test_the_slider_gives_the_text_of_resolve_at_its_threshold(tab, show, nlp):
     show(nlp(text))
     tab.click("#resolved")
     expected = {least: relatum.load(min_confidence=least)(text).resolved_text() for least in (0, 0.5, 0.99)}
-    assert expected[0] != nlp(text).resolved_text()
+    assert expected[0] != expected[0.99]
     for least, resolved in expected.items():
         tab.set_value("#confidence", least)
         assert tab.texts("#text") == [resolved]

@@ -39,12 +39,14 @@ def _lines(graph: Graph) -> Iterator[str]:
     for node in node_records(graph):
         yield _element("node", node, "")
     for edge in edge_records(graph):
-        yield _element("edge", edge, f' source="{edge["subject"]}" target="{edge["object"]}"')
+        # Gephi merges parallel edges unless this attribute, which it takes for their kind, differs.
+        kind = f'label="{escape(edge["label"])}"'
+        yield _element("edge", edge, f' source="{edge["subject"]}" target="{edge["object"]}" {kind}')
     yield "  </graph>\n</graphml>"
 
 
-def _element(kind: str, record: Record, ends: str) -> str:
-    lines = [f'    <{kind} id="{record["id"]}"{ends}>']
+def _element(kind: str, record: Record, attributes: str) -> str:
+    lines = [f'    <{kind} id="{record["id"]}"{attributes}>']
     for name in _FIELDS[kind]:
         if (value := record[name]) is not None:
             text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

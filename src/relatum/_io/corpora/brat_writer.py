@@ -156,8 +156,9 @@ def _of_result(document: Document, collection: _Collection) -> _Sheet:
 
 def _is_relation(fact: Fact) -> bool:
     """Only relations are read back, for scoring and training, so nothing doubtful may be one."""
-    statuses = {"built-in": HOLDING, "user": {"asserted"}, "open": set()}[fact.origin]
-    return fact.object is not None and fact.status in statuses
+    if fact.object is None or fact.origin == "open":
+        return False
+    return fact.status in HOLDING if fact.origin == "built-in" else fact.status == "asserted"
 
 
 def _labelled(relation: Relation) -> tuple[int, str, int]:
