@@ -41,7 +41,7 @@ def main(model: str = DEFAULT_MODEL, split: str = "dev") -> None:
     predicates, cases = read_predicates(_FOLDER / f"own-predicates-{split}.toml"), list(read_cases(split))
 
     def engine(chosen: Sequence[ChosenPredicate]) -> Engine:
-        return Engine(loaded, Options(predicates=tuple(chosen)), analyser)
+        return Engine(loaded, Options(predicates=tuple(chosen), any_language=True), analyser)
 
     print("| Given | Precision | Recall | F1 |\n|---|---|---|---|")
     for name, given in _GIVEN.items():

@@ -123,7 +123,8 @@ def _time_stages(
 
 def _short_row_speed(model: str, texts: Sequence[str]) -> float:
     """Each text is followed by its own sentences of about 20 words, as documents of their own."""
-    engine, clock, words = Engine(read_model(model), Options(threads=1)), Clock(), Counter[str]()
+    engine = Engine(read_model(model), Options(threads=1, any_language=True))
+    clock, words = Clock(), Counter[str]()
     for text in texts:
         rows = [each for each in _SENTENCE_END.split(text) if len(Words.from_text(each)) in _ROW_LENGTHS]
         for kind, documents in (("long", [text]), ("short", rows)):

@@ -28,7 +28,7 @@ def main(data: Data, model: str = DEFAULT_MODEL, device: str = "cpu") -> None:
     print_row("KnowRef, right name alone", outcomes.count((True, False)) / len(outcomes))
     print_row("KnowRef, wrong name alone", outcomes.count((False, True)) / len(outcomes))
 
-    engine = Engine(loaded, Options(scheme="ontonotes", relations="none"), analyser)
+    engine = Engine(loaded, Options(scheme="ontonotes", relations="none", any_language=True), analyser)
     with tempfile.TemporaryDirectory() as folder:
         key = Path(folder) / "key.conll"
         lines = lzma.decompress((data / "coref/wikicoref/key-OntoNotesScheme.conll.xz").read_bytes())

@@ -1,10 +1,13 @@
 """Text that is not English gets no made-up result, and stops no other text."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 import relatum
+from relatum._evaluation.evaluation import Evaluation
+from relatum._evaluation.metrics.report import Report
 from relatum._text.language import other_language
 
 GERMAN = "Die Ärztin heißt Ida Marsh. Sie wohnt hier."
@@ -54,3 +57,8 @@ def test_pipe_leaves_it_as_it_is(nlp, caplog):
     english, german = nlp.pipe([ENGLISH, GERMAN])
     assert (english.resolved_text(), german.resolved_text(), german.entities) == (RESOLVED, GERMAN, ())
     assert "text 2 is left as it is" in caplog.text
+
+
+def test_a_labelled_text_is_scored_all_the_same(nlp):
+    labelled = replace(nlp(ENGLISH), text=GERMAN, entities=(), facts=(), relations=())
+    assert Evaluation(nlp._engine).run([labelled], Report()).sections()["coreference"]["conll"].f1 == 0

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +40,13 @@ class Evaluation:
                 "--raw cannot go with --gold-mentions or --trees, which need the corpus's words"
             )
 
+    @cached_property
+    def _reader(self) -> Engine:
+        """A labelled text is scored even if it does not look English."""
+        reader = copy(self.engine)
+        reader.options = replace(reader.options, any_language=True)
+        return reader
+
     def run(self, corpus: Iterable[Labelled], report: Report) -> Report:
         for item in corpus:
             if isinstance(item, GapItem):
@@ -46,7 +55,7 @@ class Evaluation:
                 if self.gold_mentions:
                     raise InputError(f"document {item.id!r}: --gold-mentions needs a corpus that has words")
                 report.compare(
-                    Annotation.of_document(item), Annotation.of_document(self.engine.read(item.text))
+                    Annotation.of_document(item), Annotation.of_document(self._reader.read(item.text))
                 )
             else:
                 # DocRED and SemEval, which come split into words, do not mark every mention.
@@ -60,7 +69,7 @@ class Evaluation:
     def analyse(self, text: AnnotatedText) -> Analysis:
         words = Words.from_sentences(text.words, text.sentences, text.spaces)
         if self.raw:
-            return self.engine.analyse(self.engine.split(words.text))
+            return self.engine.analyse(self._reader.split(words.text))
         if text.speakers:
             words = words.spoken_by((words.starts.item(word), speaker) for word, speaker in text.speakers)
         return self.engine.analyse(words, _mentions(text) if self.gold_mentions else None)
@@ -87,12 +96,12 @@ class Evaluation:
     def _raw_relations(self, text: AnnotatedText, report: Report) -> None:
         """Against all the facts, since coreference can find one whose names share no sentence."""
         words = Words.from_sentences(text.words, text.sentences, text.spaces)
-        document = self.engine.read(words.text)
+        document = self._reader.read(words.text)
         chains = [[words.characters(span) for span in chain] for chain in text.chains]
         report.add_relations(text.facts or (), facts_between(document, chains))
 
     def _gap(self, item: GapItem, report: Report) -> None:
-        document = self.engine.read(item.text)
+        document = self._reader.read(item.text)
         referent = _entity_at(document, item.pronoun)
         for span, is_antecedent in item.candidates:
             linked = referent is not None and _entity_at(document, span) is referent
