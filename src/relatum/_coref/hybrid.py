@@ -24,7 +24,7 @@ from relatum._coref.linear import Weights, linear_scores
 from relatum._coref.mixture import NOT_A_NAME, Labelling, Mixture, decode
 from relatum._coref.name_constraints import NameConstraints
 from relatum._coref.name_features import NO_NODE, NameGraph
-from relatum._coref.narrator import narrator_identities, narrators_names
+from relatum._coref.narrator import narrator_identities, narrators_name
 from relatum._coref.partition import sparse_partition
 from relatum._coref.quoted_pronouns import settled_by_speakers
 from relatum._coref.speaker_features import Dialogue
@@ -94,14 +94,15 @@ class HybridModel:
             corrected.extend(doubtful)
 
         correct(plurals_for_pairs(analysis, labelling.labels))
+        if narrator:
+            first_guess = Dialogue(analysis, outer, labelling.labels, labelling.probabilities)
+            correct(narrators_name(first_guess, narrator.known.argmax().item()))
         attributions: list[Attribution] = []
         # The tag of a quotation within another may be an "I" that the outer one settles.
         for speeches in filter(None, (outer, inner)):
             dialogue = Dialogue(analysis, speeches, labelling.labels, labelling.probabilities)
             attributed = attribute(dialogue, shipped_weights())
             correct(settled_by_speakers(analysis, attributed, labelling.labels, mixture))
-            if narrator and speeches is outer:
-                correct(narrators_names(dialogue, attributed, narrator.known.argmax().item()))
             attributions += attributed
         groups = find_groups(analysis, labelling.labels, mixture)
 

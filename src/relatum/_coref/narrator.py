@@ -1,13 +1,13 @@
 """The one who tells a story as "I", whom the narration never names."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.speakers import NOBODY, Identities
-from relatum._coref.attribution import Attribution
+from relatum._coref.attribution import attribute, shipped_weights
 from relatum._coref.corrections import Correction
 from relatum._coref.speaker_features import Dialogue
 from relatum._coref.speeches import Speech
@@ -16,7 +16,9 @@ from relatum._text.agreement import Pronoun
 _NARRATOR = 0
 _LEAST_TAGS = 3
 """Of "I said", for a text to be one person's story and not, say, several people's letters."""
-_LEAST_CALLS = 2
+_LEAST_CALLS, _MANY_CALLS = 2, 20
+_CALLS_PER_SLIP = 4
+"""A quotation that was not found leaves its names in the narration."""
 _NAMING = ("appos", "xcomp")
 
 
@@ -42,25 +44,33 @@ def narrator_identities(analysis: Analysis, speeches: Sequence[Speech]) -> Ident
     )
 
 
-def narrators_names(
-    dialogue: Dialogue, attributions: Sequence[Attribution], narrator: int
-) -> Iterator[Correction]:
-    """The mentions of a name that only others use, and mostly to address the one whose mention this is."""
+def narrators_name(dialogue: Dialogue, narrator: int) -> Iterator[Correction]:
+    """The mentions of the name by which others address the narrator, whose mention this is.
+
+    Of the names that the narration does not use, only the one that is called most often can be it. The others
+    are nicknames.
+    """
     labels, mentions = dialogue.labels, dialogue.analysis.mentions
-    narrated = {
-        labels[each] for each in dialogue.narrated(0, len(dialogue.analysis.words)) if mentions.is_name[each]
-    }
-    speakers = [None if each.speaker is None else labels[each.speaker] for each in attributions]
-    calls: defaultdict[int, Counter[bool]] = defaultdict(Counter)
-    for index, vocatives in enumerate(dialogue.vocatives):
-        partners = [speakers[other] for other in (index - 1, index + 1) if dialogue.converse(index, other)]
-        for vocative in vocatives:
-            calls[labels[vocative]][labels[narrator] in partners and labels[narrator] != speakers[index]] += 1
-    shares = {
-        label: votes[True] / (votes.total() + 1)
-        for label, votes in calls.items()
-        if label not in narrated and votes[True] >= max(_LEAST_CALLS, votes[False])
-    }
+    narration = dialogue.narrated(0, len(dialogue.analysis.words))
+    narrated = Counter(labels[each] for each in narration if mentions.is_name[each])
+    calls = Counter(labels[each] for vocatives in dialogue.vocatives for each in vocatives)
+    unnarrated = [each for each in calls.most_common() if each[1] >= _CALLS_PER_SLIP * narrated[each[0]]]
+    (name, count), (_, rival), *_ = *unnarrated, (NOBODY, 0), (NOBODY, 0)
+    is_unrivalled = count >= max(_MANY_CALLS, 2 * rival)
+    if count < _LEAST_CALLS or not (is_unrivalled or _answers(dialogue, labels[narrator], name) >= count / 2):
+        return
     for mention, label in enumerate(labels):
-        if label in shares and mentions.is_name[mention]:
-            yield Correction(mention, narrator, shares[label], "narrator")
+        if label == name and (mentions.is_name[mention] or mentions.pronouns[mention] == Pronoun.YOU):
+            yield Correction(mention, narrator, count / (count + rival + 1), "narrator")
+
+
+def _answers(dialogue: Dialogue, narrator: int, name: int) -> int:
+    """How many calls of this name are another's, next to a speech of the narrator's."""
+    labels, attributions = dialogue.labels, attribute(dialogue, shipped_weights())
+    speakers = [None if each.speaker is None else labels[each.speaker] for each in attributions]
+    return sum(
+        any(dialogue.converse(index, other) and speakers[other] == narrator for other in (index - 1, index + 1))
+        for index, vocatives in enumerate(dialogue.vocatives)
+        for vocative in vocatives
+        if labels[vocative] == name and speakers[index] != narrator
+    )

@@ -180,7 +180,8 @@ class Dialogue:
         yield from self._narration_cues(index)
         for offset in (-1, 1, -2, 2):
             if self.converse(index, index + offset):
-                yield from ((each, f"addressed at {offset:+}", 1) for each in self.addressed(index + offset))
+                addressees = {self.labels[each]: each for each in self.addressed(index + offset)}
+                yield from ((each, f"addressed at {offset:+}", 1) for each in addressees.values())
 
     def _narration_cues(self, index: int) -> Iterator[_Cue]:
         (start, end), tag = self.speeches[index].span, self.speeches[index].tag
