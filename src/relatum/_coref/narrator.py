@@ -69,7 +69,10 @@ def _answers(dialogue: Dialogue, narrator: int, name: int) -> int:
     labels, attributions = dialogue.labels, attribute(dialogue, shipped_weights())
     speakers = [None if each.speaker is None else labels[each.speaker] for each in attributions]
     return sum(
-        any(dialogue.converse(index, other) and speakers[other] == narrator for other in (index - 1, index + 1))
+        any(
+            dialogue.converse(index, other) and speakers[other] == narrator
+            for other in (index - 1, index + 1)
+        )
         for index, vocatives in enumerate(dialogue.vocatives)
         for vocative in vocatives
         if labels[vocative] == name and speakers[index] != narrator
