@@ -267,22 +267,27 @@ def _published(data: Path) -> dict[str, list[str]]:
     wordings = {name: [name.replace("_", " "), predicate.description] for name, predicate in BUILT_IN.items()}
     folder = data / "relations/relation-names"
     for row in json_lines(folder / "wikidata-properties.jsonl.xz"):
-        definition = re.split(r"[.;] | \(", row["description"] or row["label"])[0]
+        definition = first_clause(row["description"] or row["label"])
         wordings[row["id"]] = [row["label"], definition, f"{row['label']}: {definition}"]
     patterns: dict[str, list[str]] = {}
     for line in (folder / "pararel-patterns.jsonl").read_text(encoding="utf-8").splitlines():
         row = json.loads(line)
-        patterns.setdefault(row["id"], []).append(_in_our_terms(row["pattern"], "[X]", "[Y]"))
+        patterns.setdefault(row["id"], []).append(in_our_terms(row["pattern"], "[X]", "[Y]"))
     for name, sentences in patterns.items():
         own = wordings.get(name, [])
         wordings[name] = own * (1 + len(sentences) // 3) + sentences
     core = json.loads((data / "relations/core/relation_description.json").read_bytes())
     for label, definition in core.items():
-        wordings[f"core {label}"] = [label.replace("_", " "), _in_our_terms(definition, "e1", "e2")]
+        wordings[f"core {label}"] = [label.replace("_", " "), in_our_terms(definition, "e1", "e2")]
     return {name: wordings[name] for name in relations() if name in wordings}
 
 
-def _in_our_terms(sentence: str, subject: str, obj: str) -> str:
+def first_clause(definition: str) -> str:
+    """The rest of a Wikidata description is advice to editors."""
+    return re.split(r"[.;] | [(\[]", definition)[0]
+
+
+def in_our_terms(sentence: str, subject: str, obj: str) -> str:
     worded = sentence.replace(subject, "the subject").replace(obj, "the object").replace("the the ", "the ")
     return worded[0].upper() + worded[1:]
 

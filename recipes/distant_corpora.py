@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,7 @@ _CORE = readings(
 _CORE_CHECKED = frozenset(
     "acquired subsidiary_of has_stake_in merged_with partners_with supplies competes_with produces".split()
 )
+CORE_HOLD_OUT_ONE_IN = 10
 _LONGEST = 80
 _PUNCTUATION = frozenset(",.;:()\"'")
 
@@ -44,21 +45,26 @@ def core(data: Path) -> Source:
     scored = {fingerprint(row["context"]) for row in json_lines(folder / "test.jsonl.xz")}
     rows = (row for row in json_lines(folder / "train.jsonl.xz") if fingerprint(row["context"]) not in scored)
     named = [(fingerprint(row["context"]), example) for row in rows if (example := core_example(row))]
-    return split_examples(named, one_in=10)
+    return split_examples(named, CORE_HOLD_OUT_ONE_IN)
+
+
+def core_ends(row: Mapping[str, Any]) -> list[Span]:
+    """The subject and the object."""
+    words = plain_words(row["context"])
+    ends = [_trimmed(words, Span(row[f"{end}_start"], row[f"{end}_end"] + 1)) for end in ("e1", "e2")]
+    return ends[::-1] if row["invert_relation"] else ends
 
 
 def core_example(row: dict[str, Any]) -> Example | None:
     """The sentence of the pair, or its two neighbouring ones."""
     words = plain_words(row["context"])
-    ends = [_trimmed(words, Span(row[f"{end}_start"], row[f"{end}_end"] + 1)) for end in ("e1", "e2")]
+    ends = core_ends(row)
     first, last = min(ends).start, max(end for _, end in ends)
     sentences = [each for each in _sentences(words, ends) if first < each.end and each.start < last]
     start, end = sentences[0].start, sentences[-1].end
     if len(sentences) > 2 or end - start > _LONGEST or not all(words):
         return None
     subject, obj = (Span(each.start - start, each.end - start) for each in ends)
-    if row["invert_relation"]:
-        subject, obj = obj, subject
     relation, cues = row["relation"], cues_in(words[start:end])
     pair = fact_pair(subject, obj, [_CORE[relation]], cues, _CORE_CHECKED, hedges_labelled=True)
     described = described_pair(subject, obj, [] if relation == "undefined" else [f"core {relation}"])

@@ -29,7 +29,7 @@ from relatum._training.examples import Example, LabelledPair, labelled_pairs
 
 _FEWREL_PER_RELATION = 400
 _FEWREL_PER_NON_RELATION = 100
-_FEWREL_HOLD_OUT_ONE_IN = 20
+FEWREL_HOLD_OUT_ONE_IN = 20
 
 
 def _mapping(rows: dict[str, str]) -> dict[str, Directed]:
@@ -184,7 +184,7 @@ def fewrel(data: Path) -> Source:
         )
         key, kept = fingerprint(tokens), by_relation[relation]
         if len(kept) < limit and key not in kept and key not in excluded:
-            spans = _fewrel_spans(tokens, subject, obj)
+            spans = fewrel_spans(tokens, subject, obj)
             words = _fewrel_words(tokens)
             if all(start < end for start, end in spans):
                 labels = frozenset([_FEWREL[relation]] if mapped else [])
@@ -192,7 +192,7 @@ def fewrel(data: Path) -> Source:
                 types = dict.fromkeys(spans, "person") if are_kin else {}
                 kept[key] = _sentence(words, (LabelledPair(spans[0], spans[1], labels),), types)
     named = [item for kept in by_relation.values() for item in kept.items()]
-    return split_examples(named, _FEWREL_HOLD_OUT_ONE_IN)
+    return split_examples(named, FEWREL_HOLD_OUT_ONE_IN)
 
 
 def fewrel_sentences(data: Path) -> Source:
@@ -204,7 +204,7 @@ def fewrel_sentences(data: Path) -> Source:
             pairs = labelled_pairs(Span(0, len(words)), enumerate(labels.chains), most_telling(labels.facts))
             decided = tuple(pair for pair in pairs if UNDECIDED not in dict(pair.labels))
             named.append((fingerprint(words), with_ace_facts(_sentence(words, decided, {}))))
-    return split_examples(named, _FEWREL_HOLD_OUT_ONE_IN)
+    return split_examples(named, FEWREL_HOLD_OUT_ONE_IN)
 
 
 def fewrel_facts(data: Path) -> Source:
@@ -216,7 +216,7 @@ def fewrel_facts(data: Path) -> Source:
     }
     for relation, tokens, *ends in _fewrel_instances(data / "relations"):
         wikidata, key = ids.get(relation.lower(), ""), fingerprint(tokens)
-        subject, obj = spans = _fewrel_spans(tokens, *ends)
+        subject, obj = spans = fewrel_spans(tokens, *ends)
         if (
             wikidata in validation
             or key in excluded
@@ -229,10 +229,10 @@ def fewrel_facts(data: Path) -> Source:
         if described := described_pair(subject, obj, [wikidata]):
             pairs = (pair,) if pair else ()
             named[key] = replace(_sentence(words, (), {}), fact_pairs=pairs, described_pairs=(described,))
-    return split_examples(list(named.items()), _FEWREL_HOLD_OUT_ONE_IN)
+    return split_examples(list(named.items()), FEWREL_HOLD_OUT_ONE_IN)
 
 
-def _fewrel_spans(tokens: Sequence[str], *spans: Span) -> list[Span]:
+def fewrel_spans(tokens: Sequence[str], *spans: Span) -> list[Span]:
     """In `_fewrel_words`."""
     position = list(accumulate((bool(token.strip()) for token in tokens), initial=0))
     return [Span(position[start], position[end]) for start, end in spans]
