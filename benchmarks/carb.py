@@ -16,7 +16,7 @@ from relatum._core.options import DEFAULT_MODEL
 from relatum._evaluation.metrics.counts import Counts
 from relatum._facts.tree import Tree
 
-_THRESHOLD = 0.3
+_THRESHOLD = 0.1
 
 
 def main(

@@ -12,9 +12,10 @@ from relatum._network.labels import Role
 
 _LEAST_EVENT = 0.1
 _LEAST_ARGUMENT = 0.3
-_VERB_GROUP = ("aux", "aux:pass", "compound:prt")
-_OF_THE_CLAUSE = ("nsubj", "nsubj:pass", "csubj", "cop", "aux", "mark", "advcl", "cc", "parataxis", "obl")
+_VERB_GROUP = ("aux", "aux:pass", "compound:prt", "advmod")
+_OF_THE_CLAUSE = ("nsubj", "csubj", "cop", "aux", "mark", "advcl", "cc", "parataxis", "advmod")
 _ASIDES = ("appos", "acl:relcl", "parataxis")
+_MARKERS = ("case", "cc", "mark")
 
 
 def extractions(tokens: Sequence[str], tree: Tree, scores: FactScores) -> Iterator[tuple[Extraction, float]]:
@@ -31,16 +32,19 @@ def extractions(tokens: Sequence[str], tree: Tree, scores: FactScores) -> Iterat
 def _parts(tree: Tree, verb: int, roles: Floats) -> tuple[list[set[int]], float] | None:
     """The words of the predicate, the first argument and the others, and the probability of those two."""
     is_argument = 1 - roles[:, Role.NONE] - roles[:, Role.SOURCE]
-    is_argument[verb] = 0
-    subjects = roles[:, Role.OBJECT if _is_passive(tree, verb) else Role.SUBJECT] * (is_argument > 0)
+    subjects = roles[:, Role.OBJECT if _is_passive(tree, verb) else Role.SUBJECT].copy()
+    subjects[verb] = 0
     first = int(subjects.argmax())
-    is_argument[first] = 0
-    others = np.flatnonzero(is_argument >= _LEAST_ARGUMENT).tolist()
-    if not others:
+    subject = _extent(tree, first, verb, (*_ASIDES, *_MARKERS))
+    is_argument[[verb, *subject]] = 0
+    heads = np.flatnonzero(is_argument >= _LEAST_ARGUMENT).tolist()
+    if not heads:
         return None
-    heads = {verb, first, *others}
-    parts = [_predicate(tree, verb), *(_extent(tree, each, verb, heads) for each in (first, *others))]
-    return parts, subjects.item(first) * is_argument.max().item()
+    predicate = _predicate(tree, verb)
+    rest = set().union(*(_extent(tree, each, verb, _ASIDES) for each in heads)) - subject - predicate
+    if (following := max(predicate) + 1) in rest and tree.dependencies[following] == "case":
+        predicate.add(following)
+    return [predicate, subject, rest - predicate], subjects.item(first) * is_argument.max().item()
 
 
 def _clause(tree: Tree, verb: int) -> int:
@@ -59,17 +63,15 @@ def _predicate(tree: Tree, verb: int) -> set[int]:
     return {verb, *tree.children(_clause(tree, verb), *_VERB_GROUP)}
 
 
-def _extent(tree: Tree, head: int, verb: int, heads: Collection[int]) -> set[int]:
-    without = _OF_THE_CLAUSE if head == _clause(tree, verb) else ()
-    words, waiting = set(), [head]
+def _extent(tree: Tree, head: int, verb: int, asides: Collection[str]) -> set[int]:
+    """The head's subtree, without the verb's clause and without its own dependants of these kinds."""
+    clause = _clause(tree, verb)
+    left_out = (*asides, *_OF_THE_CLAUSE) if head == clause else asides
+    words, waiting = {head}, [each for each in tree.children(head) if tree.dependencies[each] not in left_out]
     while waiting:
-        words.add(word := waiting.pop())
-        left_out = (*without, *_ASIDES) if word == head else ()
-        waiting += (
-            each
-            for each in tree.children(word)
-            if each not in heads and tree.dependencies[each] not in left_out
-        )
+        if (word := waiting.pop()) not in (verb, clause):
+            words.add(word)
+            waiting += tree.children(word)
     return words
 
 
