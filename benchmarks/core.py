@@ -74,7 +74,7 @@ def micro_counts(gold: Ints, found: Ints, none: int) -> Counts:
 
 
 def _splits(folder: Path) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-    """The part of train that the encoder never sees, and test."""
+    """The part of train whose labels the encoder never sees, and test."""
     train, test = (list(json_lines(folder / f"{split}.jsonl.xz")) for split in ("train", "test"))
     scored = {fingerprint(row["context"]) for row in test}
     _, held_out = split_by_name(train, lambda row: fingerprint(row["context"]), CORE_HOLD_OUT_ONE_IN)
