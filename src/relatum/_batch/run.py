@@ -81,7 +81,7 @@ class BatchRun:
             for job in jobs:
                 positions.append(job.position)
                 if isinstance(job.content, Document) and (chosen := self.options.predicates):
-                    job = job._replace(content=with_only(job.content, chosen))
+                    job = job._replace(content=with_only(job.content, chosen, kinds={}))
                 yield job
 
         with ExitStack() as stack:

@@ -1,7 +1,7 @@
 """The predicates that a user asks for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -52,10 +52,16 @@ def name_words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
-def with_only(document: Document, predicates: Iterable[ChosenPredicate]) -> Document:
-    """With the facts of these predicates between their types, and the relations that are those facts."""
+def with_only(
+    document: Document, predicates: Iterable[ChosenPredicate], kinds: Mapping[str, str]
+) -> Document:
+    """With the facts of these predicates between their types, and the relations that are those facts.
+
+    `kinds` has the shipped type that each of a trained model's own resembles.
+    """
     chosen = {each.name: each for each in predicates}
     types = {entity.id: entity.type for entity in document.entities}
+    entity_kinds = {entity: kinds.get(name, name) for entity, name in types.items()}
 
     def is_chosen(name: str, subject: int, other: int | None) -> bool:
         return name in chosen and chosen[name].fits(types[subject], None if other is None else types[other])
@@ -64,7 +70,7 @@ def with_only(document: Document, predicates: Iterable[ChosenPredicate]) -> Docu
     trained = (
         relation
         for relation in document.relations
-        for fact in facts_of([relation], types)
+        for fact in facts_of([relation], entity_kinds)
         if fact.origin == "user" and is_chosen(fact.predicate, fact.subject, fact.object)
     )
-    return replace(document, facts=facts, relations=(*relations_of(facts, types), *trained))
+    return replace(document, facts=facts, relations=(*relations_of(facts, entity_kinds), *trained))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from relatum._facts.extractor import RelationModel
 from relatum._facts.finder import FactModel
 from relatum._facts.matchers import Matcher
 from relatum._facts.medlda import MedLda
+from relatum._facts.phrasings import Phrasing
 from relatum._facts.svm import LinearSvm
 from relatum._network.labels import Directed
 
@@ -75,7 +77,10 @@ def _fact_model(
     arrays: dict[str, Floats], classifier: dict[str, Any], features: list[str], **settings: Any
 ) -> FactModel:
     predicates = PredicateModel(_classifier(_FACTS, arrays, **classifier), tuple(features))
-    matchers = tuple(Matcher(**each) for each in settings.pop("matchers", ()))
+    matchers = tuple(
+        Matcher(**each | {"phrasings": list(starmap(Phrasing, each["phrasings"]))})
+        for each in settings.pop("matchers", ())
+    )
     return FactModel(predicates, matchers=matchers, **settings)
 
 

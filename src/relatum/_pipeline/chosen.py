@@ -1,20 +1,24 @@
 """What finds the predicates that a user has chosen."""
 
+import logging
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import product, starmap
 
 from relatum._analysis.analysis import Analyser
 from relatum._core.chosen import ChosenPredicate
 from relatum._core.errors import OptionError
 from relatum._core.options import Options
-from relatum._core.predicates import BUILT_IN
+from relatum._core.predicates import predicate_of
 from relatum._facts.described import DescribedFinder
 from relatum._facts.extractor import RelationModel
 from relatum._facts.finder import FactFinder, FactModel
-from relatum._facts.matchers import Matcher, described_weights
+from relatum._facts.matchers import Matcher, described
 from relatum._network.labels import Labels
 from relatum._pipeline.blas import one_blas_thread
 from relatum._pipeline.model import Model
+
+logger = logging.getLogger(__name__)
 
 
 def chosen_finder(model: Model, options: Options, analyser: Analyser) -> FactFinder | RelationModel | None:
@@ -34,12 +38,11 @@ def matcher_of(predicate: ChosenPredicate, analyser: Analyser, trained: Sequence
     """A model that was trained on a predicate knows it better than its description does."""
     labels, typed = analyser.reader.labels, with_model_types(predicate, analyser.reader.labels)
     kinds = [_kinds(types, labels) for types in (typed.subject_types, typed.object_types)]
-    if known := next((each for each in trained if each.name == predicate.name), None):
-        return known._replace(
-            subject_kinds=kinds[0] or known.subject_kinds, object_kinds=kinds[1] or known.object_kinds
-        )
-    weights = described_weights(analyser, predicate).tolist()
-    return Matcher(predicate.name, weights, kinds[0], kinds[1], predicate.symmetric)
+    matcher = next((each for each in trained if each.name == predicate.name), None)
+    matcher = matcher or described(analyser, predicate)
+    return matcher._replace(
+        subject_kinds=kinds[0] or matcher.subject_kinds, object_kinds=kinds[1] or matcher.object_kinds
+    )
 
 
 def with_model_types(predicate: ChosenPredicate, labels: Labels) -> ChosenPredicate:
@@ -66,13 +69,17 @@ def _kinds(types: Collection[str], labels: Labels) -> tuple[str, ...]:
 
 def _require_among(chosen: Sequence[ChosenPredicate], model: Model, options: Options) -> None:
     """A relation model has a fixed set of labels."""
-    for predicate in chosen:
-        if predicate.name in BUILT_IN or predicate.name in model.encoder.labels.relations:
+    labels = model.encoder.labels
+    for predicate in (each for each in chosen if each.name not in labels.relations):
+        if predicate.is_built_in:
+            typed = product(labels.relations, labels.entity_kinds, labels.entity_kinds)
+            if predicate.name not in {found.label for found in starmap(predicate_of, typed) if found}:
+                logger.warning("this relation model has no label for %s, and will find none", predicate.name)
             continue
         if model.facts:
             cause = f"needs the relation model medlda, not {options.relations}"
-        elif model.encoder.labels.predicates:
-            cause = f"this model was trained to find only {', '.join(model.encoder.labels.relations)}"
+        elif labels.predicates:
+            cause = f"this model was trained to find only {', '.join(labels.relations)}"
         else:
             cause = "this model is too old to read descriptions; use a shipped one, or train it again"
         raise OptionError(f"{predicate.where}: {predicate.name} is not built in, and {cause}")

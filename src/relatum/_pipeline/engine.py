@@ -138,7 +138,12 @@ class Engine:
             self.least_replaced,
             explain=self.options.explain,
         )
-        return with_only(document, self._chosen) if self._chosen else document
+        if not self._chosen:
+            return document
+        labels = analysis.labels
+        return with_only(
+            document, self._chosen, dict(zip(labels.entity_types, labels.entity_kinds, strict=True))
+        )
 
     def with_spare_names(self, analysis: Analysis, resolution: Resolution) -> tuple[Analysis, dict[int, int]]:
         """The analysis with them, and the entity of each."""
