@@ -1,6 +1,7 @@
 """The commands and the Python in the README and the docs, run in a copy of `examples/`.
 
 Blocks fenced as `sh` or `python` are run. One that cannot be, such as an install, is fenced as `console`.
+In Python, a comment on a line of its own straight after code is what that code prints.
 """
 
 import os
@@ -43,6 +44,8 @@ def test_the_examples_run(page, tmp_path):
             [*command, script], cwd=tmp_path, env=environment, capture_output=True, text=True
         )
         assert result.returncode == 0, result.stderr
+    shown = "".join(re.findall(r"(?<=\)\n)(?:# .*\n)+", script.read_text(encoding="utf-8")))
+    assert set(re.findall("# (.*)", shown)) <= set(result.stdout.splitlines()), result.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -4,7 +4,7 @@ import asyncio
 import pickle
 import socket
 import sys
-from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -43,11 +43,8 @@ def texts(monkeypatch):
     for year in ("2018", "2021"):
         suits = stated(suits, 0, "sued", 1, time=year)
     results = {document.text: document for document in (deals(), suits, named("Nothing."))}
-
-    def read(text, id):
-        return replace(results[text], id=id)
-
-    monkeypatch.setattr("relatum._integrations.frameworks.pipeline", lambda options: read)
+    nlp = SimpleNamespace(pipe=lambda texts: map(results.get, texts))
+    monkeypatch.setattr("relatum._integrations.frameworks.pipeline", lambda options: nlp)
     return list(results)
 
 
@@ -60,6 +57,12 @@ def test_the_splitter_fills_a_vector_store():
     assert parts[1].metadata == expected
     store = InMemoryVectorStore.from_documents(parts, DeterministicFakeEmbedding(size=8))
     assert store.similarity_search(CHUNKS[0], k=1)[0].metadata["start_index"] == 0
+
+
+def test_another_language_is_split_as_it_is():
+    german = "Die Firma baut seit vielen Jahren Pumpen, und sie verkauft diese in der ganzen Welt. " * 10
+    parts = RelatumTextSplitter(40, options=ANY_NAME).split_text(german)
+    assert (len(parts), " ".join(parts)) == (4, german.strip())
 
 
 def test_the_transformer_gives_each_document_its_facts(texts):

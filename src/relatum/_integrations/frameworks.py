@@ -4,6 +4,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -55,7 +56,8 @@ def _loaded(options: str) -> Pipeline:
 def chunks_of(text: str, max_words: int, options: Mapping[str, Any]) -> tuple[Chunk, ...]:
     nlp = pipeline(options, relations="none")
     least = ChunkOptions.of(max_words, nlp._engine.options).min_confidence
-    return nlp(text).chunks(max_words, min_confidence=least)
+    (document,) = nlp.pipe([text])  # which passes over another language, and does not raise
+    return document.chunks(max_words, min_confidence=least)
 
 
 def entity_names(chunk: Chunk) -> str:
@@ -67,8 +69,8 @@ def graphs_of(
     texts: Sequence[str], options: Mapping[str, Any], filters: Mapping[str, Any]
 ) -> list[StoredGraph]:
     """Each text's part of their common graph."""
-    nlp = pipeline(options)
-    whole = graph((nlp(text, id=number) for number, text in enumerate(texts)), **filters)
+    documents = enumerate(pipeline(options).pipe(texts))
+    whole = graph((replace(document, id=number) for number, document in documents), **filters)
     stored = dict(_stored_nodes(whole.nodes, whole.facts))
     graphs = [StoredGraph([], []) for _ in texts]
     for node in whole.nodes:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import TYPE_CHECKING
 
-from relatum._core.document import Document
+from relatum._core.document import Document, Span, TextBlock
 from relatum._core.errors import LanguageError
 
 if TYPE_CHECKING:
@@ -69,4 +69,7 @@ class Pipeline:
 def passed_over(text: str, name: str, error: LanguageError) -> Document:
     """The result of a text that is refused among others, which the caller must still get."""
     logger.warning("%s is left as it is: %s", name, error)
-    return Document(id=None, text=text, entities=(), relations=(), replacements=(), _resolved=text)
+    whole = TextBlock(kind="paragraph", speaker=None, sentences=(Span(0, len(text)),), quoted=())
+    return Document(
+        id=None, text=text, entities=(), relations=(), replacements=(), blocks=(whole,), _resolved=text
+    )
