@@ -56,7 +56,8 @@ def paragraph_numbers(words: Words) -> list[int]:
 
 def _dashed(words: Words, parse: Parse) -> list[Quotation]:
     """Paragraphs that a dash opens, less their tags. Without any tag, they are a list."""
-    found, tagged = [], False
+    found: list[Quotation] = []
+    tagged = False
     for start, end in pairwise([*np.flatnonzero(words.breaks).tolist(), len(words)]):
         if words.forms[start] in _DASHES and end - start > 2 and not words.segmented:
             tag = _dashed_tag(words.forms, parse, Span(start, end)) or Span(end, end)

@@ -54,8 +54,7 @@ class DescribedFinder:
             referents, paired_off(referents, self._phrased(referents, fitting)), min_confidence
         )
         # A verb settles the direction and the status, where a match is only a likeness.
-        settled = {(frozenset(each.ends), each.trigger) for each in phrased}
-        settled |= {(frozenset(each.ends), each.predicate) for each in phrased}
+        settled = {(frozenset(each.ends), key) for each in phrased for key in (each.trigger, each.predicate)}
         matched = (
             each
             for each in paired_off(referents, self._matched(referents, fitting, min_confidence))
@@ -126,7 +125,7 @@ class DescribedFinder:
         """(pairs, 2, matchers)"""
         weights, is_symmetric = self._stacked
         log_odds = meanings @ weights[:-1] + weights[-1]
-        return np.where(is_symmetric, log_odds.max(axis=1, keepdims=True), log_odds)
+        return np.asarray(np.where(is_symmetric, log_odds.max(axis=1, keepdims=True), log_odds))
 
     @cached_property
     def _stacked(self) -> tuple[Floats, Bools]:

@@ -105,7 +105,8 @@ def ordered_meanings(analysis: Analysis, subjects: Ints, objects: Ints) -> Float
     """(pairs, width), for different head words of one sentence."""
     assert analysis.fact_scores
     vectors = analysis.fact_scores.pairs(np.minimum(subjects, objects), np.maximum(subjects, objects))
-    return analysis.fact_scores.meanings(vectors)[np.arange(len(subjects)), (subjects > objects).astype(int)]
+    meanings = analysis.fact_scores.meanings(vectors)
+    return np.asarray(meanings[np.arange(len(subjects)), (subjects > objects).astype(int)])
 
 
 def detected_pairs(analysis: Analysis) -> list[tuple[int, int]]:

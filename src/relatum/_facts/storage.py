@@ -88,7 +88,8 @@ def _classifier(name: str, arrays: dict[str, Floats], kind: str, **settings: Any
     own = (
         _unpacked(key.partition(".")[2], array) for key, array in arrays.items() if key.startswith(f"{name}.")
     )
-    return _KINDS[kind](**(settings | dict(own)))
+    settings.update(own)
+    return _KINDS[kind](**settings)
 
 
 def _packed(name: str, array: Floats) -> tuple[str, Floats]:

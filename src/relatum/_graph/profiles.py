@@ -109,7 +109,8 @@ class ProfileReader:
         if entity.type != "place" or is_listed(entity.name):
             return Profile(neighbours)
         wholes = self._objects.get((entity.id, "located_in"), ())
-        return Profile(neighbours, areas=_set_of(filter(is_listed, (*self._after_commas(entity), *wholes))))
+        areas = (name for name in (*self._after_commas(entity), *wholes) if is_listed(name))
+        return Profile(neighbours, areas=_set_of(areas))
 
     def _near(self, mention: Mention) -> Iterator[int]:
         at = mention.head.start

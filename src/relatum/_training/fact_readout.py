@@ -70,7 +70,10 @@ class FactReadout(nn.Module):
         }:
             states, attention = self._encoder.eval().states(list(new.values()))
             sizes = [len(window.first_subwords) - window.context for window in new.values()]
-            parts = (each.half().split(sizes) for each in (states, self._encoder.read_out(states), attention))
+            parts = (
+                torch.split(each.half(), sizes)
+                for each in (states, self._encoder.read_out(states), attention)
+            )
             self._encoded.update(zip(new, zip(*parts, strict=True), strict=True))
         by_part = zip(*(self._encoded[key] for key in keys), strict=True)
         return [torch.cat(part).to(self._encoder.subword_table.device).float() for part in by_part]

@@ -8,6 +8,7 @@ import typer
 
 from relatum._batch.inputs import InputFiles
 from relatum._batch.run import BatchRun
+from relatum._batch.shards import Writer
 from relatum._cli import options as option
 from relatum._cli.destination import Destination, Output, ShardSize
 from relatum._cli.writers import EXTRACT_WRITERS, write_tables
@@ -40,7 +41,7 @@ def extract(
     options: Options,
 ) -> None:
     """Find the entities and the facts about them."""
-    writers = {**EXTRACT_WRITERS, "table": partial(write_tables, all_facts=all_facts)}
+    writers: dict[str, Writer] = {**EXTRACT_WRITERS, "table": partial(write_tables, all_facts=all_facts)}
     destination = Destination.choose(
         output, format, writers, shard_size=shard_size, parallel=bool(workers or scheduler)
     )

@@ -116,8 +116,8 @@ def _attend_within_windows(
         parts = (
             part[0].transpose(0, 1).index_select(0, rows.subwords.ravel()) for part in (query, key, value)
         )
-        by_row = (part.unflatten(0, rows.subwords.shape).transpose(1, 2) for part in parts)
-        attended = functional.scaled_dot_product_attention(*by_row, attn_mask=rows.visible[:, None])
+        query, key, value = (torch.unflatten(part, 0, rows.subwords.shape).transpose(1, 2) for part in parts)
+        attended = functional.scaled_dot_product_attention(query, key, value, rows.visible[:, None])
         return attended.transpose(1, 2).flatten(0, 1).index_select(0, rows.cells)[None], None
     attend = _attend if torch.is_autocast_enabled("cpu") else functional.scaled_dot_product_attention
     windows = zip(*(torch.split(part, window_lengths, dim=2) for part in (query, key, value)), strict=True)
