@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 
 from relatum._analysis.analysis import Analysis
@@ -83,10 +84,20 @@ class FactAssembler:
         """Of the innermost quotation around the statement."""
         spans = [span for span in (evidence.subject, evidence.predicate, evidence.object) if span]
         start, end = min(span.start for span in spans), max(span.start for span in spans)
-        last = bisect_right(self.quotes, start, key=lambda quote: quote.start)
-        if last and end < (quote := self.quotes[last - 1]).end and quote.confidence >= _LEAST_SPEAKER:
-            return quote.speaker
+        # Only a turn can hold other quotations.
+        for quotes in (self.quotes, self._outermost):
+            last = bisect_right(quotes, start, key=lambda quote: quote.start)
+            if last and end < (quote := quotes[last - 1]).end:
+                return quote.speaker if quote.confidence >= _LEAST_SPEAKER else None
         return None
+
+    @cached_property
+    def _outermost(self) -> list[Quote]:
+        kept: list[Quote] = []
+        for quote in self.quotes:
+            if not kept or quote.start >= kept[-1].end:
+                kept.append(quote)
+        return kept
 
 
 def mention_extent(analysis: Analysis, mention: int) -> Span:
