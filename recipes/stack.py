@@ -1,20 +1,19 @@
 """Fitting the papers' models on the trained encoder's output."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
 from recipes.mix import Mix
 from recipes.relation_labels import ARGUMENT_TYPES
 from recipes.settings import StackSettings
-from recipes.source import Source
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.remembering import remembering
 from relatum._core.options import Options
 from relatum._coref.hybrid import HybridModel, Thresholds
 from relatum._coref.name_features import NameGraph
-from relatum._facts.events import open_propositions
 from relatum._facts.finder import FactModel
 from relatum._model.folder import read_model
 from relatum._pipeline.engine import Engine
@@ -24,7 +23,7 @@ from relatum._training.coreference import Labelled, fit_antecedent_weights, fit_
 from relatum._training.examples import Example
 from relatum._training.pronouns import GoldDiscourse
 from relatum._training.relations import defaults
-from relatum._training.relations.facts import decisions, fit_calibration, fit_predicates, judged
+from relatum._training.relations.facts import calibrated_model, decisions, fit_predicates, judged
 from relatum._training.relations.fitting import fit_relations
 from relatum._training.relations.instances import Instance, instances
 from relatum._training.stack import PRONOUN_PENALTIES, fit_pronoun_tables, with_scales
@@ -35,14 +34,16 @@ PRONOUN_SOURCES = ("gum", "litbank", "long documents")
 """Of the pronoun tables, the baselines' included."""
 FULLY_LABELLED = ("labelled facts", "written facts")
 """The sources that label every built-in predicate, with its status."""
+WITH_ROLES = ("gum", "qanom", "qasrl")
+"""Those that label every argument of an event."""
+_WORDS_PER_SOURCE = 8000
 _LEAST_DECISIONS = 20
-_WORDS_PER_SOURCE = 10_000
-"""Of any other, to fit the model of facts on."""
 
 
 def stacked(encoder: EncoderParts, analyser: Analyser, settings: StackSettings, mix: Mix) -> Model:
     logger.info("fitting the hybrid model")
-    held_out = list(held_out_documents(remembering(analyser), mix, settings.thresholds))
+    remembered = remembering(analyser)
+    held_out = list(held_out_documents(remembered, mix, settings.thresholds))
     hybrid = fit_coreference(held_out, settings.thresholds)
     logger.info("fitting the pronoun resolvers")
     if settings.pronoun_tables:
@@ -64,39 +65,27 @@ def stacked(encoder: EncoderParts, analyser: Analyser, settings: StackSettings, 
         return model
     logger.info("fitting the model of facts")
     return replace(
-        model, facts=fit_facts(Engine(model, Options(), analyser), mix, settings.min_fact_confidence)
+        model, facts=fit_facts(Engine(model, Options(), remembered), mix, settings.min_fact_confidence)
     )
 
 
 def fit_facts(engine: Engine, mix: Mix, min_confidence: float) -> FactModel | None:
     """From raw words, so that the mistakes of the parser and of the detector are among those counted."""
-    documents = {name: list(judged(engine, _with_facts(name, each))) for name, each in mix.sources.items()}
-    everything = [document for some in documents.values() for document in some]
-    exhaustive = [document for name in FULLY_LABELLED for document in documents.get(name, ())]
-    labelled = list(decisions(everything))
+    held_out = defaultdict(tuple, {name: source.held_out for name, source in mix.sources.items()})
+    exhaustive = list(judged(engine, (example for name in FULLY_LABELLED for example in held_out[name])))
+    labelled = list(decisions(exhaustive))
     if min(sum(each.is_stated == way for each in labelled) for way in (False, True)) < _LEAST_DECISIONS:
         logger.warning("too few held-out facts to fit on, so this model's facts will be its relations")
         return None
     predicates = fit_predicates(labelled)
-    calibration = {
-        "built-in": fit_calibration(
-            (each, judge.verdict(each))
-            for referents, judge in exhaustive
-            for each in predicates.propositions(referents)
-        ),
-        "open": fit_calibration(
-            (each, judge.verdict(each))
-            for referents, judge in everything
-            for each in open_propositions(referents)
-        ),
-    }
-    return FactModel(predicates, calibration, min_confidence)
+    with_roles = judged(engine, (example for name in WITH_ROLES for example in _first_words(held_out[name])))
+    return calibrated_model(predicates, exhaustive, with_roles, min_confidence)
 
 
-def _with_facts(name: str, source: Source) -> Iterator[Example]:
+def _first_words(examples: Iterable[Example]) -> Iterator[Example]:
     words = 0
-    for example in source.held_out:
-        if (example.fact_pairs or example.frames) and (name in FULLY_LABELLED or words < _WORDS_PER_SOURCE):
+    for example in examples:
+        if words < _WORDS_PER_SOURCE:
             words += len(example.words)
             yield example
 

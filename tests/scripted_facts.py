@@ -11,7 +11,7 @@ from relatum._analysis.fact_scores import EventScores, WordPairs
 from relatum._core.options import Options
 from relatum._core.predicates import BUILT_IN
 from relatum._facts.calibration import UNCALIBRATED
-from relatum._facts.finder import FactModel
+from relatum._facts.finder import WAYS, FactModel
 from relatum._facts.referents import Referents
 from relatum._model.folder import read_model
 from relatum._network.labels import STATUSES, Role, directed_predicate
@@ -30,9 +30,7 @@ def honest_decisions(count, seed=0):
 
 @cache
 def fact_model():
-    return FactModel(
-        fit_predicates(honest_decisions(1500)), dict.fromkeys(("built-in", "open"), UNCALIBRATED), 0.4
-    )
+    return FactModel(fit_predicates(honest_decisions(1500)), dict.fromkeys(WAYS, UNCALIBRATED), 0.4)
 
 
 @cache

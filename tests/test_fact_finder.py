@@ -138,6 +138,34 @@ CASES = {
         ],
         ["Brazil | fine | Castor Inc | time=2018", "Brazil | fine | Castor Inc | time=2020"],
     ),
+    "a verb that means a built-in predicate": (
+        ["Castor Inc has bid for Halden Group.", "bid: SUBJECT=Castor OBLIQUE=Group"],
+        ["Castor Inc | acquired | Halden Group | ~possible"],
+    ),
+    "a clause overrules a pair's direction": (
+        [
+            "Tom Reed was succeeded by Ada Voss.",
+            "Tom succeeded Ada @succeeded",
+            "succeeded: SUBJECT=Ada OBJECT=Tom",
+        ],
+        ["Ada Voss | succeeded | Tom Reed"],
+    ),
+    "the subject of a passive is no agent": (
+        ["Tom Reed was charged with fraud.", "charged: SUBJECT=Tom OBLIQUE=fraud"],
+        ["Tom Reed | be_charged_with | fraud"],
+    ),
+    "a title that has ended": (
+        ["Former Castor Inc chairman Tom Reed spoke.", "Tom leads Castor @chairman"],
+        ["Tom Reed | leads | Castor Inc | ~former"],
+    ),
+    "a predicate noun stands for its subject": (
+        ["Ada Voss is not the sister of Tom Reed.", "sister sibling_of Tom @sister ~denied"],
+        ["Ada Voss | sibling_of | Tom Reed | ~denied"],
+    ),
+    "a verb's time is not that of an address": (
+        ["Ada Voss sang in Ghent, Belgium, in 1971.", "Ghent located_in Belgium @sang", "!sang: TIME=1971"],
+        ["Ghent | located_in | Belgium"],
+    ),
     "a table": (
         ["| Name | Employer |\n|---|---|\n| Ada Voss | Castor Inc |\n| Tom Reed | Halden Group |"],
         ["Ada Voss | works_for | Castor Inc", "Tom Reed | works_for | Halden Group"],

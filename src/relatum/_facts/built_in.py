@@ -19,7 +19,7 @@ from relatum._facts.candidates import Pair, pairs
 from relatum._facts.features import count_features, describe_pairs, family_of, pair_vectors
 from relatum._facts.medlda import MedLda
 from relatum._facts.propositions import Proposition
-from relatum._facts.referents import Referents
+from relatum._facts.referents import ACTORS, Referents
 from relatum._network.labels import Directed
 
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -30,7 +30,6 @@ _MOST_BETWEEN = 12
 _LEAST_LOG_ODDS = -3.0
 _LEAST_KIND_SHARE = 0.2
 """The type of an unknown name is often a close call, so a likely second choice counts too."""
-_ACTORS = frozenset({"person", "organization", "place"})
 _FAMILIES = frozenset({"PATH", "ML12", "#MB", "#WB", "M1InM2", "M2InM1"})
 """Those of the thesis that hardly depend on the words, which the encoder has already weighed."""
 
@@ -168,7 +167,7 @@ def _across(referents: Referents, earlier: Sequence[int], later: Sequence[int]) 
             mention
             for mention in mentions
             if referents.is_named(mention)
-            and referents.kind(mention) in _ACTORS
+            and referents.kind(mention) in ACTORS
             and referents.entity_of[mention] not in shared
         ]
         for mentions in (earlier, later)

@@ -26,6 +26,7 @@ _NEEDING_AN_OBJECT = REPORTING_VERBS | frozenset(
     turn use want work""".split()
 )
 _FUNCTION_WORDS = frozenset({"aux", "aux:pass", "cop", "case", "fixed", "mark", "amod", "compound", "flat"})
+_HELPERS = ("aux", "aux:pass")
 _CORE = frozenset({"nsubj", "nsubj:pass", "obj", "iobj", "obl", "obl:agent", "nmod", "nmod:poss", "compound"})
 
 
@@ -51,13 +52,12 @@ def open_propositions(referents: Referents) -> Iterator[Proposition]:
         for word, frame in read_frames(referents, events[block]).items():
             status, sureness = _status(tree, word, statuses[word])
             if clause := _clause(tree, word, frame):
-                stated = _propositions(referents, word, clause, status, probabilities.item(word) * sureness)
+                probability = probabilities.item(word) * sureness
+                stated = _propositions(referents, word, clause, status, probability)
                 others = [each for each in frame if each not in (clause.subject, clause.object)]
                 yield from (qualified(referents, each, others) for each in stated)
                 for gapped in _gapped(tree, word, clause):
-                    yield from _propositions(
-                        referents, word, gapped, status, probabilities.item(word) * sureness
-                    )
+                    yield from _propositions(referents, word, gapped, status, probability)
 
 
 def _status(tree: Tree, word: int, probabilities: Floats) -> tuple[Status, float]:
@@ -74,7 +74,8 @@ def _status(tree: Tree, word: int, probabilities: Floats) -> tuple[Status, float
 
 def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
     """None if what the verb says lies in another clause, as with "tried to buy"."""
-    verb, frame = verb_of(tree, word) or "", [each for each in frame if each.word != word]
+    name = verb = verb_of(tree, word)
+    frame = [each for each in frame if each.word != word]
     if any(
         each.role == Role.CLAUSE or (each.role == Role.OBJECT and tree.is_verb(each.word)) for each in frame
     ):
@@ -90,9 +91,9 @@ def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
     subject, other = likeliest(Role.SUBJECT), likeliest(Role.OBJECT)
     particles = [tree.forms[each] for each in tree.children(word, "compound:prt")]
     if subject is None and other is not None and tree.is_verb(word):
-        if _is_passive(tree, word):
-            verb = f"be_{tree.forms[word]}"
-        elif other.word not in tree.children(word, "nsubj"):
+        if _is_passive(tree, word) and not tree.children(word, "obl:agent"):
+            name = f"be_{tree.forms[word]}"
+        elif _is_passive(tree, word) or other.word not in tree.children(word, "nsubj"):
             return None
         subject, other = other, None
     if subject is None:
@@ -107,7 +108,7 @@ def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
     if other is None and (verb in _NEEDING_AN_OBJECT or not tree.is_verb(word)):
         return None
     preposition = _preposition(tree, word, other) if other else None
-    return _Clause("_".join(filter(None, [verb, *particles, preposition])), subject, other)
+    return _Clause("_".join(filter(None, [name, *particles, preposition])), subject, other)
 
 
 def _preposition(tree: Tree, word: int, other: Argument) -> str | None:
@@ -120,23 +121,8 @@ def _preposition(tree: Tree, word: int, other: Argument) -> str | None:
 
 def _is_passive(tree: Tree, word: int) -> bool:
     """A participle is, unless it follows "have"."""
-    helpers = tree.children(word, "aux", "aux:pass") or tree.children(
-        tree.first_conjunct(word), "aux", "aux:pass"
-    )
-    is_perfect = (
-        bool(helpers)
-        and tree.dependencies[helpers[-1]] == "aux"
-        and tree.forms[helpers[-1]]
-        in (
-            "has",
-            "have",
-            "had",
-            "having",
-            "'ve",
-            "'d",
-            "'s",
-        )
-    )
+    helpers = tree.children(word, *_HELPERS) or tree.children(tree.first_conjunct(word), *_HELPERS)
+    is_perfect = any(verb_of(tree, last) == "have" for last in helpers[-1:])
     return tree.tags[word] == "VBN" and not is_perfect
 
 

@@ -8,12 +8,17 @@ from relatum._facts.built_in import PredicateModel
 from relatum._facts.calibration import calibrated
 from relatum._facts.events import open_propositions
 from relatum._facts.frames import qualified, read_frames
+from relatum._facts.grammar import grammatical
 from relatum._facts.lists import paired_off
 from relatum._facts.matchers import Matcher
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import Referents
 from relatum._facts.rivals import not_built_in, whole_probability, without_rivals
 from relatum._facts.tables import table_propositions
+from relatum._facts.verbal import as_built_in, not_overruled
+
+WAYS = ("built-in", "open", "verbal")
+"""To a proposition: from a pair of mentions, from an event, and from an event to a built-in predicate."""
 
 
 class FactFinder(Protocol):
@@ -29,27 +34,39 @@ class FactFinder(Protocol):
 class FactModel:
     predicates: PredicateModel
     calibration: Mapping[str, Mapping[str, float]]
-    """The weights for each origin."""
+    """The weights for each of `WAYS`."""
     min_confidence: float
     matchers: Sequence[Matcher] = ()
     """The predicates that `relatum train` has added."""
 
     def propositions(self, referents: Referents, min_confidence: float) -> list[Proposition]:
-        built_in = self.built_in(referents, min_confidence)
-        events = confident(
-            referents, self._calibrated(referents, open_propositions(referents)), min_confidence
-        )
-        return [*built_in, *not_built_in(referents, events, built_in)]
+        events = self.events(referents)
+        built_in, taken = self._built_in(referents, events, min_confidence)
+        others = confident(referents, (each for each in events if each.trigger not in taken), min_confidence)
+        return [*built_in, *not_built_in(referents, others, built_in)]
 
     def built_in(self, referents: Referents, min_confidence: float) -> list[Proposition]:
-        in_prose = self._calibrated(referents, self.predicates.propositions(referents))
-        found = confident(referents, (*in_prose, *table_propositions(referents)), min_confidence)
-        return with_qualifiers(referents, without_rivals(referents, found))
+        return self._built_in(referents, self.events(referents), min_confidence)[0]
 
-    def _calibrated(self, referents: Referents, propositions: Iterable[Proposition]) -> Iterator[Proposition]:
-        return paired_off(
-            referents, (calibrated(each, self.calibration[each.origin]) for each in propositions)
-        )
+    def events(self, referents: Referents) -> list[Proposition]:
+        return list(paired_off(referents, self._calibrated("open", open_propositions(referents))))
+
+    def of_pairs(self, referents: Referents) -> list[Proposition]:
+        proposed = self._calibrated("built-in", self.predicates.propositions(referents))
+        return list(paired_off(referents, (grammatical(referents, each) for each in proposed)))
+
+    def _built_in(
+        self, referents: Referents, events: Iterable[Proposition], min_confidence: float
+    ) -> tuple[list[Proposition], set[int | None]]:
+        """With the verbs that mean a built-in predicate, however sure."""
+        proposed = self.of_pairs(referents)
+        verbal = list(self._calibrated("verbal", as_built_in(referents, events, proposed)))
+        found = (*verbal, *not_overruled(referents, proposed, verbal), *table_propositions(referents))
+        kept = without_rivals(referents, confident(referents, found, min_confidence))
+        return with_qualifiers(referents, kept), {each.trigger for each in verbal}
+
+    def _calibrated(self, way: str, propositions: Iterable[Proposition]) -> Iterator[Proposition]:
+        return (calibrated(each, self.calibration[way]) for each in propositions)
 
 
 def confident(referents: Referents, propositions: Iterable[Proposition], least: float) -> list[Proposition]:

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from relatum._core.arrays import Floats
 from relatum._core.corpus import ROOT
 from relatum._core.document import Span
 from relatum._core.predicates import BUILT_IN
 from relatum._facts.lemmas import verb_of
 from relatum._facts.propositions import Modifier, Proposition
-from relatum._facts.referents import Referents
+from relatum._facts.referents import ACTORS, Referents
 from relatum._facts.tree import Tree
+from relatum._names.places import country_of_adjective
 from relatum._network.labels import Role
 
 REPORTING_VERBS = frozenset(
@@ -25,6 +27,12 @@ REPORTING_VERBS = frozenset(
 _LEAST_ROLE = 0.3
 _LEAST_MODIFIER = 0.5
 _NAMED_ROLES = {Role.TIME: "time", Role.PLACE: "place", Role.AMOUNT: "amount", Role.TITLE: "role"}
+_CORE_ROLES = {
+    "nsubj": Role.SUBJECT,
+    "obl:agent": Role.SUBJECT,
+    "obj": Role.OBJECT,
+    "nsubj:pass": Role.OBJECT,
+}
 _HAVING: Mapping[Role, Collection[str]] = {
     Role.AMOUNT: "acquired has_stake_in merged_with owns partners_with sued supplies won".split(),
     Role.TITLE: "colleague_of leads member_of plays_for succeeded works_for".split(),
@@ -51,6 +59,7 @@ def read_frames(referents: Referents, predicates: Iterable[int]) -> dict[int, li
     words, frames = sorted(set(predicates)), {}
     for word, table in zip(words, referents.scores.roles(np.array(words, dtype=int)), strict=True):
         start = referents.analysis.parse.sentence_around(word).start
+        table = _with_parse(table, referents.tree, word, start)
         roles = table[:, 1:].argmax(axis=1) + 1
         # Corpora disagree on which of the two a prepositional object is, and the parse settles that.
         either = table[:, Role.OBJECT] + table[:, Role.OBLIQUE]
@@ -63,12 +72,33 @@ def read_frames(referents: Referents, predicates: Iterable[int]) -> dict[int, li
     return frames
 
 
+def _with_parse(table: Floats, tree: Tree, verb: int, start: int) -> Floats:
+    """The mean of the head's roles and the parse's, for each core role that the parse gives the verb."""
+    table = table.copy()
+    for word in tree.children(verb, *_CORE_ROLES) if tree.is_verb(verb) else ():
+        row, role = tree.antecedent(word) - start, _CORE_ROLES[tree.dependencies[word]]
+        # An object may be an amount, or the second of two.
+        if role == Role.OBJECT and table[row, Role.ITEM :].sum() > table[row, : Role.ITEM].sum():
+            continue
+        if tree.dependencies[word] == "obj" and tree.children(verb, "iobj", "nsubj:pass"):
+            continue
+        agreement = table[row, role]
+        if tree.dependencies[word] == "nsubj:pass":
+            agreement, table[row, Role.SUBJECT] = agreement + table[row, Role.SUBJECT], 0
+        table[:, role] /= 2
+        table[row] /= 2
+        table[row, role] = (1 + agreement) / 2
+    return table
+
+
 def qualified(referents: Referents, proposition: Proposition, frame: Collection[Argument]) -> Proposition:
     """With the qualifiers and the source that the other arguments of its trigger give it."""
     if (trigger := proposition.trigger) is None:
         return proposition
     sure = [each for each in frame if each.probability >= _LEAST_MODIFIER]
-    modifiers = _without_overlaps(_modifiers(referents, proposition, trigger, sure))
+    modifiers = tuple(
+        _with_whole_titles(_without_overlaps(_modifiers(referents, proposition, trigger, sure)))
+    )
     sources = [each.word for each in sure if each.role == Role.SOURCE]
     mentions = map(referents.mention_at, (*sources, *_reporters(referents.tree, trigger)))
     source = next((mention for mention in mentions if mention is not None), None)
@@ -81,7 +111,10 @@ def _modifiers(
     tree, entity_of = referents.tree, referents.entity_of
     ends = {entity_of[end] for end in proposition.ends}
     end_lists = {tree.first_conjunct(referents.heads[end]) for end in proposition.ends}
-    for argument in sorted(frame, key=lambda each: -each.probability):
+    # The head of a title goes before its other words.
+    for argument in sorted(
+        frame, key=lambda each: (tree.dependencies[each.word] in _NOMINAL, -each.probability)
+    ):
         word, mention = argument.word, referents.mention_at(argument.word)
         role = _role_name(tree, proposition, trigger, argument)
         if role == "role":
@@ -91,13 +124,21 @@ def _modifiers(
         elif role in _EXTENTS:
             words = _measure(referents, word, role)
             yield Modifier(role, words, mention if _is_within(referents, mention, words) else None)
-        elif tree.first_conjunct(word) not in end_lists:
+        elif tree.first_conjunct(word) not in end_lists and _belongs(tree, word, trigger):
             for member in tree.conjuncts(word):
                 if (mention := referents.mention_at(member)) is None:
-                    if tree.tags[member].startswith(("NN", "CD", "JJ", "$")):
+                    if tree.tags[member].startswith(("NN", "JJ")):
                         yield Modifier(role, tree.phrase(member, _MEASURE | {"nmod:poss"}))
                 elif entity_of[mention] not in ends:
                     yield Modifier(role, referents.analysis.mentions.wordings[mention].core, mention)
+
+
+def _belongs(tree: Tree, word: int, trigger: int) -> bool:
+    """Not if it hangs from another verb, or from a noun before the trigger."""
+    governor = tree.governors[tree.first_conjunct(word)]
+    if governor in (trigger, ROOT, tree.governors[trigger] if not tree.is_verb(trigger) else ROOT):
+        return True
+    return governor > trigger and not tree.is_verb(governor) and tree.preposition(word) != "of"
 
 
 def _role_name(tree: Tree, proposition: Proposition, trigger: int, argument: Argument) -> str | None:
@@ -128,18 +169,15 @@ def _title(referents: Referents, word: int) -> Iterator[Modifier]:
         if tree.forms[each] in _OF_STATUS
         or tree.dependencies[each] == "flat"
         or (tree.dependencies[each] == "nmod" and tree.preposition(each) not in ("of", "for"))
-        or _is_actor(referents, referents.mention_at(each), each)
+        or _is_actor(referents, each)
     }
     yield Modifier("role", tree.phrase(word, _EXTENTS["role"], others))
 
 
-def _is_actor(referents: Referents, mention: int | None, word: int) -> bool:
-    is_actor = mention is not None and referents.kind(mention) in ("person", "organization", "place")
-    return is_actor or (
-        referents.tree.tags[word] == "JJ"
-        and referents.analysis.words.forms[word].istitle()
-        and referents.tree.forms[word] not in ("chief", "prime", "foreign", "executive", "general", "senior")
-    )
+def _is_actor(referents: Referents, word: int) -> bool:
+    if (mention := referents.mention_at(word)) is None:
+        return country_of_adjective(referents.analysis.words.forms[word]) is not None
+    return referents.kind(mention) in ACTORS
 
 
 def _measure(referents: Referents, word: int, role: str) -> Span:
@@ -163,7 +201,7 @@ def _is_within(referents: Referents, mention: int | None, words: Span) -> bool:
 
 
 def _without_overlaps(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
-    """The earlier wins. The result is in text order, but for a seller."""
+    """The earlier wins. The result is in text order."""
     kept: list[Modifier] = []
     for modifier in modifiers:
         if all(
@@ -171,6 +209,17 @@ def _without_overlaps(modifiers: Iterable[Modifier]) -> tuple[Modifier, ...]:
         ):
             kept.append(modifier)
     return tuple(sorted(kept, key=lambda modifier: modifier.words))
+
+
+def _with_whole_titles(modifiers: Iterable[Modifier]) -> list[Modifier]:
+    """The parse may hang "chief" and "executive" from the name apart."""
+    joined: list[Modifier] = []
+    for each in modifiers:
+        if joined and joined[-1].role == each.role == "role" and joined[-1].words.end == each.words.start:
+            joined[-1] = Modifier("role", Span(joined[-1].words.start, each.words.end))
+        else:
+            joined.append(each)
+    return joined
 
 
 def _reporters(tree: Tree, word: int) -> Iterator[int]:

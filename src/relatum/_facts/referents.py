@@ -14,6 +14,8 @@ from relatum._coref.confidence import anchor_of
 from relatum._facts.candidates import arguments
 from relatum._facts.tree import Tree
 
+ACTORS = frozenset({"person", "organization", "place"})
+
 
 class Referents:
     """`confidences` are those of `Resolution`. `familiar` entities have a name from elsewhere."""

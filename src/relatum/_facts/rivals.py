@@ -27,7 +27,11 @@ def without_rivals(referents: Referents, propositions: Iterable[Proposition]) ->
             _GROUP_OF.get(each.predicate, each.predicate),
             max(map(referents.sentence_of, each.ends)),
         )
-        claims: list[Hashable] = [(pair, sentence, group, each.status), (frozenset(each.ends), group)]
+        claims: list[Hashable] = [
+            (pair, sentence, group, each.status),
+            (pair, sentence, each.predicate),
+            (frozenset(each.ends), group),
+        ]
         if each.trigger is not None:
             claims.append((pair, each.trigger))
         if taken.isdisjoint(claims):

@@ -2,7 +2,8 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +14,12 @@ from relatum._core.arrays import Floats
 from relatum._facts.bags import Bags
 from relatum._facts.built_in import PredicateModel, describe_proposals, ends_of, proposal_vectors, proposals
 from relatum._facts.calibration import UNCALIBRATED, calibration_features
+from relatum._facts.events import open_propositions
 from relatum._facts.features import count_features, family_of
+from relatum._facts.finder import FactModel
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import Referents
+from relatum._facts.verbal import as_built_in
 from relatum._pipeline.engine import Engine
 from relatum._text.words import Words
 from relatum._training.examples import Example
@@ -92,6 +96,30 @@ def fit_predicates(labelled: Sequence[Decision], trainer: MedLdaTrainer = TRAINE
     )
     logger.info("fitting MedLDA on %d proposals, of which %d are right", len(labelled), data.labels.sum())
     return PredicateModel(trainer.fit(*data.split()), features)
+
+
+def calibrated_model(
+    predicates: PredicateModel,
+    with_facts: Sequence[Judged],
+    with_roles: Iterable[Judged],
+    min_confidence: float,
+) -> FactModel:
+    """`with_facts` labels every built-in predicate, and `with_roles` every argument of an event."""
+
+    def fitted(
+        documents: Iterable[Judged], find: Callable[[Referents], Iterable[Proposition]]
+    ) -> dict[str, float]:
+        return fit_calibration(
+            (each, judge.verdict(each)) for referents, judge in documents for each in find(referents)
+        )
+
+    calibration = {
+        "built-in": fitted(with_facts, predicates.propositions),
+        "open": fitted(with_roles, open_propositions),
+    }
+    model = FactModel(predicates, calibration, min_confidence)
+    verbal = fitted(with_facts, lambda each: as_built_in(each, model.events(each), model.of_pairs(each)))
+    return replace(model, calibration=calibration | {"verbal": verbal})
 
 
 def fit_calibration(verdicts: Iterable[tuple[Proposition, bool | None]]) -> dict[str, float]:

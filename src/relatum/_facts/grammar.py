@@ -1,0 +1,54 @@
+"""What the parse settles of a proposition that was found by its pair of mentions."""
+
+from relatum._facts.propositions import Proposition
+from relatum._facts.referents import Referents
+from relatum._facts.tree import Tree
+
+_ENDING = frozenset({"former", "ex", "ex-", "onetime", "erstwhile", "ousted", "deposed"})
+_STATES = frozenset(
+    """capital_of colleague_of friend_of leads member_of owns plays_for spouse_of subsidiary_of
+    works_for""".split()
+)
+_IN_A_TITLE = ("NN", "JJ", "HYPH")
+_LONGEST_TITLE = 6
+
+
+def grammatical(referents: Referents, proposition: Proposition) -> Proposition:
+    tree, (subject, other) = referents.tree, (_bearer(referents, end) for end in proposition.ends)
+    if referents.entity_of[subject] != referents.entity_of[other]:
+        proposition = proposition._replace(subject=subject, object=other)
+    if (trigger := proposition.trigger) is None:
+        return proposition
+    one, two = (referents.heads[end] for end in proposition.ends)
+    if tree.is_verb(trigger) and (_modifies(tree, one, two) or _modifies(tree, two, one)):
+        return proposition._replace(trigger=None)  # "born in Ghent, Belgium" says nothing of Ghent's birth
+    if proposition.status == "asserted" and proposition.predicate in _STATES and _has_ended(tree, trigger):
+        return proposition._replace(status="former")
+    return proposition
+
+
+def _bearer(referents: Referents, mention: int) -> int:
+    """Ana for "his sister" in "Ana is not his sister", where coreference rightly keeps the two apart."""
+    tree, head = referents.tree, referents.heads[mention]
+    is_predicate = referents.forms[mention] == "nominal" and not tree.preposition(head)
+    first = head if tree.children(head, "cop") else tree.first_conjunct(head)
+    for word in tree.children(first, "nsubj") if is_predicate and tree.children(first, "cop") else ():
+        subject = referents.mention_at(word)
+        if subject is not None and referents.is_named(subject) and len(tree.conjuncts(word)) == 1:
+            return subject
+    return mention
+
+
+def _modifies(tree: Tree, word: int, noun: int) -> bool:
+    is_bare = tree.dependencies[word] in ("amod", "appos", "compound", "nmod:poss", "nmod:unmarked")
+    return tree.governors[word] == noun and is_bare
+
+
+def _has_ended(tree: Tree, title: int) -> bool:
+    """ "Former Acme chief executive"."""
+    for word in range(title, max(title - _LONGEST_TITLE, -1), -1):
+        if tree.forms[word] in _ENDING or tree.forms[word].startswith("ex-"):
+            return True
+        if not tree.tags[word].startswith(_IN_A_TITLE) or tree.sentence_of[word] != tree.sentence_of[title]:
+            break
+    return False

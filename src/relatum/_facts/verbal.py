@@ -1,0 +1,134 @@
+"""Events whose verb means a built-in predicate. A clause shows who did what more surely than a pair does."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from relatum._core.document import Status
+from relatum._core.predicates import BUILT_IN
+from relatum._facts.propositions import Proposition
+from relatum._facts.referents import Referents
+from relatum._facts.tree import Tree
+
+_SURE = 0.5
+_DEALS = frozenset({"acquired", "merged_with"})
+
+
+class _Sense(NamedTuple):
+    """An end is the event's "subject" or "object", or else its qualifier with that role."""
+
+    predicate: str
+    subject: str = "subject"
+    object: str = "object"
+    object_kinds: tuple[str, ...] = ()
+    """If only some of the predicate's will do."""
+    status: Status = "asserted"
+    """If the event is asserted."""
+
+
+_FIRM = ("organization",)
+_SENSES_OF: Mapping[str, Sequence[_Sense]] = {
+    "acquire buy purchase take_over snap_up buy_out": [_Sense("acquired")],
+    "bid_for offer_for": [_Sense("acquired", object_kinds=_FIRM, status="possible")],
+    "sell": [_Sense("acquired", "to", object_kinds=_FIRM)],
+    "be_sold_to": [_Sense("acquired", "object", "subject", _FIRM)],
+    "own": [_Sense("subsidiary_of", "object", "subject"), _Sense("owns")],
+    "invest_in": [_Sense("has_stake_in")],
+    "merge_with be_merged_with": [_Sense("merged_with")],
+    "partner_with team_up_with": [_Sense("partners_with")],
+    "compete_with compete_against": [_Sense("competes_with")],
+    "supply": [_Sense("supplies", object="to"), _Sense("supplies", object_kinds=_FIRM)],
+    "manufacture produce": [_Sense("produces", object_kinds=("object", "substance"))],
+    "sue": [_Sense("sued")],
+    "found co-found cofound": [_Sense("founded")],
+    "establish set_up": [_Sense("founded", object_kinds=_FIRM)],
+    "chair head lead run": [_Sense("leads", object_kinds=_FIRM)],
+    "work_for work_at": [_Sense("works_for")],
+    "work": [_Sense("works_for", object="place", object_kinds=_FIRM)],
+    "employ hire": [_Sense("works_for", "object", "subject", _FIRM)],
+    "play_for sign_for": [_Sense("plays_for")],
+    "study_at graduate_from be_educated_at": [_Sense("studied_at")],
+    "succeed replace": [_Sense("succeeded", object_kinds=("person",))],
+    "marry wed be_married_to": [_Sense("spouse_of")],
+    "divorce be_divorced_from": [_Sense("spouse_of", status="former")],
+    "be_born be_born_in": [_Sense("born_in"), _Sense("born_in", object="place")],
+    "die die_in": [_Sense("died_in"), _Sense("died_in", object="place")],
+    "live live_in": [_Sense("lives_in"), _Sense("lives_in", object="place")],
+    "be_based be_based_in be_headquartered be_headquartered_in": [
+        _Sense("based_in"),
+        _Sense("based_in", object="place"),
+    ],
+    "be_located be_located_in": [_Sense("located_in"), _Sense("located_in", object="place")],
+    "visit travel_to": [_Sense("visited")],
+    "border": [_Sense("near")],
+    "compose design direct invent write": [_Sense("created", object_kinds=("object", "abstract"))],
+    "win": [_Sense("won")],
+}
+_SENSES = {verb: senses for verbs, senses in _SENSES_OF.items() for verb in verbs.split()}
+
+
+def as_built_in(
+    referents: Referents, events: Iterable[Proposition], proposed: Iterable[Proposition]
+) -> Iterator[Proposition]:
+    """Each has a signal for the probability with which the pair of its entities has `proposed` the same."""
+    support: defaultdict[object, float] = defaultdict(float)
+    for each in proposed:
+        support[_claim(referents, each)] = max(support[_claim(referents, each)], each.probability)
+    for event in events:
+        for sense in _SENSES.get(event.predicate, ()):
+            if readings := list(_readings(referents, event, sense)):
+                yield from (
+                    each._replace(signals={"pair": support[_claim(referents, each)]}) for each in readings
+                )
+                break
+
+
+def not_overruled(
+    referents: Referents, proposed: Iterable[Proposition], verbal: Iterable[Proposition]
+) -> Iterator[Proposition]:
+    """Without those that give a verb's predicate other ends, such as the seller for the buyer."""
+    readings: defaultdict[tuple[int | None, str], set[object]] = defaultdict(set)
+    for each in verbal:
+        if each.probability >= _SURE:
+            readings[each.trigger, each.predicate].add(_claim(referents, each))
+    for each in proposed:
+        claims = readings.get((each.trigger, each.predicate))
+        if not claims or _claim(referents, each) in claims:
+            yield each
+
+
+def _claim(referents: Referents, proposition: Proposition) -> object:
+    entities = [referents.entity_of[end] for end in proposition.ends]
+    is_symmetric = BUILT_IN[proposition.predicate].symmetric
+    return proposition.predicate, *(sorted(entities) if is_symmetric else entities)
+
+
+def _readings(referents: Referents, event: Proposition, sense: _Sense) -> Iterator[Proposition]:
+    predicate = BUILT_IN[sense.predicate]
+    status = sense.status if event.status == "asserted" else event.status
+    if status == "asserted" and sense.predicate in _DEALS and _is_under_way(referents.tree, event.trigger):
+        status = "possible"
+    for subject in _filling(event, sense.subject):
+        for other in _filling(event, sense.object):
+            if (
+                referents.kind(subject) in predicate.subject_types
+                and referents.kind(other) in (sense.object_kinds or predicate.object_types)
+                and referents.entity_of[subject] != referents.entity_of[other]
+                and all(map(referents.is_named_or_recurring, (subject, other)))
+            ):
+                yield Proposition(
+                    subject, sense.predicate, other, "built-in", event.probability, status, event.trigger
+                )
+
+
+def _is_under_way(tree: Tree, verb: int | None) -> bool:
+    """ "Is buying" and "would sell" announce a deal."""
+    helpers = [] if verb is None else [tree.forms[each] for each in tree.children(verb, "aux")]
+    return "would" in helpers or (verb is not None and tree.tags[verb] == "VBG" and bool(helpers))
+
+
+def _filling(event: Proposition, role: str) -> list[int]:
+    fillers = {"subject": [event.subject], "object": [event.object]}.get(role) or [
+        each.mention for each in event.modifiers if each.role == role
+    ]
+    return [mention for mention in fillers if mention is not None]
