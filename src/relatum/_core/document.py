@@ -18,6 +18,9 @@ Origin = Literal["built-in", "open", "user"]
 HOLDING = frozenset({"asserted", "former"})
 """The statuses of what the text says is or was so."""
 
+_INTANGIBLE = frozenset({"abstract", "substance", "time"})
+_POSSESSIVES = ("my ", "our ", "your ", "his ", "her ", "its ", "their ")
+
 
 class Span(NamedTuple):
     """The range `start <= i < end`."""
@@ -57,11 +60,17 @@ class Entity:
 
     @property
     def is_named_or_recurring(self) -> bool:
-        """Whether it has a name, or a description and a second mention. Pronouns alone identify nobody."""
+        """Whether it has a name, or a description and a second mention.
+
+        Pronouns alone identify nobody, and "the decision" or "our assets" nothing that a reader could look up.
+        """
         forms = {mention.form for mention in self.mentions}
+        if self.aliases or "name" in forms:
+            return True
         if forms == {"pronoun"}:  # a speaker or a group has a name from elsewhere
             return self.name.lower() not in {" ".join(each.text.lower().split()) for each in self.mentions}
-        return bool(self.aliases) or "name" in forms or len(self.mentions) > 1
+        is_belonging = self.type == "object" and self.name.lower().startswith(_POSSESSIVES)
+        return len(self.mentions) > 1 and self.type not in _INTANGIBLE and not is_belonging
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

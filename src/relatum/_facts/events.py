@@ -11,7 +11,7 @@ from relatum._core.document import Status
 from relatum._facts.frames import REPORTING_VERBS, Argument, qualified, read_frames
 from relatum._facts.lemmas import verb_of
 from relatum._facts.propositions import Proposition
-from relatum._facts.referents import Referents
+from relatum._facts.referents import ACTORS, Referents
 from relatum._facts.tree import Tree
 from relatum._network.labels import Role
 from relatum._network.rows import row_slices
@@ -39,7 +39,7 @@ class _Clause(NamedTuple):
 def open_propositions(referents: Referents) -> Iterator[Proposition]:
     tree, (probabilities, statuses) = referents.tree, referents.scores.events()
     sentences = {
-        referents.sentence_of(each) for each in referents.usable if referents.is_named_or_recurring(each)
+        referents.sentence_of(each) for each in referents.usable if _is_subject_matter(referents, each)
     }
     events = [
         word
@@ -58,6 +58,13 @@ def open_propositions(referents: Referents) -> Iterator[Proposition]:
                 yield from (qualified(referents, each, others) for each in stated)
                 for gapped in _gapped(tree, word, clause):
                     yield from _propositions(referents, word, gapped, status, probability)
+
+
+def _is_subject_matter(referents: Referents, mention: int) -> bool:
+    """What is said only of "the fire" or "the study" is of no use outside its text."""
+    return referents.is_named(mention) or (
+        referents.is_named_or_recurring(mention) and referents.kind(mention) in ACTORS
+    )
 
 
 def _status(tree: Tree, word: int, probabilities: Floats) -> tuple[Status, float]:
@@ -98,9 +105,9 @@ def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
         subject, other = other, None
     if subject is None:
         return None
-    # The "$2m" of "paid $2m to Acme" is an amount, but any other object has been missed.
+    # The "$2m" of "paid $2m to Acme" is an amount, but any other object or complement has been missed.
     explained = {each.word for each in frame if each.role in (Role.AMOUNT, Role.TIME, Role.ITEM, Role.TITLE)}
-    if other is None and not explained.issuperset(tree.children(word, "obj")):
+    if not explained.issuperset(tree.children(word, "xcomp", *["obj"] * (other is None))):
         return None
     if other is None:
         obliques = [each for each in frame if each.role == Role.OBLIQUE and tree.preposition(each.word)]
@@ -162,7 +169,7 @@ def _propositions(
     for mentions in product(*members):
         is_distinct = len({referents.entity_of[each] for each in mentions}) == len(mentions)
         is_timeless = all(referents.kind(each) != "time" for each in mentions)
-        if is_distinct and is_timeless and any(map(referents.is_named_or_recurring, mentions)):
+        if is_distinct and is_timeless and any(_is_subject_matter(referents, each) for each in mentions):
             second = mentions[1] if other else None
             yield Proposition(
                 mentions[0], predicate, second, "open", probability, status, word, signals=signals

@@ -20,7 +20,9 @@ def grammatical(referents: Referents, proposition: Proposition) -> Proposition:
     if (trigger := proposition.trigger) is None:
         return proposition
     one, two = (referents.heads[end] for end in proposition.ends)
-    if tree.is_verb(trigger) and (_modifies(tree, one, two) or _modifies(tree, two, one)):
+    if not tree.tags[trigger].startswith(("NN", "JJ")) and (
+        _modifies(tree, one, two) or _modifies(tree, two, one)
+    ):
         return proposition._replace(trigger=None)  # "born in Ghent, Belgium" says nothing of Ghent's birth
     if proposition.status == "asserted" and proposition.predicate in _STATES and _has_ended(tree, trigger):
         return proposition._replace(status="former")
