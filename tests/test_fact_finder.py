@@ -166,6 +166,14 @@ CASES = {
         ["Ada Voss sang in Ghent, Belgium, in 1971.", "Ghent located_in Belgium @sang", "!sang: TIME=1971"],
         ["Ghent | located_in | Belgium"],
     ),
+    "whoever is told is no source": (
+        ["Tom Reed resigned, Ada Voss told Reuters.", "resigned: SUBJECT=Tom SOURCE=Reuters"],
+        ["Tom Reed | resign | source=Ada Voss"],
+    ),
+    "a circumstance is no part of the predicate": (
+        ["Tom Reed resigned after the vote.", "resigned: SUBJECT=Tom OBLIQUE=vote"],
+        ["Tom Reed | resign | after=the vote"],
+    ),
     "a table": (
         ["| Name | Employer |\n|---|---|\n| Ada Voss | Castor Inc |\n| Tom Reed | Halden Group |"],
         ["Ada Voss | works_for | Castor Inc", "Tom Reed | works_for | Halden Group"],

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit, logit, softmax
 from sklearn.metrics import log_loss
 
-from relatum._core.document import Fact, FactEvidence, Qualifier, Span
+from relatum._core.document import Entity, Fact, FactEvidence, Mention, Qualifier, Span, about_named
 from relatum._facts.bags import Bags
 from relatum._facts.built_in import proposal_vectors
 from relatum._facts.calibration import UNCALIBRATED, calibrated
@@ -167,3 +167,28 @@ def test_stored_models_decide_as_before_in_half_the_space():
     beta = relations["medlda"].classifier.beta
     np.testing.assert_allclose(restored["medlda"].classifier.beta, beta, rtol=0.01)
     assert arrays["medlda.log_beta"].nbytes == 2 * beta.size
+
+
+def entity(number, name, kind, form="nominal", mentions=2, text=None):
+    mention = Mention(start=0, end=1, head=Span(0, 1), text=text or name, form=form, confidence=1)
+    aliases = (name,) if form == "name" else ()
+    return Entity(id=number, name=name, type=kind, aliases=aliases, mentions=(mention,) * mentions)
+
+
+@pytest.mark.parametrize(
+    ("other", "is_main"),
+    [
+        (entity(1, "Ada Voss", "person", "name", 1), True),
+        (entity(1, "the porter", "person"), True),
+        (entity(1, "Ada", "person", "pronoun", text="I"), True),
+        (entity(1, "the porter", "person", mentions=1), False),
+        (entity(1, "She", "person", "pronoun"), False),
+        (entity(1, "the decision", "abstract"), False),
+        (entity(1, "Our assets", "object"), False),
+        (entity(1, "Leeds's mayor", "person"), False),
+    ],
+    ids=lambda each: getattr(each, "name", each),
+)
+def test_main_facts_are_about_what_a_reader_can_identify(other, is_main):
+    entities = [entity(0, "Leeds", "place", "name"), other]
+    assert bool(list(about_named([stated("sued", 0)], entities))) == is_main

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, is_dataclass
+from itertools import permutations, starmap
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from relatum._core.options import ChunkOptions
@@ -62,7 +63,7 @@ class Entity:
     def is_named_or_recurring(self) -> bool:
         """Whether it has a name, or a description and a second mention.
 
-        Pronouns alone identify nobody, and "the decision" or "our assets" nothing that a reader could look up.
+        Pronouns alone identify nobody, and "the decision" or "our assets" nothing to look up.
         """
         forms = {mention.form for mention in self.mentions}
         if self.aliases or "name" in forms:
@@ -285,9 +286,20 @@ class Document:
 
 
 def about_named(facts: Iterable[Fact], entities: Iterable[Entity]) -> Iterator[Fact]:
-    """The facts, of any status, whose ends are all named or recurring entities."""
-    named = {None, *(entity.id for entity in entities if entity.is_named_or_recurring)}
-    return (fact for fact in facts if fact.subject in named and fact.object in named)
+    """The facts, of any status, whose ends are all named or recurring entities.
+
+    That "the mayor of Leeds" leads Leeds is no news, so such facts are left out too.
+    """
+    named = {entity.id: entity for entity in entities if entity.is_named_or_recurring}
+    for fact in facts:
+        ends = [named.get(end) for end in (fact.subject, fact.object) if end is not None]
+        if all(ends) and not any(starmap(_is_described_by, permutations(filter(None, ends), 2))):
+            yield fact
+
+
+def _is_described_by(entity: Entity, other: Entity) -> bool:
+    words = f" {entity.name} ".replace("'s ", " ").replace("’s ", " ")
+    return not entity.aliases and not entity.members and any(f" {name} " in words for name in other.aliases)
 
 
 def _plain(value: object) -> object:

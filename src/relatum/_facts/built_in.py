@@ -27,6 +27,7 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 _BLOCK = 2048
 _MOST_BETWEEN = 12
 """Mentions between the two of a pair. Across sentences, only those that could be an end count."""
+_FAR = 6
 _LEAST_LOG_ODDS = -3.0
 _LEAST_KIND_SHARE = 0.2
 """The type of an unknown name is often a close call, so a likely second choice counts too."""
@@ -136,6 +137,7 @@ def stated(referents: Referents, proposal: Proposal, probability: float) -> Prop
         "types": log(fit),
         "across": float(_is_across(referents, proposal.pair)),
         "hedged": float(status > 0),
+        **_syntactic_signals(referents, proposal.pair),
     }
     probability *= proposal.statuses.item(status)
     return Proposition(
@@ -148,6 +150,16 @@ def stated(referents: Referents, proposal: Proposal, probability: float) -> Prop
         proposal.trigger,
         signals=signals,
     )
+
+
+def _syntactic_signals(referents: Referents, pair: Pair) -> dict[str, float]:
+    """A modifier, such as "Polish" in "its Polish arm", seldom bears on more than its own noun."""
+    if _is_across(referents, pair):
+        return {}
+    tree, heads = referents.tree, [referents.heads[mention] for mention in pair[:2]]
+    distance = tree.distance(*heads)
+    is_modifier = any(tree.dependencies[head] in ("amod", "compound") for head in heads)
+    return {"distance": min(distance, _FAR) - 2.0, "stray modifier": float(is_modifier and distance > 1)}
 
 
 def ends_of(proposal: Proposal) -> tuple[int, int]:

@@ -18,14 +18,22 @@ from relatum._network.rows import row_slices
 
 _BLOCK = 1024
 _LEAST_EVENT = 0.3
-_EMPTY_VERBS = frozenset("appear be concern do have include mean regard say seem".split())
+_EMPTY_VERBS = frozenset("appear be comprise concern do have include mean regard say seem".split())
 """They say nothing as an edge."""
 _NEEDING_AN_OBJECT = REPORTING_VERBS | frozenset(
-    """ask become begin bring call come consider continue decide describe expect feel find get give go happen
-    hear hold hope keep know let look make need plan put remain respond see set show speak start take talk try
-    turn use want work""".split()
+    """
+    act ask become begin bring call come consider continue decide describe expect feel find get give go
+    happen hear hold hope keep know let look make need plan put remain respond see serve set show speak
+    start take talk try turn use want work
+    """.split()
 )
 _FUNCTION_WORDS = frozenset({"aux", "aux:pass", "cop", "case", "fixed", "mark", "amod", "compound", "flat"})
+_CIRCUMSTANCES = frozenset(
+    """
+    according_to after amid because_of before despite due_to during following including like since unlike
+    until via without
+    """.split()
+)
 _HELPERS = ("aux", "aux:pass")
 _CORE = frozenset({"nsubj", "nsubj:pass", "obj", "iobj", "obl", "obl:agent", "nmod", "nmod:poss", "compound"})
 
@@ -103,19 +111,25 @@ def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
         elif _is_passive(tree, word) or other.word not in tree.children(word, "nsubj"):
             return None
         subject, other = other, None
-    if subject is None:
+    if subject is None or (other is None and tree.dependencies[subject.word] == "obl:agent"):
         return None
     # The "$2m" of "paid $2m to Acme" is an amount, but any other object or complement has been missed.
     explained = {each.word for each in frame if each.role in (Role.AMOUNT, Role.TIME, Role.ITEM, Role.TITLE)}
     if not explained.issuperset(tree.children(word, "xcomp", *["obj"] * (other is None))):
         return None
     if other is None:
-        obliques = [each for each in frame if each.role == Role.OBLIQUE and tree.preposition(each.word)]
-        other = min((each for each in obliques if each.word > word), default=None)
+        obliques = (each for each in frame if each.role == Role.OBLIQUE and _completes(tree, word, each.word))
+        other = min(obliques, default=None)
     if other is None and (verb in _NEEDING_AN_OBJECT or not tree.is_verb(word)):
         return None
     preposition = _preposition(tree, word, other) if other else None
     return _Clause("_".join(filter(None, [name, *particles, preposition])), subject, other)
+
+
+def _completes(tree: Tree, word: int, oblique: int) -> bool:
+    """Whether its preposition can be a part of the predicate."""
+    is_own = oblique > word and tree.governors[tree.first_conjunct(oblique)] == word
+    return is_own and tree.preposition(oblique) not in (None, *_CIRCUMSTANCES)
 
 
 def _preposition(tree: Tree, word: int, other: Argument) -> str | None:
@@ -130,7 +144,8 @@ def _is_passive(tree: Tree, word: int) -> bool:
     """A participle is, unless it follows "have"."""
     helpers = tree.children(word, *_HELPERS) or tree.children(tree.first_conjunct(word), *_HELPERS)
     is_perfect = any(verb_of(tree, last) == "have" for last in helpers[-1:])
-    return tree.tags[word] == "VBN" and not is_perfect
+    is_mistagged = not helpers and bool(tree.children(word, "nsubj")) and not tree.children(word, "obl:agent")
+    return tree.tags[word] == "VBN" and not (is_perfect or is_mistagged)
 
 
 def _gapped(tree: Tree, word: int, clause: _Clause) -> Iterator[_Clause]:

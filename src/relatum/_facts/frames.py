@@ -99,8 +99,10 @@ def qualified(referents: Referents, proposition: Proposition, frame: Collection[
     modifiers = tuple(
         _with_whole_titles(_without_overlaps(_modifiers(referents, proposition, trigger, sure)))
     )
-    sources = [each.word for each in sure if each.role == Role.SOURCE]
-    mentions = map(referents.mention_at, (*sources, *_reporters(referents.tree, trigger)))
+    sources = [
+        each.word for each in sure if each.role == Role.SOURCE and _may_speak(referents.tree, each.word)
+    ]
+    mentions = map(referents.mention_at, (*_reporters(referents.tree, trigger), *sources))
     source = next((mention for mention in mentions if mention is not None), None)
     return proposition._replace(modifiers=modifiers, source=source)
 
@@ -119,7 +121,7 @@ def _modifiers(
         role = _role_name(tree, proposition, trigger, argument)
         if role == "role":
             yield from _title(referents, word)
-        elif role is None or (word == trigger and role != "amount"):
+        elif role is None or (word == trigger and role != "amount") or tree.forms[word] == "time":
             continue
         elif role in _EXTENTS:
             words = _measure(referents, word, role)
@@ -220,6 +222,12 @@ def _with_whole_titles(modifiers: Iterable[Modifier]) -> list[Modifier]:
         else:
             joined.append(each)
     return joined
+
+
+def _may_speak(tree: Tree, word: int) -> bool:
+    """Not the hearer in "told Reuters"."""
+    is_object = tree.dependencies[word] in ("obj", "iobj")
+    return not is_object and tree.preposition(word) in (None, "according_to", "by", "from", "per")
 
 
 def _reporters(tree: Tree, word: int) -> Iterator[int]:

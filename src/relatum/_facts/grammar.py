@@ -9,6 +9,7 @@ _STATES = frozenset(
     """capital_of colleague_of friend_of leads member_of owns plays_for spouse_of subsidiary_of
     works_for""".split()
 )
+_APPOSED = ("appos", "nmod:desc")
 _IN_A_TITLE = ("NN", "JJ", "HYPH")
 _LONGEST_TITLE = 6
 
@@ -30,14 +31,20 @@ def grammatical(referents: Referents, proposition: Proposition) -> Proposition:
 
 
 def _bearer(referents: Referents, mention: int) -> int:
-    """Ana for "his sister" in "Ana is not his sister", where coreference rightly keeps the two apart."""
+    """The name that a description is given to: Ana for "his sister" in "Ana is not his sister"."""
     tree, head = referents.tree, referents.heads[mention]
-    is_predicate = referents.forms[mention] == "nominal" and not tree.preposition(head)
+    if referents.forms[mention] != "nominal":
+        return mention
     first = head if tree.children(head, "cop") else tree.first_conjunct(head)
-    for word in tree.children(first, "nsubj") if is_predicate and tree.children(first, "cop") else ():
-        subject = referents.mention_at(word)
-        if subject is not None and referents.is_named(subject) and len(tree.conjuncts(word)) == 1:
-            return subject
+    is_predicate = tree.children(first, "cop") and not tree.preposition(head)
+    subjects = tree.children(first, "nsubj") if is_predicate else []
+    apposed = [*tree.children(head, "appos"), *[tree.governors[head]] * (tree.dependencies[head] in _APPOSED)]
+    for word in (*subjects, *apposed):
+        named = referents.mention_at(word)
+        if named is None or not referents.is_named(named) or len(tree.conjuncts(word)) > 1:
+            continue
+        if word in subjects or referents.kind(named) == referents.kind(mention) == "person":
+            return named
     return mention
 
 

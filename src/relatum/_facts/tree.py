@@ -7,6 +7,7 @@ from relatum._analysis.analysis import Analysis
 from relatum._core.corpus import ROOT
 from relatum._core.document import Span
 
+_SIDE_BY_SIDE = frozenset({"appos", "conj", "flat", "nmod:desc"})
 _RELATIVE_TAGS = frozenset({"WDT", "WP", "WP$"})
 
 
@@ -30,6 +31,11 @@ class Tree:
     def ancestors(self, word: int) -> Iterator[int]:
         while (word := self.governors[word]) != ROOT:
             yield word
+
+    def distance(self, one: int, other: int) -> int:
+        """The arcs between two words of a sentence. The members of a list or an apposition count as one."""
+        paths = [{word, *self.ancestors(word)} for word in (one, other)]
+        return sum(self.dependencies[word] not in _SIDE_BY_SIDE for word in paths[0] ^ paths[1])
 
     def is_verb(self, word: int) -> bool:
         return self.tags[word].startswith("VB")

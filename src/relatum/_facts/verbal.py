@@ -41,7 +41,7 @@ _SENSES_OF: Mapping[str, Sequence[_Sense]] = {
     "manufacture produce": [_Sense("produces", object_kinds=("object", "substance"))],
     "sue": [_Sense("sued")],
     "found co-found cofound": [_Sense("founded")],
-    "establish set_up": [_Sense("founded", object_kinds=_FIRM)],
+    "create establish form set_up start": [_Sense("founded", object_kinds=_FIRM)],
     "chair head lead run": [_Sense("leads", object_kinds=_FIRM)],
     "work_for work_at": [_Sense("works_for")],
     "work": [_Sense("works_for", object="place", object_kinds=_FIRM)],
