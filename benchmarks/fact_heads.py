@@ -14,7 +14,7 @@ from relatum._core.arrays import Bools, Floats, Ints
 from relatum._core.chosen import ChosenPredicate
 from relatum._core.document import Span
 from relatum._evaluation.metrics.counts import Counts
-from relatum._facts.matchers import described_weights, ordered_meanings
+from relatum._facts.matchers import described, ordered_meanings
 from relatum._model.folder import read_model
 from relatum._text.words import Words
 
@@ -42,7 +42,7 @@ def pair_meanings(analysis: Analysis, subject: Span, other: Span) -> Floats:
 
 def log_odds(analyser: Analyser, meanings: Floats, predicates: Sequence[ChosenPredicate]) -> Floats:
     """That each predicate holds, on a new last axis, as `--predicates` matches them."""
-    weights = np.array([described_weights(analyser, each) for each in predicates]).T
+    weights = np.array([described(analyser, each).weights for each in predicates]).T
     return np.asarray(meanings @ weights[:-1] + weights[-1])
 
 
