@@ -20,6 +20,8 @@ from relatum._core.options import PRONOUN_RESOLVERS
 from relatum._model.folder import read_model, write_model
 from relatum._network.adapters import BASE_WEIGHTS
 from relatum._network.windows import Windowing
+from relatum._text.layout import lay_out
+from relatum._text.words import Words
 from relatum._training.adapt.corpus import Layers, read_items
 from relatum._training.adapt.teacher import Teacher
 from relatum._training.loop import Checkpoint, Schedule, train_network
@@ -149,6 +151,13 @@ def test_a_whole_model_takes_no_device():
 def test_a_gpu_agrees_with_the_cpu(model, base):
     on_cpu, on_gpu = (relatum.load(model, base=base, device=each)(TEXT) for each in ("cpu", "cuda"))
     assert named_relations(on_gpu) == named_relations(on_cpu)
+
+
+def test_a_heading_ends_in_the_full_stop_of_running_text():
+    splitter = read_model("large").encoder.splitter()
+    headed = Words.from_layout(lay_out("New engineer\n\nVera Lund starts today.")).encoder_forms
+    running = Words.from_text("New engineer. Vera Lund starts today.").forms
+    assert splitter.split(headed).ids.tolist() == splitter.split(running).ids.tolist()
 
 
 @pytest.mark.download

@@ -83,7 +83,7 @@ class Words:
             for span in block.spans:
                 start, end = self.covering(span)
                 if start < end and not forms[end - 1].endswith(_CLOSING_PUNCTUATION):
-                    forms[end - 1] += " :" if span == block.label else " ."
+                    forms[end - 1] += ":" if span == block.label else "."
         return forms
 
     def shown(self, characters: Span) -> str:
