@@ -80,7 +80,9 @@ def engines(model: Model) -> dict[str, Engine]:
         "the encoder's head": replace(default, classifier=head),
     }
     return {
-        name: Engine(replace(model, relations={"medlda": each}), Options(any_language=True), analyser)
+        name: Engine(
+            replace(model, relations={"medlda": each}, facts=None), Options(any_language=True), analyser
+        )
         for name, each in variants.items()
     }
 

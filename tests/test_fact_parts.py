@@ -135,6 +135,10 @@ def test_a_fact_that_a_more_specific_one_implies_is_left_out():
     ]
 
 
+def test_a_general_fact_with_its_own_date_stays():
+    assert len(merged([stated("works_for", 0, time="1999"), stated("leads", 10)])) == 2
+
+
 def decide(model, decisions):
     bags = Bags(
         csr_array(np.ones((len(decisions), 1))), proposal_vectors([each.log_odds for each in decisions])

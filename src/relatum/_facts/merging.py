@@ -15,7 +15,8 @@ _IMPLIED_BY = {
     "operates_in": ("based_in",),
     "part_of": ("subsidiary_of", "located_in", "capital_of"),
 }
-_TELLING_APART = ("time", "amount", "role")
+_WORDED = ("time", "amount", "role")
+"""Qualifiers that their words identify, whatever entity they are mentions of."""
 
 
 def merged(facts: Iterable[Fact]) -> tuple[Fact, ...]:
@@ -64,7 +65,7 @@ def _add(variants: dict[frozenset[tuple[str, str]], list[Fact]], fact: Fact) -> 
 def _details(fact: Fact) -> Iterator[tuple[str, str]]:
     """Only values can conflict: "Monday" may well be "3 May"."""
     for each in fact.qualifiers:
-        if each.role in _TELLING_APART and each.value:
+        if each.value:
             yield each.role, each.value
         elif each.role == "item" and fact.object is None:
             yield each.role, each.text.lower()
@@ -87,15 +88,14 @@ def _same(role: str, one: str, other: str) -> bool:
 
 
 def _is_implied(statements: list[Fact], groups: Mapping[Hashable, object]) -> bool:
-    """Whether a more specific fact says it all."""
+    """Whether a more specific fact says it all. One with a date of its own says more."""
     fact = statements[0]
-    general = _IMPLIED_BY.get(fact.predicate, ()) if fact.origin == "built-in" else ()
-    ways = (
-        [fact]
-        if fact.object is None or fact.predicate != "relative_of"
-        else [fact, replace(fact, subject=fact.object, object=fact.subject)]
-    )
-    return any(_key(way, name) in groups for way in ways for name in general)
+    if fact.origin != "built-in" or any(each.role == "time" for one in statements for each in one.qualifiers):
+        return False
+    ways = [fact]
+    if fact.object is not None and is_symmetric_predicate(fact.predicate):
+        ways.append(replace(fact, subject=fact.object, object=fact.subject))
+    return any(_key(way, name) in groups for way in ways for name in _IMPLIED_BY.get(fact.predicate, ()))
 
 
 def _as_one(statements: list[Fact]) -> Fact:
@@ -104,7 +104,7 @@ def _as_one(statements: list[Fact]) -> Fact:
     qualifiers: dict[Hashable, Qualifier] = {}
     for each in (qualifier for fact in statements for qualifier in fact.qualifiers):
         identity = each.value or (
-            each.text.lower() if each.role in _TELLING_APART or each.entity is None else each.entity
+            each.text.lower() if each.role in _WORDED or each.entity is None else each.entity
         )
         qualifiers.setdefault((each.role, identity), each)
     evidence = dict.fromkeys(each for fact in statements for each in fact.evidence)

@@ -23,16 +23,15 @@ def without_rivals(referents: Referents, propositions: Iterable[Proposition]) ->
     taken: set[Hashable] = set()
     for each in sorted(propositions, key=lambda proposition: -whole_probability(referents, proposition)):
         pair = frozenset(referents.entity_of[end] for end in each.ends)
-        group, sentence = (
-            _GROUP_OF.get(each.predicate, each.predicate),
-            max(map(referents.sentence_of, each.ends)),
-        )
+        group = _GROUP_OF.get(each.predicate, each.predicate)
+        sentence = max(map(referents.sentence_of, each.ends))
         claims: list[Hashable] = [
             (pair, sentence, group, each.status),
             (pair, sentence, each.predicate),
             (frozenset(each.ends), group),
         ]
-        if each.trigger is not None:
+        # The head may give "founder and chair" one trigger for both.
+        if each.trigger is not None and len(referents.tree.conjuncts(each.trigger)) == 1:
             claims.append((pair, each.trigger))
         if taken.isdisjoint(claims):
             taken.update(claims)
