@@ -174,6 +174,22 @@ CASES = {
         ["Tom Reed resigned after the vote.", "resigned: SUBJECT=Tom OBLIQUE=vote"],
         ["Tom Reed | resign | after=the vote"],
     ),
+    "a claim that is called false": (
+        ["Claims that Ada Voss founded Castor Inc are unfounded.", "Ada founded Castor @founded"],
+        ["Ada Voss | founded | Castor Inc | ~denied"],
+    ),
+    "a denial": (
+        ["Tom Reed denied that Brazil fined Castor Inc.", "fined: SUBJECT=Brazil OBJECT=Castor"],
+        ["Brazil | fine | Castor Inc | ~denied | source=Tom Reed"],
+    ),
+    "an allegation": (
+        ["Ada Voss alleges that Tom Reed bribed Castor Inc.", "bribed: SUBJECT=Tom OBJECT=Castor"],
+        ["Tom Reed | bribe | Castor Inc | ~possible | source=Ada Voss"],
+    ),
+    "a place that is a direction": (
+        ["Castor Inc withdrew from Brazil.", "withdrew: SUBJECT=Castor PLACE=Brazil"],
+        ["Castor Inc | withdraw_from | Brazil"],
+    ),
     "a table": (
         ["| Name | Employer |\n|---|---|\n| Ada Voss | Castor Inc |\n| Tom Reed | Halden Group |"],
         ["Ada Voss | works_for | Castor Inc", "Tom Reed | works_for | Halden Group"],
@@ -184,6 +200,16 @@ CASES = {
 @pytest.mark.parametrize(("case", "expected"), CASES.values(), ids=CASES)
 def test_facts(case, expected):
     assert told(read(*case)) == expected
+
+
+def test_an_unnamed_place_passes_a_fact_on_to_the_named_one_around_it():
+    document = read(
+        "Ada Voss died in a hospital in Ghent.",
+        "Ada died_in hospital @died",
+        "hospital located_in Ghent @in#2",
+    )
+    (fact,) = document.main_facts()
+    assert (fact.predicate, document.entities[fact.object].name) == ("died_in", "Ghent")
 
 
 def test_a_sale_is_one_purchase_with_its_seller_date_and_price():

@@ -20,6 +20,7 @@ from relatum._facts.features import count_features, describe_pairs, family_of, p
 from relatum._facts.medlda import MedLda
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import ACTORS, Referents
+from relatum._facts.statuses import EVIDENT, evident_status
 from relatum._network.labels import Directed
 
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -129,7 +130,8 @@ def proposal_vectors(log_odds: Sequence[float]) -> Floats:
 def stated(referents: Referents, proposal: Proposal, probability: float) -> Proposition:
     """With the likeliest status. `probability` is that the predicate is stated with any."""
     (subject, other), predicate = ends_of(proposal), BUILT_IN[proposal.label.label]
-    status = int(proposal.statuses.argmax())
+    evident = evident_status(referents.tree, proposal.trigger, predicate.name)
+    status = STATUSES.index(evident) if evident else int(proposal.statuses.argmax())
     fit = sum(referents.kinds(subject).get(kind, 0) for kind in predicate.subject_types) * sum(
         referents.kinds(other).get(kind, 0) for kind in predicate.object_types
     )
@@ -139,7 +141,7 @@ def stated(referents: Referents, proposal: Proposal, probability: float) -> Prop
         "hedged": float(status > 0),
         **_syntactic_signals(referents, proposal.pair),
     }
-    probability *= proposal.statuses.item(status)
+    probability *= max(proposal.statuses.item(status), EVIDENT if evident else 0)
     return Proposition(
         subject,
         predicate.name,

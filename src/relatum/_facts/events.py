@@ -12,6 +12,7 @@ from relatum._facts.frames import REPORTING_VERBS, Argument, qualified, read_fra
 from relatum._facts.lemmas import verb_of
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import ACTORS, Referents
+from relatum._facts.statuses import EVIDENT, evident_status
 from relatum._facts.tree import Tree
 from relatum._network.labels import Role
 from relatum._network.rows import row_slices
@@ -77,6 +78,8 @@ def _is_subject_matter(referents: Referents, mention: int) -> bool:
 
 def _status(tree: Tree, word: int, probabilities: Floats) -> tuple[Status, float]:
     """An event in the past is asserted. Only its wording makes it a state that has ended."""
+    if evident := evident_status(tree, word):
+        return evident, EVIDENT
     asserted, former, possible, denied = probabilities.tolist()
     before = " ".join(tree.forms[max(word - 3, 0) : word])
     if before.endswith(("no longer", "formerly")) or (

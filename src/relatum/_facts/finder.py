@@ -9,16 +9,18 @@ from relatum._facts.calibration import calibrated
 from relatum._facts.events import open_propositions
 from relatum._facts.frames import qualified, read_frames
 from relatum._facts.grammar import grammatical
-from relatum._facts.lists import paired_off
+from relatum._facts.lists import in_named_places, paired_off
 from relatum._facts.matchers import Matcher
 from relatum._facts.propositions import Proposition
-from relatum._facts.referents import Referents
+from relatum._facts.referents import ACTORS, Referents
 from relatum._facts.rivals import not_built_in, whole_probability, without_rivals
 from relatum._facts.tables import table_propositions
 from relatum._facts.verbal import as_built_in, not_overruled
 
 WAYS = ("built-in", "open", "verbal")
 """To a proposition: from a pair of mentions, from an event, and from an event to a built-in predicate."""
+_WELL_WORDED = 0.96
+"""That an open predicate's name says what the clause does. No corpus tells, so it is set by rule."""
 
 
 class FactFinder(Protocol):
@@ -42,8 +44,12 @@ class FactModel:
     def propositions(self, referents: Referents, min_confidence: float) -> list[Proposition]:
         events = self.events(referents)
         built_in, taken = self._built_in(referents, events, min_confidence)
-        others = confident(referents, (each for each in events if each.trigger not in taken), min_confidence)
-        return [*built_in, *not_built_in(referents, others, built_in)]
+        others = (
+            each._replace(probability=each.probability * _WELL_WORDED)
+            for each in events
+            if each.trigger not in taken
+        )
+        return [*built_in, *not_built_in(referents, confident(referents, others, min_confidence), built_in)]
 
     def built_in(self, referents: Referents, min_confidence: float) -> list[Proposition]:
         return self._built_in(referents, self.events(referents), min_confidence)[0]
@@ -53,7 +59,13 @@ class FactModel:
 
     def of_pairs(self, referents: Referents) -> list[Proposition]:
         proposed = self._calibrated("built-in", self.predicates.propositions(referents))
-        return list(paired_off(referents, (grammatical(referents, each) for each in proposed)))
+        found = list(
+            paired_off(
+                referents,
+                (grammatical(referents, each) for each in proposed if _is_about_someone(referents, each)),
+            )
+        )
+        return [*found, *in_named_places(referents, found)]
 
     def _built_in(
         self, referents: Referents, events: Iterable[Proposition], min_confidence: float
@@ -67,6 +79,15 @@ class FactModel:
 
     def _calibrated(self, way: str, propositions: Iterable[Proposition]) -> Iterator[Proposition]:
         return (calibrated(each, self.calibration[way]) for each in propositions)
+
+
+def _is_about_someone(referents: Referents, proposition: Proposition) -> bool:
+    """That "we" own "our assets" is not."""
+    ends = proposition.ends
+    return any(map(referents.is_named, ends)) or not any(
+        referents.forms[end] == "pronoun" and referents.kind(other) not in ACTORS
+        for end, other in (ends, ends[::-1])
+    )
 
 
 def confident(referents: Referents, propositions: Iterable[Proposition], least: float) -> list[Proposition]:

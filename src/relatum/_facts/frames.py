@@ -43,6 +43,8 @@ _NOMINAL = frozenset({"amod", "compound", "flat", "nummod", "fixed", "goeswith"}
 _MEASURE = _NOMINAL | {"det", "advmod", "nmod:unmarked", "obl:unmarked", "dep"}
 _EXTENTS = {"time": _MEASURE | {"nmod", "conj"}, "amount": _MEASURE, "role": _NOMINAL | {"nmod"}}
 """The dependencies by which the words of a qualifier hang from its head."""
+_DIRECTIONS = frozenset({"against", "for", "from", "into", "out_of", "to", "towards", "toward", "with"})
+"""A place after one of these is not where the event happens."""
 _PLAIN_TIME_MARKERS = frozenset({"in", "on", "at", "during"})
 _OF_STATUS = frozenset({"former", "ex", "then", "new", "current", "late", "outgoing", "incoming", "next"})
 _SHARING_THEIR_CLAUSE = frozenset({"conj", "xcomp", "obj", "obl"})
@@ -61,6 +63,12 @@ def read_frames(referents: Referents, predicates: Iterable[int]) -> dict[int, li
         start = referents.analysis.parse.sentence_around(word).start
         table = _with_parse(table, referents.tree, word, start)
         roles = table[:, 1:].argmax(axis=1) + 1
+        for row in np.flatnonzero((roles == Role.PLACE) & (table[:, Role.PLACE] >= _LEAST_ROLE)).tolist():
+            if referents.tree.preposition(start + row) in _DIRECTIONS:
+                roles[row], table[row, Role.OBLIQUE] = (
+                    Role.OBLIQUE,
+                    table[row, Role.OBLIQUE] + table[row, Role.PLACE],
+                )
         # Corpora disagree on which of the two a prepositional object is, and the parse settles that.
         either = table[:, Role.OBJECT] + table[:, Role.OBLIQUE]
         is_either = (roles == Role.OBJECT) | (roles == Role.OBLIQUE)
@@ -120,8 +128,10 @@ def _modifiers(
         word, mention = argument.word, referents.mention_at(argument.word)
         role = _role_name(tree, proposition, trigger, argument)
         if role == "role":
-            yield from _title(referents, word)
-        elif role is None or (word == trigger and role != "amount") or tree.forms[word] == "time":
+            # Of "professor at Leeds and chair of Acme", each post has its own title.
+            if word == trigger or word not in tree.conjuncts(trigger):
+                yield from _title(referents, word)
+        elif role is None or (word == trigger and role != "amount") or _is_vague(tree, word, role):
             continue
         elif role in _EXTENTS:
             words = _measure(referents, word, role)
@@ -135,10 +145,17 @@ def _modifiers(
                     yield Modifier(role, referents.analysis.mentions.wordings[mention].core, mention)
 
 
+def _is_vague(tree: Tree, word: int, role: str) -> bool:
+    """The head of "at the time when" or of "upwards of"."""
+    return tree.forms[word] == "time" or (role == "amount" and tree.tags[word] == "RB")
+
+
 def _belongs(tree: Tree, word: int, trigger: int) -> bool:
     """Not if it hangs from another verb, or from a noun before the trigger."""
     governor = tree.governors[tree.first_conjunct(word)]
-    if governor in (trigger, ROOT, tree.governors[trigger] if not tree.is_verb(trigger) else ROOT):
+    # A noun shares the arguments of the verb that it completes: "bought a STAKE from".
+    is_complement = not tree.is_verb(trigger) and not tree.dependencies[trigger].startswith("nsubj")
+    if governor in (trigger, ROOT) or (is_complement and governor == tree.governors[trigger]):
         return True
     return governor > trigger and not tree.is_verb(governor) and tree.preposition(word) != "of"
 

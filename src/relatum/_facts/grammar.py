@@ -4,14 +4,7 @@ from relatum._facts.propositions import Proposition
 from relatum._facts.referents import Referents
 from relatum._facts.tree import Tree
 
-_ENDING = frozenset({"former", "ex", "ex-", "onetime", "erstwhile", "ousted", "deposed"})
-_STATES = frozenset(
-    """capital_of colleague_of friend_of leads member_of owns plays_for spouse_of subsidiary_of
-    works_for""".split()
-)
 _APPOSED = ("appos", "nmod:desc")
-_IN_A_TITLE = ("NN", "JJ", "HYPH")
-_LONGEST_TITLE = 6
 
 
 def grammatical(referents: Referents, proposition: Proposition) -> Proposition:
@@ -25,8 +18,6 @@ def grammatical(referents: Referents, proposition: Proposition) -> Proposition:
         _modifies(tree, one, two) or _modifies(tree, two, one)
     ):
         return proposition._replace(trigger=None)  # "born in Ghent, Belgium" says nothing of Ghent's birth
-    if proposition.status == "asserted" and proposition.predicate in _STATES and _has_ended(tree, trigger):
-        return proposition._replace(status="former")
     return proposition
 
 
@@ -51,13 +42,3 @@ def _bearer(referents: Referents, mention: int) -> int:
 def _modifies(tree: Tree, word: int, noun: int) -> bool:
     is_bare = tree.dependencies[word] in ("amod", "appos", "compound", "nmod:poss", "nmod:unmarked")
     return tree.governors[word] == noun and is_bare
-
-
-def _has_ended(tree: Tree, title: int) -> bool:
-    """ "Former Acme chief executive"."""
-    for word in range(title, max(title - _LONGEST_TITLE, -1), -1):
-        if tree.forms[word] in _ENDING or tree.forms[word].startswith("ex-"):
-            return True
-        if not tree.tags[word].startswith(_IN_A_TITLE) or tree.sentence_of[word] != tree.sentence_of[title]:
-            break
-    return False

@@ -15,6 +15,8 @@ from relatum._facts.candidates import arguments
 from relatum._facts.tree import Tree
 
 ACTORS = frozenset({"person", "organization", "place"})
+_PARTS_OF_NAMES = frozenset({"ex", "the"})
+"""The name tagger can take one for a name of its own."""
 
 
 class Referents:
@@ -47,7 +49,8 @@ class Referents:
     @cached_property
     def usable(self) -> list[int]:
         """The mentions that can be an end of a fact."""
-        return arguments(self.analysis, self.entity_of, self.analysis.labels.entity_types)
+        found = arguments(self.analysis, self.entity_of, self.analysis.labels.entity_types)
+        return [mention for mention in found if self.tree.forms[self.heads[mention]] not in _PARTS_OF_NAMES]
 
     def sentence_of(self, mention: int) -> int:
         return self.tree.sentence_of[self.heads[mention]]
