@@ -190,6 +190,19 @@ CASES = {
         ["Castor Inc withdrew from Brazil.", "withdrew: SUBJECT=Castor PLACE=Brazil"],
         ["Castor Inc | withdraw_from | Brazil"],
     ),
+    "a verb that is no news without a qualifier": (["Tom Reed arrived.", "arrived: SUBJECT=Tom"], []),
+    "naming without the name": (
+        ["Tom Reed described Castor Inc.", "described: SUBJECT=Tom OBJECT=Castor"],
+        [],
+    ),
+    "each post has its own title": (
+        [
+            "Ada Voss is a professor and the chair of Castor Inc.",
+            "Ada leads Castor @chair",
+            "!chair: TITLE=chair TITLE=professor",
+        ],
+        ["Ada Voss | leads | Castor Inc | role=chair"],
+    ),
     "a table": (
         ["| Name | Employer |\n|---|---|\n| Ada Voss | Castor Inc |\n| Tom Reed | Halden Group |"],
         ["Ada Voss | works_for | Castor Inc", "Tom Reed | works_for | Halden Group"],

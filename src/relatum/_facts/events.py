@@ -28,6 +28,19 @@ _NEEDING_AN_OBJECT = REPORTING_VERBS | frozenset(
     start take talk try turn use want work
     """.split()
 )
+_COMPLETE_ALONE = frozenset(
+    """
+    abdicate acquit apologize appeal arrest assassinate ban capsize close collapse confess convict crash
+    default defect demolish deport destroy detain die disappear disband dismiss disqualify dissolve divorce
+    drown elect emigrate erupt escape evacuate execute expel explode extradite fail fine fire flee fold
+    graduate impeach imprison indict injure jail kidnap kill liquidate lose marry murder nationalize pardon
+    privatize protest qualify quit re-elect recover release relegate rescue resign retire sack sink stab
+    step surrender survive suspend win withdraw wound
+    """.split()
+)
+"""They are news without an object or a qualifier, in one voice or the other."""
+_NAMING = frozenset({"call", "consider", "deem", "describe", "dub", "label", "term"})
+_COMPLEMENTS = (Role.AMOUNT, Role.TIME, Role.ITEM, Role.TITLE)
 _FUNCTION_WORDS = frozenset({"aux", "aux:pass", "cop", "case", "fixed", "mark", "amod", "compound", "flat"})
 _CIRCUMSTANCES = frozenset(
     """
@@ -64,16 +77,16 @@ def open_propositions(referents: Referents) -> Iterator[Proposition]:
                 probability = probabilities.item(word) * sureness
                 stated = _propositions(referents, word, clause, status, probability)
                 others = [each for each in frame if each not in (clause.subject, clause.object)]
-                yield from (qualified(referents, each, others) for each in stated)
+                found = (qualified(referents, each, others) for each in stated)
+                yield from (each for each in found if _is_news(tree, word, each))
                 for gapped in _gapped(tree, word, clause):
                     yield from _propositions(referents, word, gapped, status, probability)
 
 
 def _is_subject_matter(referents: Referents, mention: int) -> bool:
-    """What is said only of "the fire" or "the study" is of no use outside its text."""
-    return referents.is_named(mention) or (
-        referents.is_named_or_recurring(mention) and referents.kind(mention) in ACTORS
-    )
+    """What is said only of "the fire" or of "residents" is of no use outside its text."""
+    is_one_actor = referents.kind(mention) in ACTORS and not referents.analysis.mentions.is_plural[mention]
+    return referents.is_named(mention) or (is_one_actor and referents.is_named_or_recurring(mention))
 
 
 def _status(tree: Tree, word: int, probabilities: Floats) -> tuple[Status, float]:
@@ -117,16 +130,40 @@ def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
     if subject is None or (other is None and tree.dependencies[subject.word] == "obl:agent"):
         return None
     # The "$2m" of "paid $2m to Acme" is an amount, but any other object or complement has been missed.
-    explained = {each.word for each in frame if each.role in (Role.AMOUNT, Role.TIME, Role.ITEM, Role.TITLE)}
+    explained = {each.word for each in frame if each.role in _COMPLEMENTS}
     if not explained.issuperset(tree.children(word, "xcomp", *["obj"] * (other is None))):
         return None
     if other is None:
         obliques = (each for each in frame if each.role == Role.OBLIQUE and _completes(tree, word, each.word))
         other = min(obliques, default=None)
-    if other is None and (verb in _NEEDING_AN_OBJECT or not tree.is_verb(word)):
+    if other is None and not _may_stand_alone(tree, word):
+        return None
+    if (
+        verb in _NAMING
+        and name == verb
+        and not any(
+            each.role in (Role.ITEM, Role.TITLE) or tree.preposition(each.word) == "as" for each in frame
+        )
+    ):
         return None
     preposition = _preposition(tree, word, other) if other else None
     return _Clause("_".join(filter(None, [name, *particles, preposition])), subject, other)
+
+
+def _may_stand_alone(tree: Tree, word: int) -> bool:
+    """Not "specialised" in "specialised in hiding"."""
+    has_gerund = any(
+        tree.tags[each] == "VBG" and tree.forms[word + 1] in ("in", "with", "of", "from")
+        for each in tree.children(word, "advcl")
+        if each > word
+    )
+    return tree.is_verb(word) and verb_of(tree, word) not in _NEEDING_AN_OBJECT and not has_gerund
+
+
+def _is_news(tree: Tree, word: int, event: Proposition) -> bool:
+    """ "Ana resigned" and "Acme earned $2m" are, but "Ana arrived" is not."""
+    has_detail = any(each.role in ("amount", "item", "place", "role", "time") for each in event.modifiers)
+    return event.object is not None or has_detail or verb_of(tree, word) in _COMPLETE_ALONE
 
 
 def _completes(tree: Tree, word: int, oblique: int) -> bool:

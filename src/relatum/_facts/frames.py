@@ -35,7 +35,7 @@ _CORE_ROLES = {
 }
 _HAVING: Mapping[Role, Collection[str]] = {
     Role.AMOUNT: "acquired has_stake_in merged_with owns partners_with sued supplies won".split(),
-    Role.TITLE: "colleague_of leads member_of plays_for succeeded works_for".split(),
+    Role.TITLE: "leads plays_for succeeded works_for".split(),
     Role.PLACE: "acquired competes_with created founded produces spouse_of sued supplies won".split(),
 }
 """The built-in predicates that a role suits. One trigger may state several."""
@@ -47,6 +47,7 @@ _DIRECTIONS = frozenset({"against", "for", "from", "into", "out_of", "to", "towa
 """A place after one of these is not where the event happens."""
 _PLAIN_TIME_MARKERS = frozenset({"in", "on", "at", "during"})
 _OF_STATUS = frozenset({"former", "ex", "then", "new", "current", "late", "outgoing", "incoming", "next"})
+_ENDS_OF_TITLES = frozenset({"general", "minister", "officer", "president", "secretary"})
 _SHARING_THEIR_CLAUSE = frozenset({"conj", "xcomp", "obj", "obl"})
 
 
@@ -116,11 +117,14 @@ def qualified(referents: Referents, proposition: Proposition, frame: Collection[
 
 
 def _modifiers(
-    referents: Referents, proposition: Proposition, trigger: int, frame: Iterable[Argument]
+    referents: Referents, proposition: Proposition, trigger: int, frame: Collection[Argument]
 ) -> Iterator[Modifier]:
     tree, entity_of = referents.tree, referents.entity_of
     ends = {entity_of[end] for end in proposition.ends}
     end_lists = {tree.first_conjunct(referents.heads[end]) for end in proposition.ends}
+    # A sentence may hold other people's titles. The fact's own is its trigger, or else the likeliest.
+    titles = [each for each in frame if each.role == Role.TITLE]
+    title = max(titles, key=lambda each: (each.word == trigger, each.probability)).word if titles else trigger
     # The head of a title goes before its other words.
     for argument in sorted(
         frame, key=lambda each: (tree.dependencies[each.word] in _NOMINAL, -each.probability)
@@ -128,8 +132,7 @@ def _modifiers(
         word, mention = argument.word, referents.mention_at(argument.word)
         role = _role_name(tree, proposition, trigger, argument)
         if role == "role":
-            # Of "professor at Leeds and chair of Acme", each post has its own title.
-            if word == trigger or word not in tree.conjuncts(trigger):
+            if _is_of_title(tree, word, title):
                 yield from _title(referents, word)
         elif role is None or (word == trigger and role != "amount") or _is_vague(tree, word, role):
             continue
@@ -142,7 +145,9 @@ def _modifiers(
                     if tree.tags[member].startswith(("NN", "JJ")):
                         yield Modifier(role, tree.phrase(member, _MEASURE | {"nmod:poss"}))
                 elif entity_of[mention] not in ends:
-                    yield Modifier(role, referents.analysis.mentions.wordings[mention].core, mention)
+                    core = referents.analysis.mentions.wordings[mention].core
+                    if not any(_is_within(referents, end, core) for end in proposition.ends):
+                        yield Modifier(role, core, mention)
 
 
 def _is_vague(tree: Tree, word: int, role: str) -> bool:
@@ -177,6 +182,11 @@ def _role_name(tree: Tree, proposition: Proposition, trigger: int, argument: Arg
     return "item" if has_items and role != Role.OBLIQUE else None
 
 
+def _is_of_title(tree: Tree, word: int, title: int) -> bool:
+    between = tree.tags[min(word, title) + 1 : max(word, title)]
+    return tree.forms[word] != "behalf" and all(tag.startswith(("NN", "JJ", "HYPH")) for tag in between)
+
+
 def _title(referents: Referents, word: int) -> Iterator[Modifier]:
     """Without the employer and the holder: "chief engineer" in "former Acme chief engineer Ana Ruiz"."""
     tree = referents.tree
@@ -186,11 +196,17 @@ def _title(referents: Referents, word: int) -> Iterator[Modifier]:
         each
         for each in tree.children(word)
         if tree.forms[each] in _OF_STATUS
-        or tree.dependencies[each] == "flat"
+        or (tree.dependencies[each] == "flat" and tree.forms[each] not in _ENDS_OF_TITLES)
         or (tree.dependencies[each] == "nmod" and tree.preposition(each) not in ("of", "for"))
-        or _is_actor(referents, each)
+        or (_is_actor(referents, each) and not _is_word_of_title(referents, each, word))
     }
     yield Modifier("role", tree.phrase(word, _EXTENTS["role"], others))
+
+
+def _is_word_of_title(referents: Referents, word: int, title: int) -> bool:
+    """The name tagger can take "Attorney" for a part of the holder's name."""
+    is_holders = referents.mention_at(word) == referents.mention_at(title) is not None
+    return is_holders and (word == title - 1 or referents.tree.forms[word] in _ENDS_OF_TITLES)
 
 
 def _is_actor(referents: Referents, word: int) -> bool:

@@ -48,6 +48,7 @@ _SENSES_OF: Mapping[str, Sequence[_Sense]] = {
     "employ hire": [_Sense("works_for", "object", "subject", _FIRM)],
     "play_for sign_for": [_Sense("plays_for")],
     "study_at graduate_from be_educated_at": [_Sense("studied_at")],
+    "study": [_Sense("studied_at", object="place", object_kinds=_FIRM)],
     "succeed replace": [_Sense("succeeded", object_kinds=("person",))],
     "marry wed be_married_to": [_Sense("spouse_of")],
     "divorce be_divorced_from": [_Sense("spouse_of", status="former")],
