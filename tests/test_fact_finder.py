@@ -203,6 +203,10 @@ CASES = {
         ],
         ["Ada Voss | leads | Castor Inc | role=chair"],
     ),
+    "what two do to each other": (
+        ["Ada Voss and Tom Reed married in 2004.", "married: SUBJECT=Ada TIME=2004"],
+        ["Ada Voss | spouse_of | Tom Reed | time=2004"],
+    ),
     "a table": (
         ["| Name | Employer |\n|---|---|\n| Ada Voss | Castor Inc |\n| Tom Reed | Halden Group |"],
         ["Ada Voss | works_for | Castor Inc", "Tom Reed | works_for | Halden Group"],

@@ -39,6 +39,8 @@ _COMPLETE_ALONE = frozenset(
     """.split()
 )
 """They are news without an object or a qualifier, in one voice or the other."""
+_RECIPROCAL = {"divorce": "divorce", "marry": "marry", "meet": "meet", "merge": "merge_with", "wed": "marry"}
+"""What "Ana and Bo married" says that Ana did to Bo."""
 _NAMING = frozenset({"call", "consider", "deem", "describe", "dub", "label", "term"})
 _COMPLEMENTS = (Role.AMOUNT, Role.TIME, Role.ITEM, Role.TITLE)
 _FUNCTION_WORDS = frozenset({"aux", "aux:pass", "cop", "case", "fixed", "mark", "amod", "compound", "flat"})
@@ -136,6 +138,8 @@ def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
     if other is None:
         obliques = (each for each in frame if each.role == Role.OBLIQUE and _completes(tree, word, each.word))
         other = min(obliques, default=None)
+    if other is None and verb in _RECIPROCAL and len(pair := tree.conjuncts(subject.word)) == 2:
+        return _Clause(_RECIPROCAL[verb], subject._replace(word=pair[0]), subject._replace(word=pair[1]))
     if other is None and not _may_stand_alone(tree, word):
         return None
     if (
@@ -213,14 +217,10 @@ def _propositions(
         "hedged": float(status != "asserted"),
     }
     probability *= subject.probability * (other.probability if other else 1)
-    members = [
-        [
-            each
-            for each in map(referents.mention_at, tree.conjuncts(tree.antecedent(end.word)))
-            if each is not None
-        ]
-        for end in ends
-    ]
+    lists = [tree.conjuncts(tree.antecedent(end.word)) for end in ends]
+    if other is not None and lists[0] == lists[1]:
+        lists = [[subject.word], [other.word]]
+    members = [[each for each in map(referents.mention_at, words) if each is not None] for words in lists]
     for mentions in product(*members):
         is_distinct = len({referents.entity_of[each] for each in mentions}) == len(mentions)
         is_timeless = all(referents.kind(each) != "time" for each in mentions)

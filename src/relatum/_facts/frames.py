@@ -13,6 +13,7 @@ from relatum._facts.lemmas import verb_of
 from relatum._facts.propositions import Modifier, Proposition
 from relatum._facts.referents import ACTORS, Referents
 from relatum._facts.tree import Tree
+from relatum._facts.values import SCALES
 from relatum._names.places import country_of_adjective
 from relatum._network.labels import Role
 
@@ -156,13 +157,14 @@ def _is_vague(tree: Tree, word: int, role: str) -> bool:
 
 
 def _belongs(tree: Tree, word: int, trigger: int) -> bool:
-    """Not if it hangs from another verb, or from a noun before the trigger."""
+    """It may hang from one of the trigger's arguments, but not from another verb."""
     governor = tree.governors[tree.first_conjunct(word)]
     # A noun shares the arguments of the verb that it completes: "bought a STAKE from".
     is_complement = not tree.is_verb(trigger) and not tree.dependencies[trigger].startswith("nsubj")
     if governor in (trigger, ROOT) or (is_complement and governor == tree.governors[trigger]):
         return True
-    return governor > trigger and not tree.is_verb(governor) and tree.preposition(word) != "of"
+    is_below = tree.governors[governor] in (trigger, tree.governors[trigger]) and not tree.is_verb(governor)
+    return governor > trigger and is_below and tree.preposition(word) != "of"
 
 
 def _role_name(tree: Tree, proposition: Proposition, trigger: int, argument: Argument) -> str | None:
@@ -225,10 +227,22 @@ def _measure(referents: Referents, word: int, role: str) -> Span:
         and ((mention := referents.mention_at(each)) is None or referents.kind(mention) != role)
     ]
     words = tree.phrase(word, _EXTENTS[role], others)
+    if role == "amount":
+        return _whole_sum(tree, words)
     markers = [each for each in tree.children(word, "case") if tree.tags[each] != "POS"]
-    if role == "time" and markers and tree.forms[markers[0]] not in _PLAIN_TIME_MARKERS:
+    if markers and tree.forms[markers[0]] not in _PLAIN_TIME_MARKERS:
         return Span(min(markers[0], words.start), max(markers[-1] + 1, words.end))
     return words
+
+
+def _whole_sum(tree: Tree, words: Span) -> Span:
+    """The parser often parts a sign from its number, or that from its scale."""
+    start, end = words
+    while start and tree.tags[start - 1] == "$" and tree.sentence_of[start - 1] == tree.sentence_of[start]:
+        start -= 1
+    while end < len(tree.tags) and (tree.tags[end - 1] == "$" or tree.forms[end] in SCALES):
+        end += 1
+    return Span(start, end)
 
 
 def _is_within(referents: Referents, mention: int | None, words: Span) -> bool:

@@ -38,7 +38,7 @@ _UNITS = {
     "yuan": "CNY",
     "swiss francs": "CHF",
 }
-_SCALES = {
+SCALES = {
     **dict.fromkeys(("k", "thousand"), 3),
     **dict.fromkeys(("m", "mn", "mln", "million"), 6),
     **dict.fromkeys(("b", "bn", "bln", "billion"), 9),
@@ -49,7 +49,7 @@ _SCALES = {
 _SUM = re.compile(
     rf"""(?:(?P<dollar>[A-Z.]{{1,4}})\ ?\$|(?P<sign>[$€£¥₹₩₽]|Rs)\.?|(?P<code>[A-Z]{{3}}))?\ ?
     (?P<number>\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d+(?:\.\d+)?)
-    (?:[\ -]?(?P<scale>(?i:{"|".join(_SCALES)}))\b)?
+    (?:[\ -]?(?P<scale>(?i:{"|".join(SCALES)}))\b)?
     [\ -]?(?P<unit>%|[^\W\d_][^\d]*)?""",
     re.VERBOSE,
 )
@@ -111,7 +111,7 @@ def amount_value(text: str) -> str | None:
     currency = currency or found["code"]
     if len(scale) == 1 and not (currency or unit):  # "400m" may be metres
         return None
-    number = Decimal(found["number"].replace(",", "")).scaleb(_SCALES.get(scale, 0))
+    number = Decimal(found["number"].replace(",", "")).scaleb(SCALES.get(scale, 0))
     stated = _UNITS.get(unit.lower(), unit)
     if currency and re.fullmatch("[A-Z]{3}", stated):  # "$5m CAD"
         currency, stated = stated, ""
