@@ -62,14 +62,14 @@ def main(data: Data, model: str = DEFAULT_MODEL) -> None:
         _print_score(name, "type" if by_type else "property", score=counts)
 
     print_heading("From raw text", "Corpus", "Precision", "Recall", "F1", "Right relations")
-    for name, scorer in from_raw_text(data, systems["medlda"], docred):
+    for name, scorer in from_raw_text(data, systems["facts"], docred):
         micro = scorer.scores()["micro"]
         assert isinstance(micro, Counts)
         print_row(name, micro.precision, micro.recall, micro.f1, f"{micro.correct:,.0f}")
 
 
 def engines(model: Model) -> dict[str, Engine]:
-    """They share their analyses, types and threshold, and differ only in the classifier."""
+    """The default, which is the ACE view of facts, and classifiers of relations that share one threshold."""
     default, analyser = model.relations["medlda"], model.encoder.analyser(Options().thread_count)
     types = [type_of(label) for label in model.encoder.labels.relation_classes]
     head = EncoderHead(np.array([[kind == each for each in default.classes] for kind in types], dtype=float))
@@ -79,12 +79,9 @@ def engines(model: Model) -> dict[str, Engine]:
         "medlda, at most two mentions between": replace(default, max_between=2),
         "the encoder's head": replace(default, classifier=head),
     }
-    return {
-        name: Engine(
-            replace(model, relations={"medlda": each}, facts=None), Options(any_language=True), analyser
-        )
-        for name, each in variants.items()
-    }
+    models = {name: replace(model, relations={"medlda": each}, facts=None) for name, each in variants.items()}
+    options = Options(any_language=True)
+    return {name: Engine(each, options, analyser) for name, each in {"facts": model, **models}.items()}
 
 
 def with_gold_entities(
