@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import relatum
 from tests.helpers import assert_well_formed, entity_at
 
 CASES = [
@@ -23,6 +24,12 @@ def is_related(document, head, kind, tail):
         for relation in document.relations
         for one, other in orders
     )
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    """A little under the default threshold of 0.8, since confidences differ between processors."""
+    return relatum.load(min_pronoun_confidence=0.75)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

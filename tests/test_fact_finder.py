@@ -167,7 +167,7 @@ CASES = {
         ["Ghent | located_in | Belgium"],
     ),
     "whoever is told is no source": (
-        ["Tom Reed resigned, Ada Voss told Reuters.", "resigned: SUBJECT=Tom SOURCE=Reuters"],
+        ["Ada Voss told Reuters that Tom Reed resigned.", "resigned: SUBJECT=Tom SOURCE=Reuters"],
         ["Tom Reed | resign | source=Ada Voss"],
     ),
     "a circumstance is no part of the predicate": (

@@ -47,8 +47,7 @@ def test_a_shipped_model_is_small_and_credited(name):
 def test_saving_gives_the_same_model(nlp, tmp_path):
     card = (SHIPPED / "en" / CARD).read_text(encoding="utf-8")
     write_model(read_model("en"), tmp_path / "copy", card)
-    write_model(read_model(tmp_path / "copy"), tmp_path / "again", card)
-    assert unpacked(tmp_path / "again") == unpacked(tmp_path / "copy")
+    assert unpacked(tmp_path / "copy") == unpacked(SHIPPED / "en")
     assert read_model(tmp_path / "copy").about == read_model("en").about
     assert relatum.load(tmp_path / "copy")(TEXT).entities == nlp(TEXT).entities
 

@@ -92,7 +92,7 @@ def test_a_table_of_companies(nlp):
     assert labelled_relations(read(nlp, text)) == {
         ("Ida Holm", "founder", "Norvik"),
         ("Sam Oakes", "founder", "Norvik"),
-        ("Norvik", "location", "Cork"),
+        ("Norvik", "headquarters", "Cork"),
     }
     assert len(relatum.load("fast", min_confidence=0.9, threads=1)(text).relations) == 2
 

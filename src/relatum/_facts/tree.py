@@ -59,6 +59,10 @@ class Tree:
     def preposition(self, word: int) -> str | None:
         """Such as "out_of". A conjunct without one shares the first's."""
         markers = self.children(word, "case") or self.children(self.first_conjunct(word), "case")
+        if not markers and self.dependencies[word] == "obl":
+            # The parser may take the "out" of "pulled out of" for an adverb, and "of" for part of that.
+            adverbs = self.children(self.governors[word], "advmod")
+            markers = [each for each in adverbs if each < word and self._ends_in_preposition(each)]
         words = [
             self.forms[part]
             for marker in markers
@@ -94,6 +98,9 @@ class Tree:
             return word
 
         return Span(edge(-1), edge(1) + 1)
+
+    def _ends_in_preposition(self, word: int) -> bool:
+        return any(self.forms[part] == "of" for part in self.children(word, "fixed"))
 
     def _is_marker(self, word: int) -> bool:
         return self.dependencies[word] in ("case", "cc")

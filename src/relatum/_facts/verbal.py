@@ -52,6 +52,7 @@ _SENSES_OF: Mapping[str, Sequence[_Sense]] = {
     "succeed replace": [_Sense("succeeded", object_kinds=("person",))],
     "marry wed be_married_to": [_Sense("spouse_of")],
     "divorce be_divorced_from": [_Sense("spouse_of", status="former")],
+    "befriend date be_engaged_to": [_Sense("friend_of")],
     "be_born be_born_in": [_Sense("born_in"), _Sense("born_in", object="place")],
     "die die_in": [_Sense("died_in"), _Sense("died_in", object="place")],
     "live live_in": [_Sense("lives_in"), _Sense("lives_in", object="place")],
