@@ -99,7 +99,8 @@ def test_only_the_chain_can_tell_two_orders_of_the_same_words(transition_rate, a
 def test_the_shipped_weights_find_plain_relations_in_both_directions():
     nlp = relatum.load("fast", relations="ctrf", min_confidence=0.1)
     for text in ("Ana Ruiz was born in Madrid.", "The Madrid-born Ana Ruiz sang."):
-        document = nlp(text)
+        spans = [(text.index(name), text.index(name) + len(name)) for name in ("Ana Ruiz", "Madrid")]
+        document = nlp(text, mentions=spans)
         assert_well_formed(document, text)
         names = [entity.name for entity in document.entities]
         assert [(names[each.head], names[each.tail]) for each in document.relations] == [

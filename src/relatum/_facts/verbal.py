@@ -130,7 +130,6 @@ def _is_under_way(tree: Tree, verb: int | None) -> bool:
 
 
 def _filling(event: Proposition, role: str) -> list[int]:
-    fillers = {"subject": [event.subject], "object": [event.object]}.get(role) or [
-        each.mention for each in event.modifiers if each.role == role
-    ]
+    ends: dict[str, list[int | None]] = {"subject": [event.subject], "object": [event.object]}
+    fillers = ends.get(role) or [each.mention for each in event.modifiers if each.role == role]
     return [mention for mention in fillers if mention is not None]
