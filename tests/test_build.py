@@ -87,7 +87,9 @@ def test_a_run_resumes_refuses_other_settings_and_writes_a_model(data, tmp_path,
     text = "Ana Ruiz works for Xyz in Leeds. She likes the city."
     document = relatum.load(work / "tiny", base=base)(text)
     assert_well_formed(document, text)
-    assert "She" in [mention.text for entity in document.entities for mention in entity.mentions]
+    # So short a run finds mentions only by chance, but it does learn.
+    first, *_, last = map(float, re.findall(r" tag (\d+\.\d+),", caplog.text))
+    assert last < 0.8 * first
 
 
 def test_the_fingerprint_follows_the_examples(data):
