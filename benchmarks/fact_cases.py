@@ -1,103 +1,13 @@
 """The small cases of `tests/cases/facts.jsonl`, with each miss: `python -m benchmarks.fact_cases`."""
 
-import json
-import re
-from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
-from typing import Any
-
 import typer
 
-import relatum
+from benchmarks.cases import report
 from relatum._core.options import DEFAULT_MODEL
-from relatum._core.predicates import is_symmetric_predicate
-
-_CASES = Path(__file__).parents[1] / "tests/cases/facts.jsonl"
 
 
 def main(model: str = DEFAULT_MODEL) -> None:
-    nlp = relatum.load(model, threads=1)
-    cases = [json.loads(line) for line in _CASES.read_bytes().splitlines()]
-    missed = {case["id"]: list(misses(case, nlp(case["text"]))) for case in cases}
-    for name, expectations in missed.items():
-        for expectation in expectations:
-            print(f"{name}: {expectation}")
-    print(f"{sum(not each for each in missed.values())} of {len(cases)} cases pass")
-
-
-def misses(case: Mapping[str, Any], document: relatum.Document) -> Iterator[str]:
-    reading = _Reading(document)
-    checks: dict[str, Callable[..., bool]] = {
-        "same": reading.same,
-        "names": reading.is_called,
-        "relations": reading.has_relation,
-        "facts": reading.has_fact,
-        "sources": reading.has_source,
-    }
-    for key in case.keys() - {"id", "text"}:
-        is_wanted = not key.startswith("no_")
-        for expectation in case[key]:
-            if checks[key.removeprefix("no_")](*expectation) != is_wanted:
-                yield f"{key} {json.dumps(expectation)}"
-
-
-class _Reading:
-    def __init__(self, document: relatum.Document) -> None:
-        self._document = document
-
-    def same(self, one: tuple[str, int], other: tuple[str, int]) -> bool:
-        return self._entity(*one) is not None and self._entity(*one) == self._entity(*other)
-
-    def is_called(self, surface: str, name: str) -> bool:
-        entity = self._entity(surface)
-        return entity is not None and self._document.entities[entity].name == name
-
-    def has_relation(self, head: str, kind: str, tail: str) -> bool:
-        ends = self._ends(head, tail, symmetric=kind == "PER-SOC")
-        return any(each.type == kind and (each.head, each.tail) in ends for each in self._document.relations)
-
-    def has_fact(
-        self,
-        subject: str,
-        predicate: str,
-        other: str,
-        status: str = "asserted",
-        qualifiers: Mapping[str, str] = {},
-    ) -> bool:
-        return any(
-            fact.status == status
-            and all(
-                any(each.role == role and part in each.text for each in fact.qualifiers)
-                for role, part in qualifiers.items()
-            )
-            for fact in self._facts(subject, predicate, other)
-        )
-
-    def has_source(self, subject: str, predicate: str, other: str, source: str) -> bool:
-        sources = {fact.source for fact in self._facts(subject, predicate, other)} - {None}
-        return self._entity(source) in sources
-
-    def _facts(self, subject: str, predicate: str, other: str) -> Iterator[relatum.Fact]:
-        ends = self._ends(subject, other, symmetric=is_symmetric_predicate(predicate))
-        facts = self._document.facts
-        return (each for each in facts if each.predicate == predicate and (each.subject, each.object) in ends)
-
-    def _ends(self, one: str, other: str, *, symmetric: bool) -> list[tuple[int | None, ...]]:
-        ends = self._entity(one), self._entity(other)
-        return [] if None in ends else [ends, ends[::-1]] if symmetric else [ends]
-
-    def _entity(self, surface: str, number: int = 0) -> int | None:
-        """That of the mention with just this span, or else of the shortest one whose head it contains."""
-        start, end = list(re.finditer(rf"(?<!\w){re.escape(surface)}(?!\w)", self._document.text))[
-            number
-        ].span()
-        ranked = [
-            ((mention.start, mention.end) != (start, end), len(mention.text), entity.id)
-            for entity in self._document.entities
-            for mention in entity.mentions
-            if (mention.start, mention.end) == (start, end) or start <= mention.head.start < end
-        ]
-        return min(ranked)[-1] if ranked else None
+    report("facts.jsonl", model)
 
 
 if __name__ == "__main__":

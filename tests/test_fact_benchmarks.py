@@ -1,7 +1,7 @@
 """What the benchmarks of facts count as right."""
 
+from benchmarks.cases import misses
 from benchmarks.dwie import Edge, found_edges, gold_edges
-from benchmarks.fact_cases import misses
 from benchmarks.news_facts import is_found, opening
 
 TEXT = "Maria Lopez works for Baltic Steel."

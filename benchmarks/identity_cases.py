@@ -1,0 +1,14 @@
+"""The small cases of `tests/cases/identity.jsonl`, with each miss: `python -m benchmarks.identity_cases`."""
+
+import typer
+
+from benchmarks.cases import report
+from relatum._core.options import DEFAULT_MODEL
+
+
+def main(model: str = DEFAULT_MODEL) -> None:
+    report("identity.jsonl", model)
+
+
+if __name__ == "__main__":
+    typer.run(main)
