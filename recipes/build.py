@@ -5,6 +5,8 @@ import json
 import logging
 import sys
 from dataclasses import asdict, replace
+from functools import reduce
+from operator import or_
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,6 +15,7 @@ import typer
 
 from recipes import credits
 from recipes.dev_scores import DevScorer
+from recipes.earlier_models import named_model
 from recipes.encoders import base_folder, starting_network, with_fact_heads
 from recipes.mix import Mix
 from recipes.settings import Recipe
@@ -20,8 +23,9 @@ from recipes.stack import stacked
 from relatum._core.errors import OptionError, RelatumError
 from relatum._core.options import Options
 from relatum._model.finding import SHIPPED
-from relatum._model.folder import CARD, read_model, require_replaceable, write_model
+from relatum._model.folder import CARD, require_replaceable, write_model
 from relatum._pipeline.model import EncoderParts
+from relatum._training.lessons import prepare_lessons
 from relatum._training.loop import Checkpoint, Schedule, Teaching, train_network
 from relatum._training.network import Network
 from relatum._training.relations import defaults
@@ -32,7 +36,7 @@ logger = logging.getLogger(__name__)
 def build(
     recipe_file: Annotated[Path, typer.Argument(metavar="RECIPE", help="Such as recipes/large.toml.")],
     data: Annotated[Path, typer.Argument(help="The corpora, as `python -m recipes.fetch` lays them out.")],
-    work: Annotated[Path, typer.Argument(help="A folder for the checkpoint and the model.")],
+    work: Annotated[Path, typer.Argument(help="A folder for the checkpoint, the lessons and the model.")],
     ship: Annotated[bool, typer.Option(help="Write over the shipped model of this name instead.")] = False,
 ) -> None:
     recipe = Recipe.read(recipe_file)
@@ -45,7 +49,7 @@ def build(
     network = starting_network(recipe, mix)
     subject = _fingerprint(recipe, mix, network)
     checkpoint = Checkpoint(work / f"{recipe.name}.pt", subject, recipe.score_every)
-    train(network, mix, recipe.schedule, data, checkpoint, _teaching(recipe, mix, network))
+    train(network, mix, recipe.schedule, data, checkpoint, _teaching(recipe, mix, network, work))
     if stage := recipe.facts:
         of_facts = Mix.read(data, stage.data)
         network = with_fact_heads(network.stored(), stage, of_facts, _base(recipe))
@@ -73,15 +77,21 @@ def train(
     train_network(network, mix.draw, schedule, checkpoint, teaching, log_scores, loaders)
 
 
-def _teaching(recipe: Recipe, mix: Mix, network: Network) -> Teaching | None:
+def _teaching(recipe: Recipe, mix: Mix, network: Network, work: Path) -> Teaching | None:
     if not (settings := recipe.teaching):
         return None
-    teacher = Network.of(read_model(settings.teacher).encoder)
-    if replace(teacher.labels, predicates=()) != replace(network.labels, predicates=()):
-        raise OptionError(f"{settings.teacher} has other labels than this recipe's data; build it again")
-    if network.labels.predicates not in ((), teacher.labels.predicates):
-        raise OptionError(f"{settings.teacher} cannot teach this recipe's predicates; build it again")
-    return Teaching(teacher, mix.draw_taught, settings.steps, settings.weight)
+    teacher = Network.of(named_model(settings.teacher).encoder)
+    lessons = prepare_lessons(teacher, mix.draw_taught, settings.lessons, work / _lessons_name(teacher, mix))
+    return Teaching.of(network, teacher, lessons, settings.weight)
+
+
+def _lessons_name(teacher: Network, mix: Mix) -> str:
+    """Students share a folder of lessons if they have the same teacher and draw their passages alike."""
+    drawn = mix.settings.taught_per_step, mix.settings.renamed_share, mix.settings.regendered_share
+    digest = hashlib.sha256(json.dumps(drawn).encode())
+    for weight in teacher.encoder.state_dict().values():
+        digest.update(weight.numpy().tobytes())
+    return f"lessons-{digest.hexdigest()[:8]}"
 
 
 def _base(recipe: Recipe) -> str | None:
@@ -101,12 +111,12 @@ def finish(encoder: EncoderParts, recipe: Recipe, mix: Mix, output: Path) -> Non
 
 
 def about(recipe: Recipe) -> dict[str, Any]:
+    sources = [*recipe.data.sources, *(recipe.facts.data.sources if recipe.facts else ())]
+    inherited = (named_model(name).about.get("training_data", {}) for name in recipe.forerunners)
     return {
         "licence": credits.LICENCE,
         "base_encoder": {"name": recipe.encoder.name, "licence": recipe.encoder.licence},
-        "training_data": credits.training_data(
-            [*recipe.data.sources, *(recipe.facts.data.sources if recipe.facts else ())]
-        ),
+        "training_data": reduce(or_, inherited, {}) | credits.training_data(sources),
         "recipe": asdict(recipe),
         "relation_trainers": {name: asdict(trainer) for name, trainer in defaults.TRAINERS.items()},
     }
@@ -115,10 +125,9 @@ def about(recipe: Recipe) -> dict[str, Any]:
 def _fingerprint(recipe: Recipe, mix: Mix, network: Network) -> str:
     """Of all that the first stage depends on. What comes later can change without running it again."""
     trained = {name: part for name, part in asdict(recipe).items() if name not in ("stack", "facts")}
-    others = (recipe.encoder_from, recipe.heads_from, recipe.teaching and recipe.teaching.teacher)
     parts = [
         trained,
-        [read_model(name).about for name in others if name],
+        [named_model(name).about for name in recipe.forerunners],
         network.splitter.definition,
         mix.fingerprint,
     ]

@@ -18,6 +18,8 @@ _CORPORA = {
     "labelled": ("Passages of Wikinews, Wikipedia and CORE train", "CC BY 2.5, CC BY-SA and CC BY 4.0"),
     "wikinews": ("Wikinews articles, unlabelled", "CC BY 2.5"),
     "wikipedia": ("Wikipedia articles, unlabelled", "CC BY-SA"),
+    "lives": ("Wikipedia articles, unlabelled", "CC BY-SA"),
+    "business": ("Wikipedia articles, unlabelled", "CC BY-SA"),
     "fiction": ("Ten Standard Ebooks editions, unlabelled", "public domain in the United States"),
     "non-fiction": ("MASC and the 9/11 Commission Report, unlabelled", "free for any use; public domain"),
     "fewrel": ("FewRel validation, with the Wiki80 and CFRL samples", "MIT; texts CC BY-SA"),

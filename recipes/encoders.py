@@ -10,12 +10,12 @@ import numpy as np
 import torch
 from huggingface_hub import snapshot_download
 
+from recipes.earlier_models import named_model
 from recipes.mix import Mix
 from recipes.settings import EncoderSettings, FactStage, PruningSettings, Recipe
 from recipes.warm_start import fit_readout, take_over_heads
 from relatum._core.errors import OptionError
 from relatum._core.predicates import BUILT_IN
-from relatum._model.folder import read_model
 from relatum._network.adapters import BASE_WEIGHTS, BaseEncoder, file_checksum
 from relatum._network.fact_heads import fact_weight_shapes
 from relatum._network.roberta import AdaptedRoberta, roberta_splitter
@@ -34,14 +34,16 @@ _PRUNING_EXAMPLES = 60
 
 def starting_network(recipe: Recipe, mix: Mix) -> Network:
     torch.manual_seed(recipe.schedule.seed)
-    labels = replace(mix.labels(), predicates=()) if recipe.facts else mix.labels()
+    labels = named_model(recipe.teaching.teacher).encoder.labels if recipe.teaching else mix.labels()
+    if recipe.facts:
+        labels = replace(labels, predicates=())
     network = Network(*_encoder(recipe), mix.genders.genders, labels, recipe.windows)
     random = np.random.default_rng(0)
     draws = (example for _ in count() for example in mix.draw(random))
     if recipe.pruning:
         _prune(network, recipe.pruning, list(islice(draws, _PRUNING_EXAMPLES)))
     if recipe.heads_from:
-        source = read_model(recipe.heads_from).encoder
+        source = named_model(recipe.heads_from).encoder
         take_over_heads(network, source)
         if isinstance(network.encoder, AdaptedRoberta) and not recipe.encoder_from:
             fit_readout(network.encoder, network.splitter, source, draws)
@@ -58,7 +60,7 @@ def with_fact_heads(trained: EncoderParts, stage: FactStage, mix: Mix, base: str
         encoder.merge(torch.float32)
         encoder = FactReadout(encoder, plain_windows(sample, first.splitter, first.windowing))
     if stage.heads_from:
-        heads = read_model(stage.heads_from).encoder.heads
+        heads = named_model(stage.heads_from).encoder.heads
         of_facts = {name: heads[name] for name in fact_weight_shapes(labels, encoder.width)}
         trained = replace(trained, heads={**trained.heads, **of_facts})
     network = Network(encoder, first.splitter, trained.genders, labels, trained.windowing)
@@ -68,7 +70,7 @@ def with_fact_heads(trained: EncoderParts, stage: FactStage, mix: Mix, base: str
 
 def _encoder(recipe: Recipe) -> tuple[BertEncoder | AdaptedRoberta, SubwordSplitter]:
     if recipe.encoder_from:
-        trained = Network.of(read_model(recipe.encoder_from).encoder)
+        trained = Network.of(named_model(recipe.encoder_from).encoder)
         return trained.encoder, trained.splitter
     if recipe.adapters is None:
         return read_pretrained(recipe.encoder.name, recipe.encoder.revision)[1:]

@@ -13,6 +13,7 @@ import numpy as np
 
 from recipes import coreference_corpora, distant_corpora, qasrl, relation_corpora
 from recipes.descriptions import Descriptions
+from recipes.earlier_models import named_model
 from recipes.excerpts import excerpts, halves
 from recipes.fact_passages import labelled_facts, written_facts
 from recipes.gender_swaps import GenderSwapper
@@ -32,7 +33,6 @@ from recipes.written_relations import described_relations
 from relatum._core.document import Span
 from relatum._core.options import Options, require_choice
 from relatum._core.predicates import BUILT_IN
-from relatum._model.folder import read_model
 from relatum._network.labels import Labels
 from relatum._training.examples import Example
 
@@ -101,18 +101,20 @@ class Mix:
 
     def draw(self, random: np.random.Generator) -> list[Example]:
         """The labelled examples of one training step."""
-        return self._drawn(self.settings.examples_per_step, random)
+        drawn = self._drawn(self.settings.examples_per_step, random)
+        return self.descriptions.with_descriptions(drawn, random, self.settings.distractors)
 
     def draw_taught(self, random: np.random.Generator) -> list[Example]:
-        """Those that a teacher labels."""
-        return self._drawn(self.settings.taught_per_step, random)
+        """The passages of one lesson, which a teacher labels."""
+        while not (drawn := self._drawn(self.settings.taught_per_step, random)):
+            continue
+        return drawn
 
     def _drawn(self, per_step: Mapping[str, float], random: np.random.Generator) -> list[Example]:
         drawn: list[Example] = []
         for name, on_average in per_step.items():
             drawn += (self._one(name, random) for _ in range(int(on_average + random.random())))
-        varied = [self.varied(example, random) for example in drawn]
-        return self.descriptions.with_descriptions(varied, random, self.settings.distractors)
+        return [self.varied(example, random) for example in drawn]
 
     def _one(self, name: str, random: np.random.Generator) -> Example:
         if name not in self.texts:
@@ -149,7 +151,7 @@ class Mix:
 
 
 def _readers(detector_name: str | None) -> dict[str, Callable[[Path], Source]]:
-    detector = read_model(detector_name).encoder.analyser(Options().thread_count) if detector_name else None
+    detector = named_model(detector_name).encoder.analyser(Options().thread_count) if detector_name else None
     return {
         "gum": coreference_corpora.gum,
         "litbank": coreference_corpora.litbank,

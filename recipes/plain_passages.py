@@ -11,8 +11,8 @@ from relatum._text.words import Words
 from relatum._training.examples import Example
 
 _SENTENCE_START = re.compile(r"^|(?<=[a-z\d]{2}[.!?] )(?=[A-Z])", re.MULTILINE)
-_SHORT_SHARE = 0.6
-_SHORT, _LONG = (40, 400), (800, 5000)
+_THIRD_PERSON = re.compile(r"\b(?:s?he|him|his|her|its?|they|them|their)\b", re.IGNORECASE)
+_SHORTEST, _LONGEST = 60, 3000
 """In characters. Short texts are where a model invents links, and long ones teach far ones."""
 _FROM_THE_TOP = 0.3
 
@@ -35,11 +35,16 @@ class Passages:
         return Example(words=words.forms, sentences=sentences, sentences_labelled=False)
 
     def _passage(self, random: np.random.Generator) -> str:
+        """Of two, the one with more pronouns, which are what a teacher knows best."""
+        length = int(_SHORTEST * (_LONGEST / _SHORTEST) ** random.random())
+        rivals = [self._cut(length, random) for _ in range(2)]
+        return max(rivals, key=lambda text: len(_THIRD_PERSON.findall(text)) / (len(text) + 1))
+
+    def _cut(self, length: int, random: np.random.Generator) -> str:
         text = self.texts[np.searchsorted(self._cumulative, random.random())]
-        length = random.integers(*(_SHORT if random.random() < _SHORT_SHARE else _LONG))
         latest = 0 if random.random() < _FROM_THE_TOP else max(len(text) - length, 0)
         start = _sentence_start(text, int(random.integers(latest + 1)))
-        return text[start : min(_sentence_start(text, start + length), start + 2 * _LONG[1])]
+        return text[start : min(_sentence_start(text, start + length), start + 2 * _LONGEST)]
 
 
 def _sentence_start(text: str, earliest: int) -> int:

@@ -1,4 +1,7 @@
-"""A model's recipe, as its TOML file gives it."""
+"""A model's recipe, as its TOML file gives it.
+
+Where a setting names a model, it is a shipped one, a folder, or `NAME@COMMIT` for that of an earlier commit.
+"""
 
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -33,9 +36,9 @@ class PruningSettings:
 @dataclass(frozen=True)
 class TeachingSettings:
     teacher: str
-    """A model with the same labels."""
-    steps: int
-    """After these, the student finishes on the labelled examples alone."""
+    """A model, whose labels the student takes."""
+    lessons: int
+    """One for each step. After them, the student finishes on the labelled examples alone."""
     weight: float
     """Of the teacher's losses against those of the labelled examples."""
 
@@ -47,7 +50,7 @@ class DataSettings:
     renamed_share: float
     regendered_share: float
     taught_per_step: Mapping[str, float] = field(default_factory=dict)
-    """Likewise, of the examples that a teacher labels."""
+    """Likewise, of the passages in a lesson, which have 160 words on average."""
     distractors: int = 0
     """Descriptions of relations that a step gets besides those of its own pairs."""
     detector: str | None = None
@@ -109,6 +112,12 @@ class Recipe:
     teaching: TeachingSettings | None = None
     facts: FactStage | None = None
     """Without it, facts are learnt together with everything else."""
+
+    @property
+    def forerunners(self) -> list[str]:
+        """The models that the first stage starts or learns from."""
+        names = self.encoder_from, self.heads_from, self.teaching.teacher if self.teaching else None
+        return list(dict.fromkeys(filter(None, names)))
 
     @classmethod
     def read(cls, path: Path) -> Self:

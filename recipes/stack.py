@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
+from recipes.earlier_models import named_model
 from recipes.mix import Mix
 from recipes.relation_labels import ARGUMENT_TYPES
 from recipes.settings import StackSettings
@@ -15,7 +16,6 @@ from relatum._core.options import Options
 from relatum._coref.hybrid import HybridModel, Thresholds
 from relatum._coref.name_features import NameGraph
 from relatum._facts.finder import FactModel
-from relatum._model.folder import read_model
 from relatum._pipeline.engine import Engine
 from relatum._pipeline.model import EncoderParts, Model
 from relatum._text.words import Words
@@ -47,7 +47,7 @@ def stacked(encoder: EncoderParts, analyser: Analyser, settings: StackSettings, 
     hybrid = fit_coreference(held_out, settings.thresholds)
     logger.info("fitting the pronoun resolvers")
     if settings.pronoun_tables:
-        tables = read_model(settings.pronoun_tables).pronouns
+        tables = named_model(settings.pronoun_tables).pronouns
     else:
         tables = fit_pronoun_tables(list(gold_discourses(analyser, mix)), PRONOUN_PENALTIES)
     pronouns = with_scales(tables, held_out, hybrid)

@@ -25,6 +25,11 @@ def _wikipedia(data: Path) -> Iterator[str]:
     return (row["text"] for row in json_lines(data / "text/wikipedia/articles.jsonl.xz"))
 
 
+def _lives(data: Path) -> Iterator[str]:
+    rows = json_lines(data / "text/wikipedia/articles.jsonl.xz")
+    return (row["text"] for row in rows if row["kind"] == "person")
+
+
 def _business(data: Path) -> Iterator[str]:
     rows = json_lines(data / "text/wikipedia/articles.jsonl.xz")
     return (row["text"] for row in rows if len(_BUSINESS.findall(row["text"])) >= 4)
@@ -49,6 +54,7 @@ def _core(data: Path) -> Iterator[str]:
 TEXTS: Mapping[str, Callable[[Path], Iterator[str]]] = {
     "wikinews": _wikinews,
     "wikipedia": _wikipedia,
+    "lives": _lives,
     "core": _core,
     "business": _business,
     "fiction": _fiction,

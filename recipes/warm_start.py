@@ -11,8 +11,7 @@ from relatum._network.subwords import SubwordSplitter, Window
 from relatum._network.torch_encoder import encode
 from relatum._pipeline.model import EncoderParts
 from relatum._training.examples import Example
-from relatum._training.loop import training_device
-from relatum._training.network import Network
+from relatum._training.network import Network, training_device
 from relatum._training.relabel import relabelled
 
 _WORDS, _EXAMPLES_AT_A_TIME = 40_000, 32

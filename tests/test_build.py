@@ -2,6 +2,8 @@
 
 import logging
 import re
+import shutil
+import subprocess
 from dataclasses import asdict, replace
 
 import pytest
@@ -12,7 +14,8 @@ pytest.importorskip("torch", reason="needs the train extra")
 pytest.importorskip("transformers", reason="needs the train extra")
 
 import relatum
-from recipes.build import build
+from recipes.build import about, build
+from recipes.earlier_models import named_model
 from recipes.mix import Mix
 from recipes.settings import DataSettings, Recipe
 from relatum._model.finding import SHIPPED
@@ -57,6 +60,23 @@ min_confidence = 0.45
 least_feature_count = 2
 thresholds = { gum = { linked = 0.1, alone = 0.2 }, ontonotes = { linked = 0.1 } }
 """
+STUDENT = """
+score_every = 4
+encoder_from = "fast"
+heads_from = "fast"
+encoder = { name = "unused", licence = "Apache-2.0" }
+windows = { size = 320 }
+teaching = { teacher = "fast", lessons = 3, weight = 1 }
+schedule = { steps = 4, encoder_rate = 1e-5, head_rate = 1e-5, frozen_layers = 5 }
+stack = { opening_biases = {}, min_confidence = 0.45, least_feature_count = 2, thresholds = {} }
+
+[data]
+most_examples = 2
+renamed_share = 0.2
+regendered_share = 0.2
+examples_per_step = { "short documents" = 1, "written facts" = 1 }
+taught_per_step = { "wikinews text" = 1 }
+"""
 
 
 def test_a_run_resumes_refuses_other_settings_and_writes_a_model(data, tmp_path, monkeypatch, caplog):
@@ -92,6 +112,31 @@ def test_a_run_resumes_refuses_other_settings_and_writes_a_model(data, tmp_path,
     assert last < 0.8 * first
 
 
+def test_a_second_student_learns_from_the_lessons_of_the_first(data, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("recipes.build.finish", lambda *_: None)
+    caplog.set_level(logging.INFO)
+    for name in ("one", "other"):
+        (tmp_path / f"{name}.toml").write_text(STUDENT)
+        build(tmp_path / f"{name}.toml", data, tmp_path / "work")
+    assert len(list(tmp_path.glob("work/lessons-*/*"))) == 3
+    assert caplog.text.count("taught imitation") == 2
+    assert "LitBank, fold 0 train" in about(Recipe.read(tmp_path / "one.toml"))["training_data"]
+
+
+def test_a_model_is_read_from_an_earlier_commit(tmp_path, monkeypatch):
+    def git(*arguments):
+        settings = ("-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "core.compression=0")
+        return subprocess.check_output(["git", "-C", tmp_path, *settings, *arguments], text=True).strip()
+
+    folder = shutil.copytree(SHIPPED / "large", tmp_path / "src/relatum/models/old")
+    git("init"), git("add", "."), git("commit", "-m", "A model")
+    shutil.rmtree(folder)
+    monkeypatch.setattr("recipes.earlier_models._REPOSITORY", tmp_path)
+    assert named_model(f"old@{git('rev-parse', '--short', 'HEAD')}").about == named_model("large").about
+    with pytest.raises(relatum.ModelError, match="whole history"):
+        named_model("old@0000000")
+
+
 def test_the_fingerprint_follows_the_examples(data):
     mix = Mix.read(data, DataSettings({"articles": 1}, 0, 0, most_examples=2))
     first, second = (source := mix.sources["articles"]).examples
@@ -107,7 +152,7 @@ def test_a_shipped_model_is_not_replaced_unasked(tmp_path):
         build(ROOT / "recipes/en.toml", tmp_path, SHIPPED)
 
 
-@pytest.mark.parametrize("name", ["en", "fast", "large"])
+@pytest.mark.parametrize("name", ["en", "fast", "large", "seeds/en", "seeds/fast"])
 def test_each_shipped_model_has_a_recipe(name):
     recipe = Recipe.read(ROOT / f"recipes/{name}.toml")
     assert asdict(recipe)["stack"]["thresholds"].keys() == {"gum", "ontonotes", "litbank"}

@@ -6,8 +6,9 @@ torch = pytest.importorskip("torch")
 from relatum._coref.mixture import Mixture
 from relatum._training.adapt.fact_labels import with_facts
 from relatum._training.batch import TrainingBatch
-from relatum._training.distillation import Answers, Lesson, Side
+from relatum._training.distillation import Answers, Distillation, Imitation, Side
 from relatum._training.examples import Example
+from relatum._training.lessons import Lesson, prepare_lessons
 from relatum._training.loop import Checkpoint, Schedule, Teaching, train_network
 from relatum._training.network import TrainableHeads
 from tests.tiny_facts import DESCRIPTIONS, EXAMPLE, LABELS, analysed, tiny_network
@@ -40,14 +41,39 @@ def test_a_teacher_has_nothing_to_teach_itself(teacher):
     examples = [UNLABELLED, *DESCRIPTIONS]
     batch = TrainingBatch.of(examples, teacher.splitter, teacher.lexemes, teacher.windowing, 0, 0, random)
     side = Side(TrainableHeads(teacher.head_weights(), 0), teacher.encoder(batch.windows))
-    losses = dict(Lesson(side, side, LABELS, batch, random).losses())
+    losses = dict(Distillation(side, side, LABELS, batch, random).losses())
     del losses["coarse"]  # it is taught the teacher's entities, not its scores
-    assert {"mention", "link", "relation", "predicate", "trigger", "role", "description"} <= losses.keys()
+    assert {"mention", "link", "relation", "predicate", "trigger", "role"} <= losses.keys()
     assert all(abs(loss) < 1e-5 for loss in losses.values())
 
 
+def test_imitation_leaves_unexplained_only_what_no_linear_map_gives():
+    torch.manual_seed(0)
+    student = torch.randn(4000, 6)
+    signal, noise = student @ torch.linalg.qr(torch.randn(6, 6)).Q[:, :4], torch.randn(4000, 4)
+    for teacher, unexplained in ((3 * signal + 5, 0), (signal + noise, 0.5)):
+        assert Imitation.fit(student, teacher).loss(student, teacher) == pytest.approx(unexplained, abs=0.02)
+
+
+def test_a_lesson_is_read_by_the_teacher_only_once(teacher, tmp_path):
+    def draw(random):
+        drawn.append(random)
+        return [UNLABELLED]
+
+    drawn = []
+    prepare_lessons(teacher, draw, 2, tmp_path)
+    stored = Lesson.read(prepare_lessons(teacher, draw, 3, tmp_path)[0])
+    assert len(drawn) == 3
+    assert stored.passages == [UNLABELLED]
+    torch.testing.assert_close(
+        stored.encoding, Lesson.by(teacher, [UNLABELLED]).encoding, atol=5e-3, rtol=1e-3
+    )
+
+
 def test_a_student_learns_every_layer_from_unlabelled_text(teacher, tmp_path):
-    student, teaching = tiny_network(seed=1), Teaching(teacher, lambda _: [UNLABELLED], SCHEDULE.steps, 1)
+    student = tiny_network(seed=1)
+    lessons = prepare_lessons(teacher, lambda _: [UNLABELLED], 1, tmp_path / "lessons") * SCHEDULE.steps
+    teaching = Teaching.of(student, teacher, lessons, 1)
     train_network(
         student, lambda _: DESCRIPTIONS, SCHEDULE, Checkpoint(tmp_path / "a.pt", every=1000), teaching
     )

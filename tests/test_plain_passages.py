@@ -14,4 +14,4 @@ def test_passages_are_whole_sentences_of_many_lengths():
         assert {words[0] for words in sentences} <= {"Chapter", "Nobody", "Did", "Yes"}
         assert {words[-1] for words in sentences} <= {".", "!", "?"}
     lengths = sorted(len(passage.words) for passage in drawn)
-    assert lengths[10] < 60 < 400 < lengths[-5]
+    assert lengths[10] < 60 < 400 < lengths[-3]

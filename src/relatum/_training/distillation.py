@@ -5,7 +5,7 @@ questions are asked, and both networks answer them.
 """
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -21,7 +21,7 @@ from relatum._network.encoder import Encoding
 from relatum._network.fact_heads import FactHeads
 from relatum._network.labels import Labels
 from relatum._training.batch import TrainingBatch
-from relatum._training.fact_losses import Losses, described_relations
+from relatum._training.fact_losses import Losses
 from relatum._training.link_loss import Detections, antecedent_scores, coarse_loss, grouped_candidates
 from relatum._training.losses import arc_scores, greedy_parse
 from relatum._training.network import TrainableHeads
@@ -29,6 +29,7 @@ from relatum._training.network import TrainableHeads
 _PAIRED_NEIGHBOURS = 5
 _OTHER_ARGUMENTS = 0.2
 """The share of times, events and the like that are paired too."""
+_PENALTY = 0.01
 _STATED = -2.0
 """The logit above which a predicate or an event has a status, a trigger and roles worth teaching."""
 
@@ -65,7 +66,31 @@ class Answers(NamedTuple):
         return (losses[0] - losses[1]) / (1 + taught.sum())
 
 
-class Lesson:
+class Imitation(NamedTuple):
+    """A linear map from the student's word vectors to the teacher's, standardised.
+
+    Probabilities that are near 0 or 1 teach little, whereas each word's vector is hundreds of targets.
+    """
+
+    matrix: torch.Tensor
+    bias: torch.Tensor
+    spread: torch.Tensor
+
+    @classmethod
+    def fit(cls, student: torch.Tensor, teacher: torch.Tensor) -> Self:
+        """By ridge regression, so that a trained student keeps the space that its heads know."""
+        centred = student - student.mean(0)
+        covariance = centred.T @ centred / len(centred)
+        penalty = _PENALTY * covariance.diag().mean() * torch.eye(len(covariance), device=student.device)
+        matrix = torch.linalg.solve(covariance + penalty, centred.T @ teacher / len(centred))
+        return cls(matrix, teacher.mean(0) - student.mean(0) @ matrix, teacher.std(0))
+
+    def loss(self, student: torch.Tensor, teacher: torch.Tensor) -> torch.Tensor:
+        """The share of the teacher's variance that is left unexplained."""
+        return ((student @ self.matrix + self.bias - teacher) / self.spread).square().mean()
+
+
+class Distillation:
     """The student's losses on one batch, under the names that `Objective` gives them."""
 
     def __init__(
@@ -75,9 +100,6 @@ class Lesson:
         self._heads = student.heads
 
     def losses(self) -> Iterator[tuple[str, torch.Tensor]]:
-        student, teacher = self._sides
-        if student.words.shape == teacher.words.shape:
-            yield "imitation", (student.words - teacher.words).square().mean() / teacher.words.var()
         parse, syntax = self._syntax()
         yield from syntax.items()
         starts, ends = all_spans(parse.sentence_bounds)
@@ -104,7 +126,7 @@ class Lesson:
         }
 
     def _mentions(self, parse: Parse, detections: Detections) -> Losses:
-        """Each example is read under one scheme, and half of them under the first."""
+        """Each example is read under one scheme, which is most often the first."""
         extents, lexemes = self._batch.extents, self._batch.lexemes
         schemes = self._random.integers(len(self._labels.schemes), size=len(extents))
         schemes[self._random.random(len(extents)) < 0.25] = 0
@@ -177,11 +199,6 @@ class Lesson:
         sides = list(zip(self._sides, vectors, strict=True))
         predicates = Answers(*(side.facts.predicate_scores(pairs) for side, pairs in sides))
         yield "predicate", predicates.binary()
-        matches = (
-            side.facts.meanings(pairs) @ described_relations(side.heads, self._batch, side.words)[1].T
-            for side, pairs in sides
-        )
-        yield "description", Answers(*matches).binary()
 
         rows, classes = np.nonzero((predicates.teacher > _STATED).cpu().numpy())
         if not len(rows):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 import torch
@@ -18,13 +18,16 @@ from relatum._network.encoder import Encoding
 from relatum._network.fact_heads import fact_weight_shapes
 from relatum._network.subwords import Window
 from relatum._network.torch_encoder import mixed_precision
-from relatum._training.batch import TrainingBatch, plain_windows
-from relatum._training.distillation import Lesson, Side
+from relatum._training.batch import TrainingBatch
+from relatum._training.distillation import Distillation, Imitation, Side
 from relatum._training.examples import Example
+from relatum._training.lessons import Lesson
 from relatum._training.losses import Objective
-from relatum._training.network import Network, TrainableHeads
+from relatum._training.network import Network, TrainableHeads, training_device
 
 logger = logging.getLogger(__name__)
+
+_FITTED_LESSONS = 25
 
 Sampler = Callable[[np.random.Generator], list[Example]]
 """Draws the examples of one step."""
@@ -60,12 +63,23 @@ class Schedule:
 
 
 class Teaching(NamedTuple):
-    teacher: Network
-    sample: Sampler
-    """Draws unlabelled text."""
-    steps: int
-    """After these, the student finishes on the labelled examples alone."""
+    heads: TrainableHeads
+    """The teacher's."""
+    lessons: Sequence[Path]
+    """One for each step. After them, the student finishes on the labelled examples alone."""
+    imitation: Imitation
     weight: float
+
+    @classmethod
+    @torch.no_grad()
+    def of(cls, student: Network, teacher: Network, lessons: Sequence[Path], weight: float) -> Self:
+        device = training_device()
+        student.to(device).eval()
+        first = [Lesson.read(path) for path in lessons[:_FITTED_LESSONS]]
+        learnt = torch.cat([Lesson.by(student, each.passages).encoding.vectors for each in first])
+        taught = torch.cat([each.encoding.vectors for each in first])
+        heads = TrainableHeads(teacher.to(device).requires_grad_(False).head_weights(), dropout=0)
+        return cls(heads, lessons, Imitation.fit(learnt.to(device), taught.to(device)), weight)
 
 
 class Checkpoint(NamedTuple):
@@ -77,9 +91,8 @@ class Checkpoint(NamedTuple):
 
 class _Draw(NamedTuple):
     labelled: TrainingBatch
-    plain: TrainingBatch | None
-    teachers_windows: list[Window]
-    """The plain batch in the teacher's subwords."""
+    lesson: tuple[TrainingBatch, Encoding] | None
+    """Its passages, and the teacher's encoding of them."""
     random: np.random.Generator
 
 
@@ -106,8 +119,6 @@ def train_network(
         [{"params": parameters} for parameters, _ in groups], weight_decay=schedule.weight_decay, fused=True
     )
     heads = TrainableHeads(network.head_weights(), schedule.head_dropout)
-    if teaching:
-        teaching.teacher.to(device).eval().requires_grad_(False)
     recent: defaultdict[str, list[torch.Tensor]] = defaultdict(list)
     steps = range(_resume(checkpoint, network, optimiser, schedule), schedule.steps)
     draws: Iterable[_Draw] = DataLoader(
@@ -117,19 +128,18 @@ def train_network(
         num_workers=loaders,
         multiprocessing_context="fork" if loaders else None,
     )
-    for step, (labelled, plain, teachers_windows, random) in zip(steps, draws, strict=True):
+    for step, (labelled, lesson, random) in zip(steps, draws, strict=True):
         torch.manual_seed(random.integers(2**63))
         optimiser.zero_grad()
         objective = Objective(heads, network.labels, labelled, _encoded(network, labelled.windows))
         losses = objective.losses() if schedule.head_rate else objective.fact_losses()
         torch.autograd.backward(schedule.total(losses))
-        if teaching and plain:
-            teacher = teaching.teacher
-            sides = (
-                Side(heads, _encoded(network, plain.windows)),
-                Side(TrainableHeads(teacher.head_weights(), dropout=0), _encoded(teacher, teachers_windows)),
-            )
-            taught = dict(Lesson(*sides, network.labels, plain, random).losses())
+        if teaching and lesson:
+            passages, encoding = lesson
+            student = Side(heads, _encoded(network, passages.windows))
+            teacher = Side(teaching.heads, Encoding(*(part.to(device) for part in encoding)))
+            taught = dict(Distillation(student, teacher, network.labels, passages, random).losses())
+            taught["imitation"] = teaching.imitation.loss(student.words, teacher.words)
             torch.autograd.backward(teaching.weight * schedule.total(taught))
             losses |= {f"taught {name}": loss for name, loss in taught.items()}
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
@@ -156,10 +166,6 @@ def train_network(
     network.eval()
 
 
-def training_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
 def _parameter_groups(network: Network, schedule: Schedule) -> list[tuple[list[torch.nn.Parameter], float]]:
     """Each with its learning rate."""
     weights, of_facts = network.head_weights(), fact_weight_shapes(network.labels, network.encoder.width)
@@ -176,7 +182,7 @@ def _parameter_groups(network: Network, schedule: Schedule) -> list[tuple[list[t
 def _draw(
     network: Network, sample: Sampler, schedule: Schedule, teaching: Teaching | None, step: int
 ) -> _Draw:
-    def batch(examples: list[Example], masked_share: float) -> TrainingBatch:
+    def batch(examples: Sequence[Example], masked_share: float) -> TrainingBatch:
         return TrainingBatch.of(
             examples,
             network.splitter,
@@ -190,11 +196,10 @@ def _draw(
     # Each step has its own seed, so a resumed run is the run that was interrupted.
     random = np.random.default_rng([schedule.seed, step])
     labelled = batch(sample(random), schedule.masked_share)
-    if not teaching or step >= teaching.steps:
-        return _Draw(labelled, None, [], random)
-    teacher, examples = teaching.teacher, teaching.sample(random)
-    windows = plain_windows(examples, teacher.splitter, teacher.windowing)
-    return _Draw(labelled, batch(examples, 0), windows, random)
+    if not teaching or step >= len(teaching.lessons):
+        return _Draw(labelled, None, random)
+    passages, encoding = Lesson.read(teaching.lessons[step])
+    return _Draw(labelled, (batch(passages, 0), encoding), random)
 
 
 def _encoded(network: Network, windows: Sequence[Window]) -> Encoding:

@@ -108,6 +108,10 @@ class Network(nn.Module):
         return {name: weight.detach().cpu().numpy() for name, weight in self.head_weights().items()}
 
 
+def training_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
 def _initial_weight(name: str, shape: tuple[int, ...]) -> nn.Parameter:
     if name in _RARE:
         return nn.Parameter(torch.full(shape, _RARE[name]))
