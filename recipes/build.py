@@ -82,7 +82,7 @@ def _teaching(recipe: Recipe, mix: Mix, network: Network, work: Path) -> Teachin
         return None
     teacher = Network.of(named_model(settings.teacher).encoder)
     lessons = prepare_lessons(teacher, mix.draw_taught, settings.lessons, work / _lessons_name(teacher, mix))
-    return Teaching.of(network, teacher, lessons, settings.weight)
+    return Teaching.of(network, teacher, lessons, settings.loss_weights)
 
 
 def _lessons_name(teacher: Network, mix: Mix) -> str:

@@ -39,8 +39,8 @@ class TeachingSettings:
     """A model, whose labels the student takes."""
     lessons: int
     """One for each step. After them, the student finishes on the labelled examples alone."""
-    weight: float
-    """Of the teacher's losses against those of the labelled examples."""
+    loss_weights: Mapping[str, float] = field(default_factory=dict)
+    """As in the schedule, whose own weights are for the labelled examples."""
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ encoder_from = "fast"
 heads_from = "fast"
 encoder = { name = "unused", licence = "Apache-2.0" }
 windows = { size = 320 }
-teaching = { teacher = "fast", lessons = 3, weight = 1 }
+teaching = { teacher = "fast", lessons = 3 }
 schedule = { steps = 4, encoder_rate = 1e-5, head_rate = 1e-5, frozen_layers = 5 }
 stack = { opening_biases = {}, min_confidence = 0.45, least_feature_count = 2, thresholds = {} }
 

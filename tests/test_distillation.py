@@ -73,7 +73,7 @@ def test_a_lesson_is_read_by_the_teacher_only_once(teacher, tmp_path):
 def test_a_student_learns_every_layer_from_unlabelled_text(teacher, tmp_path):
     student = tiny_network(seed=1)
     lessons = prepare_lessons(teacher, lambda _: [UNLABELLED], 1, tmp_path / "lessons") * SCHEDULE.steps
-    teaching = Teaching.of(student, teacher, lessons, 1)
+    teaching = Teaching.of(student, teacher, lessons, SCHEDULE.loss_weights)
     train_network(
         student, lambda _: DESCRIPTIONS, SCHEDULE, Checkpoint(tmp_path / "a.pt", every=1000), teaching
     )

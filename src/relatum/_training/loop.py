@@ -58,9 +58,6 @@ class Schedule:
     def rate_factor(self, step: int) -> float:
         return min((step + 1) / self.warm_up_steps, 1 - step / self.steps)
 
-    def total(self, losses: Mapping[str, torch.Tensor]) -> torch.Tensor:
-        return torch.stack([self.loss_weights.get(name, 1) * loss for name, loss in losses.items()]).sum()
-
 
 class Teaching(NamedTuple):
     heads: TrainableHeads
@@ -68,18 +65,20 @@ class Teaching(NamedTuple):
     lessons: Sequence[Path]
     """One for each step. After them, the student finishes on the labelled examples alone."""
     imitation: Imitation
-    weight: float
+    loss_weights: Mapping[str, float]
 
     @classmethod
     @torch.no_grad()
-    def of(cls, student: Network, teacher: Network, lessons: Sequence[Path], weight: float) -> Self:
+    def of(
+        cls, student: Network, teacher: Network, lessons: Sequence[Path], loss_weights: Mapping[str, float]
+    ) -> Self:
         device = training_device()
         student.to(device).eval()
         first = [Lesson.read(path) for path in lessons[:_FITTED_LESSONS]]
         learnt = torch.cat([Lesson.by(student, each.passages).encoding.vectors for each in first])
         taught = torch.cat([each.encoding.vectors for each in first])
         heads = TrainableHeads(teacher.to(device).requires_grad_(False).head_weights(), dropout=0)
-        return cls(heads, lessons, Imitation.fit(learnt.to(device), taught.to(device)), weight)
+        return cls(heads, lessons, Imitation.fit(learnt.to(device), taught.to(device)), loss_weights)
 
 
 class Checkpoint(NamedTuple):
@@ -133,14 +132,14 @@ def train_network(
         optimiser.zero_grad()
         objective = Objective(heads, network.labels, labelled, _encoded(network, labelled.windows))
         losses = objective.losses() if schedule.head_rate else objective.fact_losses()
-        torch.autograd.backward(schedule.total(losses))
+        _backward(losses, schedule.loss_weights)
         if teaching and lesson:
             passages, encoding = lesson
             student = Side(heads, _encoded(network, passages.windows))
             teacher = Side(teaching.heads, Encoding(*(part.to(device) for part in encoding)))
             taught = dict(Distillation(student, teacher, network.labels, passages, random).losses())
             taught["imitation"] = teaching.imitation.loss(student.words, teacher.words)
-            torch.autograd.backward(teaching.weight * schedule.total(taught))
+            _backward(taught, teaching.loss_weights)
             losses |= {f"taught {name}": loss for name, loss in taught.items()}
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         for group, (_, rate) in zip(optimiser.param_groups, groups, strict=True):
@@ -164,6 +163,10 @@ def train_network(
             network.train()
     torch.set_flush_denormal(False)
     network.eval()
+
+
+def _backward(losses: Mapping[str, torch.Tensor], weights: Mapping[str, float]) -> None:
+    torch.autograd.backward(torch.stack([weights.get(name, 1) * loss for name, loss in losses.items()]).sum())
 
 
 def _parameter_groups(network: Network, schedule: Schedule) -> list[tuple[list[torch.nn.Parameter], float]]:
