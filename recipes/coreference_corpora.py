@@ -11,7 +11,7 @@ from typing import NamedTuple
 from recipes.fact_labels import with_ace_facts
 from recipes.model_labels import rows, statements, with_model_chains
 from recipes.relation_labels import with_details
-from recipes.source import Source, split_evenly
+from recipes.source import Source, listed_documents, split_evenly
 from recipes.tree_frames import with_tree_frames
 from relatum._core.corpus import AnnotatedText, Triple
 from relatum._core.document import Span
@@ -29,16 +29,14 @@ _LITBANK_TYPES = {
     "VEH": "object",
     **dict.fromkeys(("FAC", "GPE", "LOC"), "place"),
 }
-_PERMITTED_GUM_DOCUMENTS = Path(__file__).parent / "gum-documents.txt"
 _TNE_ARTICLE_IN_GUM_DEV = "iodine"
 
 
 def gum(data: Path) -> Source:
     """The training documents whose licence allows shipped weights, under both schemes."""
-    names = _PERMITTED_GUM_DOCUMENTS.read_text(encoding="utf-8").split()
     relations = _gum_relation_labels()
     examples = []
-    for name in names:
+    for name in listed_documents("gum"):
         (text,) = read_conllu(data / f"coref/gum/train/{name}.conllu")
         (onto,) = read_conllu(data / f"coref/ontogum/train/conllu/{name}.conllu")
         if len(onto.words) != len(text.words):

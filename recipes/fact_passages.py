@@ -3,6 +3,7 @@
 `python -m recipes.fact_passages FILE...` lists the faults in files of `data/facts`.
 """
 
+import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
@@ -15,8 +16,16 @@ from recipes.unlabelled_texts import TEXTS
 from relatum._core.document import Span
 from relatum._training.examples import Example
 
+logger = logging.getLogger(__name__)
+
 _FOLDER = Path(__file__).parent / "data"
 _HELD_OUT_ONE_IN = 8
+_MOST_CHANGED = 0.1
+"""The share of passages that a fetched copy of the texts may lay out differently from the labelled one."""
+
+
+class ChangedTextError(MarkupError):
+    pass
 
 
 def written_facts(data: Path) -> Source:
@@ -36,7 +45,7 @@ def from_stand_off(line: str, texts: Callable[[str], list[str]]) -> Example:
     corpus, number = article.split()
     text = texts(corpus)[int(number)][slice(*_span(extent))]
     if unspaced_key_of(text.split()) != key:
-        raise MarkupError(f"{article} is not the text that was labelled")
+        raise ChangedTextError(f"{article} is not the text that was labelled")
     marked = [(entity, _span(span)) for entity, span in (mention.split(":") for mention in mentions.split())]
     passage = Passage.of_characters(text, [_span(sentence) for sentence in sentences.split()], marked)
     return passage.labelled("" if facts == "-" else facts, teaches_links=False)
@@ -47,14 +56,18 @@ def _span(offsets: str) -> Span:
 
 
 def _read(paths: Iterable[Path], parse: Callable[[str], Example]) -> list[tuple[str, Example]]:
-    labelled, faults = [], []
+    labelled, faults, changed = [], [], []
     for place, line in _lines(paths):
         try:
             labelled.append((line, parse(line)))
+        except ChangedTextError as error:
+            changed.append(f"{place}: {error}")
         except ValueError as error:
             faults.append(f"{place}: {error}")
-    if faults:
-        raise MarkupError("\n".join(faults))
+    if faults or len(changed) > _MOST_CHANGED * len(labelled):
+        raise MarkupError("\n".join(faults + changed))
+    if changed:
+        logger.warning("leaving out %d passages whose text differs, such as %s", len(changed), changed[0])
     return labelled
 
 

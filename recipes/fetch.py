@@ -5,9 +5,10 @@ import lzma
 import shutil
 import subprocess
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,10 +16,35 @@ from typing import Annotated, TypedDict
 
 import typer
 
+from recipes import original_labels, original_texts
+from recipes.source import Row
 from relatum._core.errors import InputError
 from relatum._core.files import replacing_folder
 
 CORPORA = Path(__file__).parent / "corpora.toml"
+
+Conversions = Mapping[str, Callable[[Path], Iterable[Row]]]
+CONVERSIONS: Mapping[str, Conversions] = {
+    "coref/litbank-quotations": {"quotations.jsonl.xz": original_labels.litbank_quotations},
+    "relations/tekgen": {"all.jsonl.xz": original_labels.tekgen},
+    "relations/relation-names": {
+        "wikidata-properties.jsonl.xz": original_labels.wikidata_properties,
+        "pararel-patterns.jsonl": original_labels.pararel_patterns,
+    },
+    "predicates/propbank-ewt": {"train.jsonl.xz": original_labels.propbank},
+    "predicates/qanom": {"train.jsonl.xz": original_labels.qanom},
+    "predicates/qasrl-gold": {
+        f"{split}.jsonl.xz": partial(original_labels.qasrl, split=split) for split in ("dev", "test")
+    },
+    "text/wikinews": {
+        "2019-2020.jsonl.xz": original_texts.recent_news,
+        "tokenised.jsonl.xz": original_texts.tokenised_news,
+    },
+    "text/wikipedia": {"articles.jsonl.xz": original_texts.wikipedia},
+    "text/oanc": {"texts.jsonl.xz": original_texts.non_fiction},
+    "text/fiction": {"stories.jsonl.xz": original_texts.fiction},
+}
+"""These corpora are kept only as JSON Lines. Each file's rows are made from the folder of fetched files."""
 
 
 class Splits(TypedDict):
@@ -37,7 +63,6 @@ class Upstream:
     fill: Sequence[str] = ("",)
     splits: Splits | None = None
     unzip: str | None = None
-    converted: str | None = None
 
     def targets(self) -> dict[str, str]:
         return {
@@ -63,7 +88,11 @@ def main(
             print(f"{name}: already there")
             continue
         try:
-            fetch(corpora[name], data / name, copies and copies / name)
+            with replacing_folder(data / name) as draft:  # so that it appears only when it is whole
+                if copies:
+                    shutil.copytree(copies / name, draft, dirs_exist_ok=True)
+                else:
+                    fetch(corpora[name], CONVERSIONS.get(name, {}), draft)
             print(f"{name}: done")
         except (InputError, OSError, subprocess.CalledProcessError) as error:
             typer.echo(f"{name}: failed: {error}", err=True)
@@ -76,21 +105,21 @@ def read_corpora(path: Path) -> dict[str, list[Upstream]]:
     return {name: [Upstream(**source) for source in sources] for name, sources in tables.items()}
 
 
-def fetch(sources: Sequence[Upstream], folder: Path, copy: Path | None = None) -> None:
-    """The folder appears only when it is whole."""
-    with replacing_folder(folder) as draft:
-        if copy:
-            shutil.copytree(copy, draft, dirs_exist_ok=True)
-            return
+def fetch(sources: Sequence[Upstream], conversions: Conversions, folder: Path) -> None:
+    with TemporaryDirectory() as scratch:
+        originals = Path(scratch) if conversions else folder
         for source in sources:
-            if source.converted:
-                raise InputError(
-                    f"a conversion of {source.repository} comes only with --from. {source.converted}"
-                )
             with TemporaryDirectory() as checkout:
                 _check_out(source, Path(checkout))
                 for path, target in _placed(source, Path(checkout)):
-                    _write(path, draft / target)
+                    _copy(path, originals / target)
+        for name, convert in conversions.items():
+            try:
+                _write(_json_lines(convert(originals)), folder / name)
+            except (LookupError, ValueError) as error:
+                raise InputError(
+                    f"the files that {name} is made from are not as expected: {error!r}"
+                ) from error
 
 
 def _check_out(source: Upstream, folder: Path) -> None:
@@ -135,10 +164,16 @@ def _split_of_documents(splits: Splits, checkout: Path) -> dict[str, str]:
     return split_of
 
 
-def _write(path: Path, target: Path) -> None:
-    content = path.read_bytes()
-    if path.suffix == ".json" and target.name.endswith(".jsonl.xz"):
-        content = "".join(f"{json.dumps(item)}\n" for item in json.loads(content)).encode()
+def _copy(path: Path, target: Path) -> None:
+    content, is_list = path.read_bytes(), path.suffix == ".json" and target.name.endswith(".jsonl.xz")
+    _write(_json_lines(json.loads(content)) if is_list else content, target)
+
+
+def _json_lines(rows: Iterable[Row]) -> bytes:
+    return "".join(f"{json.dumps(row)}\n" for row in rows).encode()
+
+
+def _write(content: bytes, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_bytes(lzma.compress(content) if target.suffix == ".xz" else content)
 

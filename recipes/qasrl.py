@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from recipes.clauses import PLACING, Argument, any_of, complete_roles, is_sum
 from recipes.relation_corpora import fingerprint, scored_sentences
-from recipes.source import Source, json_lines, plain_words, split_examples
+from recipes.source import Source, json_lines, plain_words, repaired, split_examples
 from relatum._core.document import Span
 from relatum._network.labels import Role
 from relatum._training.examples import Example, Frame
@@ -47,7 +46,7 @@ def _source(data: Path, rows: Iterable[Mapping[str, Any]]) -> Source:
 
 
 def questions_example(row: Mapping[str, Any]) -> Example:
-    words = plain_words([_repaired(token) for token in row["tokens"]])
+    words = plain_words([repaired(token) for token in row["tokens"]])
     frames = []
     for predicate in row["predicates"]:
         word = predicate["index"]
@@ -105,10 +104,3 @@ def _roles(question: str, *, is_passive: bool) -> tuple[Role, ...]:
         return (Role.OBLIQUE, *[Role.PLACE] * (last in PLACING), *[Role.TITLE, Role.ITEM] * (last == "as"))
     has_object = is_passive or re.search(f"{_SOMEONE} \\w+ {_SOMEONE}$", question)
     return (Role.ITEM, Role.OBJECT, Role.TITLE) if has_object else (Role.OBJECT,)
-
-
-def _repaired(token: str) -> str:
-    """Some UTF-8 was read as Latin-1."""
-    with suppress(UnicodeError):
-        return token.encode("latin-1").decode()
-    return token

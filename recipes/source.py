@@ -1,9 +1,12 @@
 """One corpus's share of the training data."""
 
+import csv
 import json
 import lzma
+import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +15,7 @@ from relatum._text.words import Words
 from relatum._training.examples import Example
 
 T = TypeVar("T")
+Row = dict[str, Any]
 
 _TREEBANK_ESCAPES = {
     **dict.fromkeys(("``", "''"), '"'),
@@ -50,6 +54,27 @@ def plain_words(tokens: Sequence[str]) -> tuple[str, ...]:
     return Words.from_sentences([_TREEBANK_ESCAPES.get(token, token) for token in tokens], ()).forms
 
 
-def json_lines(path: Path) -> Iterator[dict[str, Any]]:
+def plain_brackets(text: str) -> str:
+    return re.sub("-[LR][RSC]B-", lambda escape: _TREEBANK_ESCAPES[escape[0]], text)
+
+
+def repaired(text: str) -> str:
+    """Some corpora have UTF-8 that was read as Latin-1."""
+    with suppress(UnicodeError):
+        return text.encode("latin-1").decode()
+    return text
+
+
+def listed_documents(corpus: str) -> list[str]:
+    """Those of a corpus that the recipes use."""
+    return (Path(__file__).parent / f"documents/{corpus}.txt").read_text(encoding="utf-8").splitlines()
+
+
+def csv_rows(path: Path) -> Iterator[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as lines:
+        yield from csv.DictReader(lines)
+
+
+def json_lines(path: Path) -> Iterator[Row]:
     with lzma.open(path, "rt", encoding="utf-8") as lines:
         yield from map(json.loads, lines)

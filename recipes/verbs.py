@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from recipes.source import listed_documents
 from relatum._facts import lemmas
 
 _TABLE = Path(lemmas.__file__).with_name("verbs.json")
-_GUM_DOCUMENTS = Path(__file__).with_name("gum-documents.txt")
 _BOTH = frozenset({"bore", "bound", "found", "ground", "lay", "wound"})
 """Verbs that are also a form of another."""
 
@@ -41,7 +41,7 @@ def _commonest(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def _gum_verbs(data: Path) -> Iterator[tuple[str, str]]:
-    for name in _GUM_DOCUMENTS.read_text(encoding="utf-8").split():
+    for name in listed_documents("gum"):
         for line in (data / f"coref/gum/train/{name}.conllu").read_text(encoding="utf-8").splitlines():
             cells = line.split("\t")
             if len(cells) == 10 and cells[4].startswith("VB") and "Typo" not in cells[5]:

@@ -1,12 +1,9 @@
 import lzma
-import subprocess
-import zipfile
 
 import pytest
-import typer
-from typer.testing import CliRunner
 
 from recipes import fetch
+from tests.repositories import git, repository, run_fetch, zipped
 
 FILES = {
     "splits.md": "# Splits\n\n## dev\n\n  * G_a\n  * G_web_b\n\n## extra\n\n  * G_c\n\n## train\n\n  * G_d\n",
@@ -44,30 +41,14 @@ files."data/absent.tsv" = "./"
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     """Runs the command on the corpora above, which come from a local repository."""
-    upstream = tmp_path / "upstream"
-    for name, content in FILES.items():
-        (upstream / name).parent.mkdir(parents=True, exist_ok=True)
-        (upstream / name).write_bytes(content.encode())
-    with zipfile.ZipFile(upstream / "all.zip", "w") as archive:
-        archive.writestr("all/training/TRAIN.TXT", "zipped")
-
-    def git(*arguments):
-        settings = ("-c", "user.name=A", "-c", "user.email=a@example.org", "-c", "core.autocrlf=false")
-        return subprocess.check_output(["git", "-C", upstream, *settings, *arguments], text=True).strip()
-
-    git("init", "--quiet")
-    git("config", "uploadpack.allowFilter", "true")
-    git("add", ".")
-    git("commit", "--message", "Add the data")
-    source = f'repository = "{upstream.as_uri()}"\ncommit = "{git("rev-parse", "HEAD")}"'
-    (upstream / "data/two.tsv").write_text("changed later")
-    git("commit", "--all", "--message", "Change the data")
-
+    source = repository(
+        tmp_path / "upstream", FILES | {"all.zip": zipped("all/training/TRAIN.TXT", "zipped")}
+    )
+    (tmp_path / "upstream/data/two.tsv").write_text("changed later")
+    git(tmp_path / "upstream", "commit", "--all", "--message", "Change the data")
     monkeypatch.setattr(fetch, "CORPORA", tmp_path / "corpora.toml")
     fetch.CORPORA.write_text(CORPORA.replace("SOURCE", source))
-    app = typer.Typer()
-    app.command()(fetch.main)
-    return lambda *arguments: CliRunner().invoke(app, list(map(str, arguments)))
+    return run_fetch
 
 
 def contents(folder):
@@ -104,15 +85,6 @@ def test_a_folder_can_stand_in_for_the_repositories_and_what_is_there_is_kept(ru
     assert contents(tmp_path / "data/coref").keys() == {"split/old", "broken/new"}
 
 
-def test_a_converted_corpus_comes_only_from_a_copy(run, tmp_path):
-    fetch.CORPORA.write_text('[["text/news"]]\nrepository = "r"\ncommit = "c"\nconverted = "A line each."')
-    result = run(tmp_path / "data")
-    assert result.exit_code == 1
-    assert "comes only with --from. A line each." in result.output
-    (tmp_path / "copy/text/news").mkdir(parents=True)
-    assert run(tmp_path / "data", "--from", tmp_path / "copy").exit_code == 0
-
-
 def test_an_unknown_name_is_wrong_usage(run, tmp_path):
     assert run(tmp_path / "data", "coref/split", "gum").exit_code == 2
     assert not (tmp_path / "data").exists()
@@ -120,7 +92,7 @@ def test_an_unknown_name_is_wrong_usage(run, tmp_path):
 
 def test_the_real_corpora_are_pinned_and_cover_their_folders(data):
     for name, sources in fetch.read_corpora(fetch.CORPORA).items():
-        for source in sources:
-            assert len(bytes.fromhex(source.commit)) == 20
-            for target in source.targets().values():
-                assert (data / name / target.format(split="dev")).exists()
+        assert all(len(bytes.fromhex(source.commit)) == 20 for source in sources)
+        copied = (target for source in sources for target in source.targets().values())
+        for target in fetch.CONVERSIONS.get(name, copied):
+            assert (data / name / target.format(split="dev")).exists()
