@@ -1,9 +1,9 @@
 """The network that a recipe starts from."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -19,17 +19,17 @@ from relatum._core.predicates import BUILT_IN
 from relatum._network.adapters import BASE_WEIGHTS, BaseEncoder, file_checksum
 from relatum._network.fact_heads import fact_weight_shapes
 from relatum._network.roberta import AdaptedRoberta, roberta_splitter
-from relatum._network.subwords import SubwordSplitter
+from relatum._network.subwords import SubwordSplitter, Window
 from relatum._pipeline.model import EncoderParts
 from relatum._training.batch import plain_windows
 from relatum._training.bert.encoder import BertEncoder
 from relatum._training.bert.pretrained import read_pretrained
-from relatum._training.bert.pruning import keep_layers, keep_neurons
+from relatum._training.bert.pruning import keep_layers, narrow
 from relatum._training.examples import Example
 from relatum._training.fact_readout import FactReadout
 from relatum._training.network import Network
 
-_PRUNING_EXAMPLES = 60
+_PRUNING_SUBWORDS = 20_000
 
 
 def starting_network(recipe: Recipe, mix: Mix) -> Network:
@@ -41,7 +41,7 @@ def starting_network(recipe: Recipe, mix: Mix) -> Network:
     random = np.random.default_rng(0)
     draws = (example for _ in count() for example in mix.draw(random))
     if recipe.pruning:
-        _prune(network, recipe.pruning, list(islice(draws, _PRUNING_EXAMPLES)))
+        _prune(network, recipe.pruning, draws)
     if recipe.heads_from:
         source = named_model(recipe.heads_from).encoder
         take_over_heads(network, source)
@@ -96,10 +96,13 @@ def _base(settings: EncoderSettings, folder: Path) -> BaseEncoder:
     )
 
 
-def _prune(network: Network, settings: PruningSettings, sample: Sequence[Example]) -> None:
+def _prune(network: Network, settings: PruningSettings, draws: Iterator[Example]) -> None:
     if not isinstance(network.encoder, BertEncoder):
         raise OptionError("only a whole encoder can be pruned, not one with adapters")
-    keep_layers(network.encoder, settings.layers)
-    keep_neurons(
-        network.encoder, settings.neurons, plain_windows(sample, network.splitter, network.windowing)
-    )
+    if settings.layers:
+        keep_layers(network.encoder, settings.layers)
+    sample: list[Window] = []
+    while sum(len(window.ids) for window in sample) < _PRUNING_SUBWORDS:
+        sample += plain_windows([next(draws)], network.splitter, network.windowing)[:1]
+    heads = settings.heads or network.encoder.bert.config.num_attention_heads
+    narrow(network.encoder, heads, settings.neurons, sample)

@@ -28,9 +28,11 @@ class EncoderSettings:
 class PruningSettings:
     """The part of a whole encoder that is kept."""
 
-    layers: Sequence[int]
     neurons: int
     """Of each feed-forward block."""
+    heads: int | None = None
+    """Of each attention block. By default all, and likewise of the layers."""
+    layers: Sequence[int] | None = None
 
 
 @dataclass(frozen=True)

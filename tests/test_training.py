@@ -17,7 +17,7 @@ from relatum._network.labels import Labels, directed
 from relatum._network.windows import Windowing
 from relatum._text.words import Words
 from relatum._training.bert.encoder import BertEncoder, _attend_within_windows, _Rows
-from relatum._training.bert.pruning import keep_layers, keep_neurons
+from relatum._training.bert.pruning import _survivors, keep_layers, narrow
 from relatum._training.examples import Coreference, Example, LabelledPair
 from relatum._training.loop import Checkpoint, Schedule, train_network
 from relatum._training.network import Network
@@ -156,18 +156,38 @@ def test_training_can_start_from_the_shipped_model(shipped, window):
 def test_dropping_neurons_that_never_vary_changes_nothing(network, window):
     with torch.no_grad():
         for layer in network.encoder.bert.encoder.layer:
+            layer.intermediate.dense.weight.normal_(std=0.5)
             layer.intermediate.dense.weight[::2] = 0
             layer.intermediate.dense.bias[::2] = 1
+            layer.output.dense.weight[:, ::2] = 0.01
     before = vectors(network, window)
-    keep_neurons(network.encoder, 32, [window])
+    random, vocabulary = np.random.default_rng(0), network.encoder.bert.config.vocab_size
+    sample = [window._replace(ids=random.integers(vocabulary, size=len(window.ids))) for _ in range(50)]
+    narrow(network.encoder, 2, 32, sample)
     np.testing.assert_allclose(vectors(network, window), before, atol=1e-4)
+
+
+@pytest.mark.parametrize("size", [1, 16])
+def test_pruning_drops_the_inputs_whose_loss_a_new_regression_would_feel_least(size):
+    random = np.random.default_rng(0)
+    inputs = random.normal(size=(200, 6 * size)) @ random.normal(size=(6 * size, 6 * size))
+    outputs, groups = random.normal(size=(200, 3)), np.arange(6 * size).reshape(6, size)
+
+    def without(group):
+        return np.delete(groups, group, axis=0).ravel()
+
+    errors = [np.linalg.lstsq(inputs[:, without(group)], outputs)[1].sum() for group in range(6)]
+    kept = _survivors(torch.tensor(inputs.T @ inputs), torch.tensor(inputs.T @ outputs), 5, size)
+    np.testing.assert_array_equal(kept, without(np.argmin(errors)))
 
 
 def test_a_pruned_encoder_can_be_exported(network, window):
     keep_layers(network.encoder, [1])
-    keep_neurons(network.encoder, 48, [window])
+    narrow(network.encoder, 1, 48, [window])
     pruned = Network.of(network.stored())
-    assert len(pruned.encoder.bert.encoder.layer) == 1
+    (layer,) = pruned.encoder.bert.encoder.layer
+    assert (layer.attention.self.key.out_features, layer.output.dense.in_features) == (16, 48)
+    assert cosines(stored_vectors(pruned.stored(), window), vectors(network, window)).min() > 0.99
     np.testing.assert_allclose(vectors(pruned, window), vectors(network, window), atol=0.2)
 
 

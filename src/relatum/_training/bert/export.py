@@ -40,8 +40,9 @@ def export_graph(bert: BertModel, cases: torch.Tensor) -> bytes:
     weights = {name: value.cpu().numpy() for name, value in bert.state_dict().items()}
     graph = _Graph(weights | {"cases": cases.detach().cpu().numpy()}, config.layer_norm_eps)
     hidden = graph.embeddings()
+    head_size = config.hidden_size // config.num_attention_heads
     for layer in range(config.num_hidden_layers):
-        hidden = graph.layer(f"encoder.layer.{layer}", hidden, config.num_attention_heads)
+        hidden = graph.layer(f"encoder.layer.{layer}", hidden, head_size)
     model = helper.make_model(
         helper.make_graph(
             graph.nodes,
@@ -71,6 +72,10 @@ def import_graph(graph: bytes) -> tuple[BertModel, torch.Tensor]:
 
     config = BertConfig(**json.loads(model.metadata_props[0].value))
     bert = BertModel(config, add_pooling_layer=False)
+    # A pruned layer is narrower than its configuration says.
+    for name, module in list(bert.named_modules()):
+        if isinstance(module, torch.nn.Linear):
+            bert.set_submodule(name, torch.nn.Linear(*stored[f"bert.{name}.weight"].shape))
     bert.load_state_dict({name: restored(name) for name in bert.state_dict()})
     return bert, restored("cases")
 
@@ -98,7 +103,8 @@ class _Graph:
             total = self._node("Add", total, term)
         return self._normalised("embeddings", total)
 
-    def layer(self, name: str, hidden: str, heads: int) -> str:
+    def layer(self, name: str, hidden: str, head_size: int) -> str:
+        heads = len(self._weights[f"{name}.attention.self.query.bias"]) // head_size
         projections = (
             self._linear(f"{name}.attention.self.{part}", hidden) for part in ("query", "key", "value")
         )
