@@ -1,11 +1,11 @@
-"""Where the results of `extract` and `resolve` go, and in which format."""
+"""Where the results of `extract`, `resolve` and `chunk` go, and in which format."""
 
 import os
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Self
 
 import typer
 
@@ -16,26 +16,6 @@ from relatum._cli.writers import opened
 from relatum._core.errors import OptionError
 from relatum._core.extras import require
 from relatum._io.results.export import check_brat_folder, write_brat
-
-# A string, since a Path would drop the slash that marks a folder.
-Output = Annotated[
-    str | None,
-    typer.Option(
-        "--output",
-        "-o",
-        metavar="PATH",
-        help="A file, whose suffix implies the format, or FOLDER/ for shards that a rerun resumes.",
-    ),
-]
-ShardSize = Annotated[
-    int | None,
-    typer.Option(
-        metavar="N",
-        min=1,
-        help=f"Documents in each shard of -o FOLDER/. By default {DOCUMENTS_PER_SHARD}.",
-        rich_help_panel="Cluster",
-    ),
-]
 
 _READABLE_SUFFIXES = ("", ".txt", ".md")
 _FORMAT_OF_SUFFIX = {

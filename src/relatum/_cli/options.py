@@ -138,7 +138,10 @@ def _with_flags(
         )
         for name, (kind, metavar, text) in flags.items()
     ]
-    parameters = [*first, *own, *shared]
+    return with_parameters(command, [*first, *own, *shared])
+
+
+def with_parameters(command: Callable[..., None], parameters: list[Parameter]) -> Callable[..., None]:
     # Typer builds the flags from these two.
     command.__dict__["__signature__"] = Signature(parameters)
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
