@@ -192,10 +192,34 @@ def test_a_tie_or_no_prose_asks_for_the_option(suffix, rows, cause):
 @record_formats
 def test_a_speaker_column_names_who_speaks_its_row(suffix, caplog):
     items = read(
-        f"a.{suffix}", saved(suffix, [["Speaker", "text"], ["Ida", "I came.\nI saw."], ["", "Good."]])
+        f"a.{suffix}",
+        saved(suffix, [["id", "Speaker", "text"], ["a", "Ida", "I came.\nI saw."], ["b", "", "Good."]]),
     )
     assert [item.speakers for item in items] == [["Ida", "Ida"], None]
     assert not caplog.text
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_the_rows_of_a_conversation_are_one_document(suffix, caplog):
+    def documents(rows):
+        items = read(f"a.{suffix}", saved(suffix, rows))
+        return [(each.id, getattr(each.text, "text", each.text)) for each in items]
+
+    turns = [["speaker", "text"], ["Ida", "I met Bo."], ["Ida", "He is ill."], ["Cy", "Is he?"]]
+    ids = [["id", "Dialogue_ID"], ["1", "x"], ["2", "x"], ["3", "y"]]
+    assert documents([*map(list.__add__, ids, turns)]) == [
+        ("x", "Ida: I met Bo.\n\nHe is ill."),
+        ("y", "Is he?"),
+    ]
+    assert len(documents([turns[0], *([name, "We will win. " * 70] for name in ("Ida", "Cy"))])) == 2
+    assert not caplog.text
+    assert documents(turns) == [(f"a.{suffix}", "Ida: I met Bo.\n\nHe is ill.\n\nCy: Is he?")]
+    assert "one conversation" in caplog.text
+
+
+def test_a_bad_row_does_not_end_its_conversation():
+    conversation, error = read("a.csv", b"speaker,text\nIda,I came.\nBo,Well,well\nCy,I saw.\n")
+    assert (conversation.text.text, "a.csv:3" in str(error)) == ("Ida: I came.\n\nCy: I saw.", True)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,10 @@ from functools import lru_cache
 from relatum._io.texts.source import CHUNK, Source
 
 ID_NAMES = ("id", "doc id", "document id")
+CONVERSATION_NAMES = tuple(
+    f"{name} id"
+    for name in "conversation conv dialogue dialog chat thread call meeting session episode".split()
+)
 SPEAKER_NAMES = ("speaker", "speaker name", "sender", "sender name")
 USUAL_TEXT_NAMES = tuple(
     "fulltext content contents body article passage sentence message review comment".split()

@@ -9,8 +9,9 @@ from typing import TextIO
 from clevercsv import Detector
 
 from relatum._core.errors import InputError, too_long
+from relatum._io.texts.conversations import read_rows
 from relatum._io.texts.header import TOP_ROWS, find_header, row_record, width
-from relatum._io.texts.records import TextRecord, read_records
+from relatum._io.texts.records import TextRecord
 from relatum._io.texts.source import Item, Source
 
 _DELIMITERS = ",;\t|"
@@ -22,7 +23,7 @@ _SHORT_LINE = 200
 def read_delimited(source: Source) -> Iterator[Item]:
     csv.field_size_limit(2**31 - 1)  # `_Lines` applies our own limit
     with source.characters(newline="") as stream:
-        yield from read_records(source, _records(source, _Lines(source, stream)))
+        yield from read_rows(source, _records(source, _Lines(source, stream)))
 
 
 def _records(source: Source, lines: "_Lines") -> Iterator[TextRecord | InputError]:

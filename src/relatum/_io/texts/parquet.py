@@ -7,8 +7,9 @@ import pyarrow
 import pyarrow.parquet
 
 from relatum._core.errors import InputError
-from relatum._io.texts.columns import ID_NAMES, SPEAKER_NAMES, find_column
-from relatum._io.texts.records import TextRecord, read_records
+from relatum._io.texts.columns import CONVERSATION_NAMES, ID_NAMES, SPEAKER_NAMES, find_column
+from relatum._io.texts.conversations import read_rows
+from relatum._io.texts.records import TextRecord
 from relatum._io.texts.source import CHUNK, Item, ReadOptions, Source
 
 _ROWS_AT_ONCE = 16
@@ -17,7 +18,7 @@ _ROWS_AT_ONCE = 16
 def read_parquet(source: Source) -> Iterator[Item]:
     try:
         file = pyarrow.parquet.ParquetFile(source.seekable(), buffer_size=CHUNK, pre_buffer=False)
-        yield from read_records(source, _records(source, file))
+        yield from read_rows(source, _records(source, file))
     except (pyarrow.ArrowException, OSError, UnicodeDecodeError) as error:
         raise source.error(f"not a Parquet file, or a damaged or encrypted one ({error})") from error
 
@@ -45,5 +46,6 @@ def _columns(names: list[str], options: ReadOptions) -> list[str]:
     identifier = find_column(names, *([options.id_column] if options.id_column else ID_NAMES))
     if not text or (options.id_column and not identifier) or (options.saved_results and "schema" in names):
         return names
-    wanted = (text, identifier, find_column(names, *SPEAKER_NAMES), "sentences", "speakers", "mentions")
+    turns = find_column(names, *SPEAKER_NAMES), find_column(names, *CONVERSATION_NAMES)
+    wanted = (text, identifier, *turns, "sentences", "speakers", "mentions")
     return [name for name in names if name in wanted]

@@ -10,8 +10,9 @@ from openpyxl.utils.escape import unescape
 
 from relatum._core.errors import InputError
 from relatum._io.texts.archive import open_archive
+from relatum._io.texts.conversations import read_rows
 from relatum._io.texts.header import TOP_ROWS, find_header, row_record, width
-from relatum._io.texts.records import TextRecord, read_records
+from relatum._io.texts.records import TextRecord
 from relatum._io.texts.source import Item, Source
 
 
@@ -27,7 +28,7 @@ def read_xlsx(source: Source) -> Iterator[Item]:
         for sheet in sheets:
             table = source.part(sheet.title) if len(sheets) > 1 else source
             try:
-                yield from read_records(table, _records(table, sheet))
+                yield from read_rows(table, _records(table, sheet))
             except InputError as error:
                 yield error
 
