@@ -168,6 +168,25 @@ def test_fields_are_not_speakers(text):
     assert turns(text) == []
 
 
+@pytest.mark.parametrize(
+    ("text", "signer"),
+    [
+        ("Dear Ms. Holm:\n\nI accept.\n\nYours sincerely,\n\nBo Lind\nHead of Sales", "Bo Lind"),
+        ("Hi all,\r\nI am out today.\r\nThanks!\r\nBo\r\n", "Bo"),
+        ("3 May 2021\n\nIda,\n\nI left.\n\nWith all my love, Émile\n\nP.S. I am well.", "Émile"),
+        ("To our shareholders:\n\nI am glad.\n\nBest regards\n**Bo de Vries**, Chair", "Bo de Vries"),
+        ("Dear Ida,\n\nI accept.\n\nSincerely,\nThe Norvik Team", None),
+        ("Dear Ida,\n\nI accept.\n\nThanks, I will call.", None),
+        ("Hi Bo,\n\nI can.\n\nBest,\nIda\n\nHi Ida,\n\nCan you?\n\nBest,\nBo", None),
+        ("Hello world, a review\n\nIt won.\n\nBest Picture\nMoon River", None),
+        ("I walked home. " * 50 + "\n\nDear Ida,\n\nI left.\n\nLove,\nBo", None),
+        ("Dear Ida,\n\nI left.\n\nLove,\nBo\n\n" + "I put it down. " * 90, None),
+    ],
+)
+def test_a_letter_is_spoken_by_its_signer(text, signer):
+    assert read(text).speakers == ((signer,) if signer else ())
+
+
 def test_given_speakers_win_over_labels():
     assert read("Ida: I left\nBo: I stayed", ["Cy", "Di"]).speakers == ("Cy", "Di")
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from relatum._core.document import Span
 from relatum._text.blocks import BlockText, PlacedBlock
 from relatum._text.columns import with_whole_names
+from relatum._text.letters import with_signer
 from relatum._text.lines import find_blocks
 from relatum._text.markup import cleaned
 from relatum._text.turns import with_turns
@@ -20,13 +21,14 @@ class Layout(NamedTuple):
 
 
 def lay_out(source: str | BlockText, *, find_turns: bool = True) -> Layout:
-    """Labels are looked for only if no block has a speaker."""
+    """Labels, and then a signature, are looked for only if no block has a speaker."""
     if isinstance(source, str):
         source = BlockText(source, (PlacedBlock("paragraph", Span(0, len(source))),))
     copy = cleaned(source.text)
     blocks = [part for block in source.blocks for part in _parts(source.text, copy, block)]
     if find_turns and not any(block.speaker for block in source.blocks):
         blocks = list(with_turns(copy, blocks))
+        blocks = blocks if any(block.speaker for block in blocks) else with_signer(copy, blocks)
     return Layout(source.text, _only_blocks(copy, blocks), tuple(map(with_whole_names, blocks)))
 
 
