@@ -1,55 +1,70 @@
-"""The names that chunks gain on GUM dev: `python -m benchmarks.chunks DATA`.
+"""The names that chunks gain on GUM: `python -m benchmarks.chunks DATA`.
 
-A gold mention is a proper name if its head is a proper noun. An entity is unnamed in a chunk that mentions it
-and holds none of those names. An added name is right if the gold entity of its mention is somewhere called by
-those words. GUM does not say who speaks a quotation in running text, so an added speaker counts only towards
-the entities that get their name.
+A gold mention is a proper name if its head, or a word in close apposition to it, is a proper noun. An entity
+is unnamed in a chunk that mentions it and holds none of those words, so a bare surname counts as a name. An
+added name is right if the gold entity of its mention is somewhere called by those words. The speaker that a
+quotation gets is judged by the gold entity of its "I", and not at all without one. A turn's label is repeated
+and not guessed, so it can name an entity but does not count among the added names.
 """
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
+import numpy as np
 import typer
 
 from benchmarks.corpora import Data, print_heading, print_row
 from relatum._core.corpus import AnnotatedText, extent_of
-from relatum._core.document import Document, Mention, Span
+from relatum._core.document import Document, Entity, Mention, Span
 from relatum._core.options import DEFAULT_MODEL, ChunkOptions, Options
+from relatum._coref.hybrid import Resolution
 from relatum._evaluation.evaluation import Evaluation
 from relatum._io.corpora.finding import as_annotated, read_labelled
 from relatum._model.folder import read_model
-from relatum._names.spelling import name_words
+from relatum._names.parsing import ALL_TITLES
+from relatum._pipeline.chunks.drafts import Draft
 from relatum._pipeline.chunks.packing import drafts
-from relatum._pipeline.chunks.references import added_name
+from relatum._pipeline.chunks.references import Spans, added_name
 from relatum._pipeline.engine import Engine
 
 MAX_WORDS = 60
 _THRESHOLDS = (0.0, 0.5, 0.7, 0.8, 0.9)
-_SPOKEN_GENRES = ("conversation", "court", "interview", "podcast", "speech", "vlog")
+_EXPOSITORY_GENRES = ("academic", "bio", "news", "textbook", "voyage")
+_FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself"})
+_SECOND_PERSON = frozenset({"you", "your", "yours", "yourself"})
+_NAMED = "Got their name"
+_INSIDE_CAMEL_CASE = re.compile(r"(?<=\w)(?<!Mc)(?=[A-Z])")
 
-Outcome = tuple[str, bool]
+T = TypeVar("T")
 
 
 class GoldMention(NamedTuple):
     entity: int
     span: Span
     head: Span
-    is_name: bool
+    names: tuple[Span, ...]
+    """The proper nouns that name it, as in "patriot Tom Paine"."""
 
 
 class Gold:
     def __init__(self, corpus: AnnotatedText) -> None:
         self.text, words = corpus.spaced()
-        self.is_spoken = corpus.id.split("_")[1] in _SPOKEN_GENRES
-        tags = corpus.syntax.tags
+        self._in_corpus = Spans(words)
+        self.is_expository = corpus.genre in _EXPOSITORY_GENRES
         self.mentions = [
-            GoldMention(entity, extent_of(span, words), words[head], tags[head].startswith("NNP"))
+            GoldMention(entity, extent_of(span, words), words[head], tuple(words[each] for each in names))
             for entity, chain in enumerate(corpus.chains)
             for span in chain
             for head in [corpus.head_of(span)]
+            for names in [_name_heads(corpus, span, head)]
         ]
+
+    def holds(self, word: Span) -> bool:
+        """A speaker's label is not one of the corpus's words."""
+        return word.start in self._in_corpus
 
     def entity_at(self, mention: Mention) -> int | None:
         """Of the gold mention with its span, or else the nearest in size of those with its head."""
@@ -61,11 +76,16 @@ class Gold:
         }
         return gaps[min(gaps)] if gaps else None
 
+    def speaker_of(self, quotation: Span) -> int | None:
+        inside = (each for each in self.mentions if quotation.start <= each.head.start < quotation.end)
+        return next((each.entity for each in inside if self.words(each.span) <= _FIRST_PERSON), None)
+
     def calls(self, entity: int | None, name: str) -> bool:
         """Whether a mention of the entity holds the name, and has its own head in it."""
-        words = set(name_words(name))
+        words = _words(name)
         return any(
-            words <= self.words(each.span) and not words.isdisjoint(self.words(each.head))
+            words <= self.words(each.span)
+            and any(words & self.words(head) for head in (each.head, *each.names))
             for each in self.mentions
             if each.entity == entity
         )
@@ -75,22 +95,78 @@ class Gold:
         inside = {each.entity for each in self.mentions if chunk.start <= each.head.start < chunk.end}
         heads, said = defaultdict(list), self.words(chunk)
         for each in self.mentions:
-            if each.is_name and each.entity in inside:
-                heads[each.entity].append(self.words(each.head))
+            for name in each.names if each.entity in inside else ():
+                heads[each.entity].append(self.words(name))
         return {entity: names for entity, names in heads.items() if not any(name <= said for name in names)}
 
     def words(self, span: Span) -> set[str]:
-        text = self.text[slice(*span)]
-        return {*name_words(text), *name_words(text.replace("-", " "))}
+        return _words(self.text[slice(*span)])
 
 
-def main(data: Data, model: str = DEFAULT_MODEL) -> None:
-    engine = Engine(read_model(model), Options(relations="none"))
-    corpus = list(map(as_annotated, read_labelled([data / "coref/gum/dev"])))
-    for title, raw in (("From raw text", True), ("With the corpus's sentences and speakers", False)):
-        analyses = map(Evaluation(engine, raw).analyse, corpus)
-        documents = [engine.finish(analysis, engine.resolve(analysis)) for analysis in analyses]
-        report(title, list(zip(map(Gold, corpus), documents, strict=True)))
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
+
+
+def _name_heads(text: AnnotatedText, mention: Span, head: int) -> list[int]:
+    """A person's name is headed by its first word, which may be a title, so its last one counts too."""
+    tags, governors, dependencies = text.syntax
+    parts = [head]
+    for word in range(head + 1, mention.end):
+        if governors[word] in parts and dependencies[word] in ("appos", "flat"):
+            parts.append(word)
+    proper = [word for word in parts if tags[word].startswith("NNP")]
+    return [word for word in proper[:-1] if text.words[word].lower().strip(".") not in ALL_TITLES] + proper[
+        -1:
+    ]
+
+
+def with_spelt_speakers(text: AnnotatedText) -> AnnotatedText:
+    """GUM writes Ana Ruiz as "AnaRuiz"."""
+    speakers = ((word, label and _INSIDE_CAMEL_CASE.sub(" ", label)) for word, label in text.speakers)
+    return replace(text, speakers=tuple(speakers))
+
+
+def with_labels(text: AnnotatedText) -> AnnotatedText:
+    """A transcript as it was published: GUM moves each turn's label out of the text. A story has none."""
+    spaces = [text.leading_space, *text.spaces]
+    for word, label in text.speakers if text.genre != "fiction" else ():
+        if label:
+            spaces[word] = ("\n\n" if word else "") + f"{label}: "
+    return replace(text, leading_space=spaces[0], spaces=tuple(spaces[1:]))
+
+
+def from_string(engine: Engine, text: AnnotatedText) -> Document:
+    analysis = engine.analyse(engine.split(text.spaced()[0]))
+    return engine.finish(analysis, engine.resolve(analysis))
+
+
+def from_words(engine: Engine, text: AnnotatedText) -> Document:
+    analysis = Evaluation(engine).analyse(text)
+    return engine.finish(analysis, engine.resolve(analysis))
+
+
+def from_gold_chains(engine: Engine, text: AnnotatedText) -> Document:
+    analysis = Evaluation(engine, gold_mentions=True).analyse(text)
+    index = {span: mention for mention, span in enumerate(analysis.mentions.phrases.spans())}
+    chains = [sorted(index[span] for span in chain) for chain in text.chains]
+    return engine.finish(analysis, Resolution(chains, np.ones(len(index)), {}))
+
+
+INPUTS: dict[str, tuple[Callable[[Engine, AnnotatedText], Document], bool]] = {
+    "A string without speakers": (from_string, False),
+    "A string with each turn's label": (from_string, True),
+    "The corpus's sentences and speakers": (from_words, False),
+    "The same, with its coreference": (from_gold_chains, False),
+}
+"""How a text is read, and whether labels are put into it."""
+
+
+def main(data: Data, model: str = DEFAULT_MODEL, split: str = "dev") -> None:
+    engine = Engine(read_model(model), Options(relations="none", any_language=True))
+    corpus = [with_spelt_speakers(as_annotated(each)) for each in read_labelled([data / "coref/gum" / split])]
+    for title, (read, is_labelled) in INPUTS.items():
+        texts = map(with_labels, corpus) if is_labelled else corpus
+        report(title, [(Gold(text), read(engine, text)) for text in texts])
 
 
 def report(title: str, texts: Sequence[tuple[Gold, Document]]) -> None:
@@ -98,33 +174,70 @@ def report(title: str, texts: Sequence[tuple[Gold, Document]]) -> None:
     print_heading(f"{title}, in chunks of {MAX_WORDS} words", "Threshold", *columns)
     default = ChunkOptions.min_confidence
     rows = {str(least): (least, texts) for least in sorted({*_THRESHOLDS, default})}
-    rows[f"{default}, written genres"] = default, [each for each in texts if not each[0].is_spoken]
+    rows[f"{default}, expository genres"] = default, [each for each in texts if each[0].is_expository]
     for label, (least, chosen) in rows.items():
-        options = ChunkOptions(MAX_WORDS, least)
-        counts = Counter(each for gold, document in chosen for each in outcomes(gold, document, options))
-        wanted = ("unnamed", True), ("name", False), ("description", False)
-        print_row(label, *(cell for outcome in wanted for cell in _count_and_share(counts, *outcome)))
+        fates, *added = _outcomes(chosen, ChunkOptions(MAX_WORDS, least))
+        wrong = (cell for each in added for cell in _count_and_share(each, False))
+        print_row(label, *_count_and_share(fates, _NAMED), *wrong)
+    print_heading(f"The unnamed entities at {default}", "What became of them", "Entities")
+    for fate, count in _outcomes(texts, ChunkOptions(MAX_WORDS))[0].most_common():
+        print_row(fate, str(count))
 
 
-def outcomes(gold: Gold, document: Document, options: ChunkOptions) -> Iterator[Outcome]:
-    for draft in drafts(document, options):
-        given: set[int | None] = set()
-        speakers: set[str] = set()
-        for edit, entity, mention in draft.additions:
-            if entity and mention:
-                meant = gold.entity_at(mention)
-                is_right = gold.calls(meant, added_name(entity, document.text))
-                yield "name" if entity.aliases else "description", is_right
-                given |= {meant} if is_right and entity.aliases else set()
-            else:  # GUM writes a speaker as "AnaRuiz"
-                speakers |= {*name_words(re.sub("(?=[A-Z])", " ", edit.text))}
-        for unnamed, heads in gold.unnamed(draft.span).items():
-            yield "unnamed", unnamed in given or any(head <= speakers for head in heads)
+def _outcomes(
+    texts: Sequence[tuple[Gold, Document]], options: ChunkOptions
+) -> tuple[Counter[str], Counter[bool], Counter[bool]]:
+    """The fate of each unnamed entity, and whether each added name or description is right."""
+    fates: Counter[str] = Counter()
+    names, descriptions = Counter[bool](), Counter[bool]()
+    for gold, document in texts:
+        for draft in drafts(document, options):
+            guesses = list(judged(gold, document, draft))
+            for entity, _, is_right in guesses:
+                (names if entity.aliases else descriptions)[is_right] += 1
+            named = {meant for entity, meant, is_right in guesses if is_right and entity.aliases}
+            labels = _words(" ".join(edit.text for edit, _, mention in draft.additions if not mention))
+            for entity, heads in gold.unnamed(draft.span).items():
+                is_named = entity in named or any(head <= labels for head in heads)
+                fates[_NAMED if is_named else _cause(gold, document, entity, draft.span)] += 1
+    return fates, names, descriptions
 
 
-def _count_and_share(counts: Counter[Outcome], kind: str, is_right: bool) -> tuple[str, float]:
-    total = counts[kind, True] + counts[kind, False]
-    return str(total), counts[kind, is_right] / max(total, 1)
+def judged(gold: Gold, document: Document, draft: Draft) -> Iterator[tuple[Entity, int | None, bool]]:
+    """The added names that the corpus can judge, each with the gold entity at its place."""
+    quotations = [span for block in document.blocks or () for span in block.quoted]
+    for edit, entity, mention in draft.additions:
+        if not entity or (mention and not gold.holds(mention.head)):
+            continue
+        around = (each for each in quotations if each.start <= edit.span.start < each.end)
+        meant = gold.entity_at(mention) if mention else next(map(gold.speaker_of, around), None)
+        if mention or meant is not None:
+            yield entity, meant, gold.calls(meant, added_name(entity, document.text))
+
+
+def _cause(gold: Gold, document: Document, unnamed: int, chunk: Span) -> str:
+    inside = [
+        each
+        for each in gold.mentions
+        if each.entity == unnamed and chunk.start <= each.head.start < chunk.end
+    ]
+    if all(gold.words(each.span) <= _FIRST_PERSON | _SECOND_PERSON for each in inside):
+        return 'Only "I" or "you"'
+    names = [
+        added_name(entity, document.text)
+        for entity in document.entities
+        for mention in entity.mentions
+        if entity.aliases
+        and chunk.start <= mention.head.start < chunk.end
+        and gold.entity_at(mention) == unnamed
+    ]
+    if any(gold.calls(unnamed, name) for name in names):
+        return "Linked to their name, but in doubt or with no place for it"
+    return "Linked to another name" if names else "Linked to no name"
+
+
+def _count_and_share(counts: Counter[T], outcome: T) -> tuple[str, float]:
+    return str(counts.total()), counts[outcome] / max(counts.total(), 1)
 
 
 if __name__ == "__main__":

@@ -103,6 +103,9 @@ def texts(document, *arguments, **options):
         ("{1:We}'re growing.", "We're [Norvik Group] growing."),
         ("{1:Our} sales grew.", "Our [Norvik Group's] sales grew."),
         ("{0:I} left.", "I left."),
+        ('"{0:You} never know."', '"You never know."'),
+        ("They met at {6:school}.", "They met at school."),
+        ("They met {7:NYC} Transit.", "They met NYC Transit."),
         ("They hired {0:an engineer}.", "They hired an engineer."),
         ("{5:Dr. Dallow} left.", "Dr. Dallow [Mrs. Dallow] left."),
         ("{8:John Conyers} left.", "John Conyers left."),
@@ -129,6 +132,26 @@ def test_an_entity_is_named_once(source, expected):
 )
 def test_a_quotation_keeps_its_words_and_gets_its_speaker(source, expected):
     assert texts(story(source, speakers=[2])) == [expected]
+
+
+def changed(document, confidence=0.9, **fields):
+    """With other fields for its only entity."""
+    (entity,) = document.entities
+    mentions = tuple(replace(each, confidence=confidence) for each in entity.mentions)
+    return replace(document, entities=(replace(entity, mentions=mentions, **fields),))
+
+
+def test_only_a_sure_narrator_is_named():
+    assert texts(changed(story("{0:My} aunt left."), 0.99)) == ["My [Tom Bell's] aunt left."]
+    assert texts(changed(story('"{0:My} aunt left."'), 0.99)) == ['"My aunt left."']
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("the Wick dockers' union", "The union [Wick dockers' union] met."), ("A new union", "The union met.")],
+)
+def test_a_description_gets_the_name_that_tells_it_from_others(name, expected):
+    assert texts(changed(story("{1:The union} met."), name=name, aliases=())) == [expected]
 
 
 def test_a_quotation_that_is_cut_has_its_speaker_in_each_chunk():
@@ -170,6 +193,8 @@ def test_a_doubtful_name_is_neither_added_nor_listed():
         ("A b.\n# C\nD e.", ["A b.", "# C\nD e."]),
         ("# A\nB c. D e. F g.", ["# A\nB c. D e.", "F g."]),
         ("A b c d e f g h. I j.", ["A b c d e f g h.", "I j."]),
+        ("A b c.\nPlain title\nD e f.", ["A b c.", "Plain title\nD e f."]),
+        ("A b c.\nThey are:\nD e. F g. H i. J k.", ["A b c.", "They are:\nD e. F g.", "H i. J k."]),
         ("", []),
     ],
 )
@@ -187,9 +212,20 @@ def test_markup_between_sentences_is_not_cut(nlp):
     assert texts(nlp(text), 1, min_confidence=1) == expected
 
 
+def test_a_table_that_is_cut_repeats_its_header(nlp):
+    rows = "".join(f"\n{year}\tup\tdown" for year in range(2001, 2006))
+    assert texts(nlp(f"The figures are not good.\n\nYear\tSales\tCosts{rows}"), 11) == [
+        "The figures are not good.\n\nYear\tSales\tCosts\n2001\tup\tdown",
+        "[Year | Sales | Costs]\n2002\tup\tdown\n2003\tup\tdown",
+        "[Year | Sales | Costs]\n2004\tup\tdown\n2005\tup\tdown",
+    ]
+
+
 def test_a_turn_that_is_cut_keeps_its_speaker(nlp):
     labelled = nlp("Ana Ruiz: The pump failed. The valve held.\nTom Bell: I see.\nAna Ruiz: Do you?")
     assert texts(labelled, 5)[:2] == ["Ana Ruiz: The pump failed.", "[Ana Ruiz:] The valve held."]
+    letter = nlp("Hi Tom,\n\nThe pump failed.\n\nI mended it.\n\nRegards,\nAna Ruiz")
+    assert texts(letter, 5, min_confidence=1)[-2] == "[Ana Ruiz:] I mended it."
     given = nlp("The pump failed.\nThe valve held.\nGood.", speakers=["Ana", "Ana", "Tom"])
     assert texts(given) == ["[Ana:] The pump failed.\nThe valve held.\n[Tom:] Good."]
 

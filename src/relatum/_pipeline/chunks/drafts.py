@@ -6,15 +6,16 @@ from itertools import groupby
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
-from relatum._core.document import Document, Entity, Mention, Span
-from relatum._pipeline.chunks.pieces import Piece
+from relatum._core.document import Document, Entity, Mention, Quote, Span
+from relatum._core.options import ChunkOptions
+from relatum._pipeline.chunks.pieces import Piece, table_headers
 from relatum._pipeline.chunks.references import Edit, Reference, Spans, references
 
 
 class Addition(NamedTuple):
     edit: Edit
     entity: Entity | None = None
-    """None for a speaker who is no entity."""
+    """None for a table's header, and for a speaker who is no entity."""
     mention: Mention | None = None
     """None for a speaker."""
 
@@ -28,10 +29,11 @@ class Draft(NamedTuple):
 
 
 class Drafter:
-    def __init__(self, document: Document, min_confidence: float) -> None:
+    def __init__(self, document: Document, options: ChunkOptions) -> None:
+        min_confidence = options.min_confidence
         self._text, self._blocks = document.text, document.blocks or ()
         self._entities = {entity.id: entity for entity in document.entities}
-        self._people = {each.name: each for each in document.entities if each.type == "person"}
+        self.headers = dict(table_headers(self._text, self._blocks, options.max_words))
         self._references = sorted(references(document, min_confidence), key=_head)
         marked = {span for block in self._blocks for span in block.quoted}
         self._speeches = [
@@ -39,6 +41,7 @@ class Drafter:
             for quote in document.quotes
             if (quote.start, quote.end) in marked and quote.confidence >= min_confidence
         ]
+        self._speakers = dict(self._speakers_by_label(document.quotes, marked))
         inside = Spans(marked)
         self._narrated = sorted(
             (mention.head.start, entity.id)
@@ -50,6 +53,9 @@ class Drafter:
     def draft(self, pieces: Sequence[Piece]) -> Draft:
         named: dict[int, Entity] = {}
         additions: list[Addition] = []
+        span = Span(pieces[0].span.start, pieces[-1].span.end)
+        if header := self.headers.get(pieces[0].block):
+            additions.append(Addition(Edit(Span(span.start, span.start), f"[{header}]\n")))
         speaker = None
         for index, group in groupby(pieces, key=attrgetter("block")):
             sentences = [piece.span for piece in group]
@@ -62,14 +68,21 @@ class Drafter:
                     additions.append(speech := speeches.pop(0))
                     named |= {speech.entity.id: speech.entity} if speech.entity else {}
                 additions += self._names(sentence, named)
-        span = Span(pieces[0].span.start, pieces[-1].span.end)
         return Draft(span, self._edited(span, (each.edit for each in additions)), additions, named)
 
     def _turn_label(self, passage: Span, block: int, speaker: str) -> Iterator[Addition]:
         first = self._blocks[block].sentences[0]
         opening = self._text[passage.start : min(first.end, passage.end)]
         if passage.start > first.start or speaker.casefold() not in opening.partition(": ")[0].casefold():
-            yield Addition(_label(passage.start, speaker), self._people.get(speaker))
+            entity = self._speakers.get(speaker)
+            yield Addition(_label(passage.start, entity.name if entity else speaker), entity)
+
+    def _speakers_by_label(self, quotes: Iterable[Quote], marked: set[Span]) -> Iterator[tuple[str, Entity]]:
+        starts = [block.sentences[0].start for block in self._blocks]
+        for turn in quotes:
+            label = self._blocks[bisect_right(starts, turn.start) - 1].speaker
+            if label and turn.speaker is not None and (turn.start, turn.end) not in marked:
+                yield label, self._entities[turn.speaker]
 
     def _untagged(self, passage: Span) -> Iterator[Addition]:
         """A quotation counts as tagged if its speaker is mentioned in its block, outside quotation marks."""

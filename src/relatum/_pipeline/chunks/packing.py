@@ -1,15 +1,16 @@
 """Cutting a document into chunks."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
+from operator import attrgetter
 
 from relatum._core.document import Chunk, Document
 from relatum._core.errors import InputError
 from relatum._core.options import ChunkOptions
 from relatum._pipeline.chunks.drafts import Draft, Drafter
-from relatum._pipeline.chunks.pieces import pieces
+from relatum._pipeline.chunks.pieces import leads_in, pieces
 
 
 def chunks(document: Document, options: ChunkOptions) -> Iterator[Chunk]:
@@ -31,20 +32,30 @@ def drafts(document: Document, options: ChunkOptions) -> Iterator[Draft]:
     for part, size in zip(parts, sizes, strict=True):
         block_sizes[part.block] += size
     is_heading = [blocks[part.block].kind == "heading" for part in parts]
-    drafter = Drafter(document, options.min_confidence)
+    drafter = Drafter(document, options)
+    leading = {index for index, block in enumerate(blocks) if leads_in(document.text, block)}
+    leading |= {row - 1 for row in drafter.headers if row - 1 not in drafter.headers}
+
+    def opening(block: int) -> int:
+        return bisect_left(parts, block, key=attrgetter("block"))
 
     def end_of_chunk(start: int) -> int:
         limit = bisect_right(words_before, words_before[start] + max_words) - 1
-        body = next((index for index in range(start, limit) if not is_heading[index]), limit)
-        limit = next((index for index in range(body, limit) if is_heading[index]), limit)
+        body = next((index for index in range(start, limit) if parts[index].block not in leading), limit)
+        first_text = next((index for index in range(start, limit) if not is_heading[index]), limit)
+        limit = next((index for index in range(first_text, limit) if is_heading[index]), limit)
         # The added names count too. The first piece is taken whatever its size.
         ends = range(start + 2, limit + 1)
-        more = bisect_right(ends, max_words, key=lambda end: _size(drafter.draft(parts[start:end])))
-        end = start + 1 + more
-        if end < len(parts) and block_sizes[block := parts[end].block] <= max_words:
-            # A block that the next chunk can take whole is left to it, unless only headings would remain.
-            opening = next(index for index in range(start, end + 1) if parts[index].block == block)
-            return opening if opening > body else end
+        end = (
+            start + 1 + bisect_right(ends, max_words, key=lambda end: _size(drafter.draft(parts[start:end])))
+        )
+        if end == len(parts) or is_heading[end]:
+            return end
+        # A block that the next chunk can take whole is left to it, and so is a lead-in, if a body remains.
+        if block_sizes[block := parts[end].block] <= max_words and opening(block) > body:
+            end = opening(block)
+        while (block := parts[end - 1].block) in leading and opening(block) > body:
+            end = opening(block)
         return end
 
     start = 0

@@ -1,4 +1,4 @@
-"""The stretches of text that a chunk takes whole."""
+"""The stretches of text that a chunk takes whole, and those that belong with others."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,8 @@ from relatum._core.document import Span, TextBlock
 _LONGEST_WHOLE_SENTENCE = 100
 """In words. What runs on for longer, and past the size of a chunk, is more likely a list than a sentence."""
 _PARTS_PER_CHUNK = 4
+_LONGEST_UNMARKED_HEADING = 12
+_EMPTY_LINE = re.compile(r"\n\s*\n")
 _TAG_OR_SPACE = re.compile(r"<[^<>]*>|\s")
 _WORD = re.compile(r"\S+")
 
@@ -33,6 +35,29 @@ def pieces(text: str, blocks: Sequence[TextBlock], max_words: int) -> Iterator[P
         for first in range(0, len(words), step):
             part = words[first : first + step]
             yield Piece(Span(part[0].start, part[-1].end), sentence.block)
+
+
+def table_headers(text: str, blocks: Sequence[TextBlock], max_words: int) -> Iterator[tuple[int, str]]:
+    """The index of each row below a header, with that header, unless it would crowd the rows out."""
+    header = None
+    for index, (above, block) in enumerate(pairwise([None, *blocks])):
+        gap = text[above.sentences[-1].end : block.sentences[0].start] if above else ""
+        if block.kind != "row":
+            continue
+        if above and above.kind == "row" and not _EMPTY_LINE.search(gap):
+            yield from [(index, header)] if header else []
+            continue
+        cells = [text[slice(*cell)] for cell in block.sentences]
+        # Two columns are as often a box of facts, whose first row is no header.
+        fits = len(cells) > 2 and 2 * len(" | ".join(cells).split()) <= max_words
+        header = " | ".join(cells) if fits else None
+
+
+def leads_in(text: str, block: TextBlock) -> bool:
+    """Whether it says nothing without the next: a heading, marked or not, or the line before a list."""
+    words = text[block.sentences[0].start : block.sentences[-1].end].split()
+    is_bare = len(words) <= _LONGEST_UNMARKED_HEADING and words[-1][-1].isalnum() and not block.speaker
+    return block.kind == "heading" or (block.kind == "paragraph" and (is_bare or words[-1].endswith(":")))
 
 
 def _cut(text: str, gap: Span) -> int:

@@ -17,7 +17,11 @@ from relatum._text.agreement import PRONOUNS, TITLES, Pronoun
 _SHORTENED_TYPES = ("person", "organization")
 """Those with short names. Another's longer name is as likely its neighbour's: Coron, and Coron Island."""
 _POSSESSIVES = frozenset("my mine our ours your yours thy thine his hers its their theirs".split())
-_INDEFINITE = re.compile(r"(an?|another|any|each|every|no)\s", re.IGNORECASE)
+_DEFINITE = re.compile(r"(the|this|that|these|those|my|our|your|his|her|its|their)\s+", re.IGNORECASE)
+_POSSESSOR = re.compile(r"([A-Z]\S*\s)*[A-Z]\S*['’]s\s")
+_CAPITALISED = re.compile(r"(?<=\s)[A-Z]\w+")
+_SURE_NARRATOR = 0.95
+"""Below this, the name of an "I" is usually that of somebody who is only addressed or credited."""
 _BEFORE_NAME = re.compile(r" [A-Z][a-z]")
 _OF_PHRASE = re.compile(r"\s+of(\s+[\w.-]+){1,4}")
 _REST_OF_WORD = re.compile(r"(-?\w)*(?P<clitic>['’](s|d|m|ll|re|ve)\b|(?<=s)['’](?=\s\w))?")
@@ -65,6 +69,8 @@ def references(document: Document, min_confidence: float) -> Iterator[Reference]
 
 
 def added_name(entity: Entity, text: str) -> str:
+    if not entity.aliases:
+        return _DEFINITE.sub("", entity.name, 1) if _DEFINITE.match(entity.name) else entity.name
     if entity.type in _SHORTENED_TYPES:
         return entity.name
     uses = Counter(_proper_name(mention, text) for mention in entity.mentions if mention.form == "name")
@@ -83,7 +89,9 @@ def _is_short(name: str) -> bool:
 
 def _says_who(entity: Entity, name: str, mention: Mention, text: str) -> bool:
     if mention.form != "name":
-        return mention.form == "nominal" and not entity.aliases
+        # "The union" lacks what makes "the Fellesforbundet union" one of its kind.
+        is_whole = all(word in mention.text for word in _CAPITALISED.findall(entity.name))
+        return mention.form == "nominal" and not entity.aliases and (is_whole or bool(entity.members))
     said = _proper_name(mention, text)
     if country_of_adjective(said) and said != name:
         return False
@@ -124,22 +132,24 @@ class _Editor:
 
     def _pronoun(self, entity: Entity, name: str, mention: Mention) -> Edit | None:
         if replacement := self._replacements.get(mention.start):
-            span, text = Span(replacement.start, replacement.end), replacement.text.replace(entity.name, name)
+            span = Span(replacement.start, replacement.end)
+            text = replacement.text.replace(entity.name, name) if entity.aliases else replacement.text
             # Between quotation marks, the replacement has its brackets already.
             is_in_turn = span.start in self._quoted and span.start not in self._marked
             return Edit(span, bracketed(self._text[slice(*span)], text) if is_in_turn else text)
         word = mention.text.lower()
         if word not in PRONOUNS or "sel" in word or not entity.aliases:
             return None
-        # A turn has its label for these, and the name that a narrator gets is too often somebody else's.
-        if PRONOUNS[word] in (Pronoun.I, Pronoun.YOU) and mention.start not in self._marked:
+        # "You" is as often anybody, and a quotation or a turn gets its speaker instead of a name for "I".
+        is_narrator = mention.start not in self._quoted and mention.confidence >= _SURE_NARRATOR
+        if PRONOUNS[word] == Pronoun.YOU or (PRONOUNS[word] == Pronoun.I and not is_narrator):
             return None
         end, _ = self._end_of_word(mention.end)
         return _gloss(end, entity, name, possessive=word in _POSSESSIVES)
 
     def _short_name(self, entity: Entity, name: str, mention: Mention) -> Edit | None:
         span, said, full = mention.name or mention.head, _proper_name(mention, self._text), name_words(name)
-        if country_of_adjective(said):
+        if country_of_adjective(said) or _BEFORE_NAME.match(self._text, span.end):  # as in "AFC South"
             return None
         # Not "Dr. Mr. Dallow", nor "the The Times".
         would_repeat = span.start > mention.start and not {"the", *TITLES}.isdisjoint(full[:1])
@@ -149,8 +159,9 @@ class _Editor:
         return _gloss(end, entity, name, possessive=has_clitic and mention.end >= end)
 
     def _description(self, entity: Entity, name: str, mention: Mention) -> Edit | None:
-        """Its words stay, since a search may be for them. "A nurse" says what somebody is, and not who."""
-        if _INDEFINITE.match(mention.text) or name.casefold() in mention.text.casefold():
+        """Its words stay, as a search may be for them. "A nurse" and "at school" do not say which."""
+        is_definite = _DEFINITE.match(mention.text) or _POSSESSOR.match(mention.text)
+        if not is_definite or name.casefold() in mention.text.casefold():
             return None
         if _BEFORE_NAME.match(self._text, mention.head.end):  # a title, as in "developer Ana Ruiz"
             return None
