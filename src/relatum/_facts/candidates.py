@@ -46,9 +46,9 @@ def arguments(analysis: Analysis, among: Iterable[int], types: Collection[str] =
 
 def pairs(analysis: Analysis, mentions: Iterable[int], max_between: int) -> Iterator[Pair]:
     """The pairs of these mentions that have at most `max_between` of the others between them."""
-    heads = analysis.mentions.phrases.heads.tolist()
-    sentences = analysis.parse.sentence_of[heads].tolist()
-    for _, group in groupby(sorted(mentions, key=heads.__getitem__), key=sentences.__getitem__):
+    heads = {mention: analysis.mentions.phrases.heads.item(mention) for mention in mentions}
+    in_order = sorted(heads, key=heads.__getitem__)
+    for _, group in groupby(in_order, key=lambda mention: analysis.parse.sentence_of.item(heads[mention])):
         sentence = list(group)
         for position, first in enumerate(sentence, start=1):
             for between, second in enumerate(sentence[position : position + max_between + 1]):
