@@ -14,7 +14,6 @@ import typer
 
 import relatum
 from benchmarks.corpora import Data, print_heading, print_row
-from benchmarks.identity import gold_names
 from relatum._core.options import DEFAULT_MODEL
 
 _LABELS = {
@@ -25,6 +24,7 @@ _LABELS = {
     "PER-SOC": "spouse_of parent_of child_of sibling",
 }
 _TYPE_OF = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
+_TYPES = {"person", "organization", "location"}
 _ADJECTIVE_OF = ("gpe0", "gpe1", "gpe2")
 _SENTENCE_END = re.compile(r"(?<=[a-z]{2}[.?!])\W*\s(?=\W?[A-Z])|\n")
 _SURE = 0.9
@@ -73,13 +73,28 @@ def gold_edges(article: Article) -> Iterator[Edge]:
             yield _edge(article, head, kind, tail)
 
 
-def found_edges(article: Article, document: relatum.Document) -> Mapping[Edge, float]:
-    """With their confidences. An entity stands for the gold one that most of its names belong to."""
+def gold_entities(article: Article, document: relatum.Document) -> dict[int, int]:
+    """For each entity that has one, the gold entity that most of its names belong to."""
     votes: defaultdict[int, Counter[int]] = defaultdict(Counter)
-    for _, gold, entity in gold_names(article, document):
-        if entity:
-            votes[entity.id][gold] += 1
-    golds = {entity: count.most_common(1)[0][0] for entity, count in votes.items()}
+    by_head = defaultdict(list)
+    for entity in document.entities:
+        for mention in entity.mentions:
+            by_head[mention.head.start].append((mention.name or (mention.start, mention.end), entity.id))
+    for start, end, gold in article["mentions"]:
+        # Mentions nest, so only the one whose name fits best counts.
+        misfits = [
+            (abs(name[0] - start) + abs(name[1] - end), entity)
+            for at in range(start, end)
+            for name, entity in by_head.get(at, ())
+        ]
+        if misfits and _TYPES.intersection(article["entities"][gold]["types"]):
+            votes[min(misfits)[1]][gold] += 1
+    return {entity: count.most_common(1)[0][0] for entity, count in votes.items()}
+
+
+def found_edges(article: Article, document: relatum.Document) -> Mapping[Edge, float]:
+    """With their confidences."""
+    golds = gold_entities(article, document)
     return {
         _edge(article, golds[each.head], each.type, golds[each.tail]): each.confidence
         for each in sorted(document.relations, key=lambda relation: relation.confidence)
@@ -93,9 +108,13 @@ def _edge(article: Article, head: int, kind: str, tail: int) -> Edge:
 
 
 def _without_adjectives(article: Article) -> Article:
-    """DWIE has one entity for "German" and another for "Germany"."""
+    """DWIE has one entity for "German" and another for "Germany", which has no type unless it is named too."""
     place = {head: tail for head, label, tail in article["relations"] if label in _ADJECTIVE_OF}
     return article | {
+        "entities": [
+            {"types": ["location"]} if number in place.values() else entity
+            for number, entity in enumerate(article["entities"])
+        ],
         "mentions": [(start, end, place.get(each, each)) for start, end, each in article["mentions"]],
         "relations": [(place.get(a, a), label, place.get(b, b)) for a, label, b in article["relations"]],
     }
