@@ -2,10 +2,8 @@
 
 from collections.abc import Collection
 from functools import cache
-from itertools import product
 
 from relatum._core.corpus import Triple, relation_type
-from relatum._facts.extractor import ArgumentTypes
 from relatum._network.labels import NO_RELATION, Directed, directed
 
 LABELS = (
@@ -35,17 +33,6 @@ LABELS = (
     "PHYS.located",
     "PHYS.near",
 )
-
-_AGENTS = ("person", "organization", "place")
-ARGUMENT_TYPES: ArgumentTypes = {
-    "ART": [*product(_AGENTS, ("object", "place", "abstract")), ("organization", "organization")],
-    "GEN-AFF": [("person", "place"), ("organization", "place"), ("person", "organization")],
-    "ORG-AFF": [*product(_AGENTS, ("organization",)), ("person", "place")],
-    "PART-WHOLE": [*product(_AGENTS[1:], _AGENTS[1:])],
-    "PER-SOC": [("person", "person")],
-    "PHYS": [("person", "place"), ("place", "place"), ("person", "organization")],
-}
-"""A state is a place that can employ and own. A church may be typed as either, and a product as a brand."""
 
 _OUTRANKS = {"ORG-AFF.employment.leader": "GEN-AFF", "PHYS.near": "PART-WHOLE"}
 

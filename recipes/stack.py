@@ -8,11 +8,11 @@ from itertools import product
 
 from recipes.earlier_models import named_model
 from recipes.mix import Mix
-from recipes.relation_labels import ARGUMENT_TYPES
 from recipes.settings import StackSettings
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.remembering import remembering
 from relatum._core.options import Options
+from relatum._core.predicates import ACE_ARGUMENT_TYPES
 from relatum._coref.hybrid import HybridModel, Thresholds
 from relatum._coref.name_features import NameGraph
 from relatum._facts.finder import FactModel
@@ -57,7 +57,7 @@ def stacked(encoder: EncoderParts, analyser: Analyser, settings: StackSettings, 
         defaults.TRAINERS,
         defaults.MAX_MENTIONS_BETWEEN,
         settings.min_confidence,
-        ARGUMENT_TYPES,
+        ACE_ARGUMENT_TYPES,
         settings.least_feature_count,
     )
     model = Model(encoder, with_opening_biases(hybrid, settings.opening_biases), pronouns, relations, {})

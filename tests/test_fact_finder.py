@@ -41,7 +41,7 @@ CASES = {
     ),
     "a predicate whose types do not fit": (["Ada Voss met Tom Reed.", "Ada located_in Tom @met"], []),
     "across sentences": (
-        ["Castor Inc cut its forecast. Chairman Tom Reed resigned.", "Tom leads Castor @Chairman"],
+        ["Castor Inc cut its forecast. Chairman Tom Reed apologised.", "Tom leads Castor @Chairman"],
         ["Tom Reed | leads | Castor Inc"],
     ),
     "respectively": (
@@ -105,7 +105,7 @@ CASES = {
     ),
     "what a reported clause takes for granted": (
         [
-            "Ada Voss said that Tom Reed, the chairman of Castor Inc, had resigned.",
+            "Ada Voss said that Tom Reed, the chairman of Castor Inc, had lied.",
             "Tom leads Castor @chairman",
         ],
         ["Tom Reed | leads | Castor Inc"],

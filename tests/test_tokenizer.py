@@ -21,6 +21,7 @@ from relatum._text.words import Words
             "Sgt. T. Pike , e.g. , left . So did I . We sat . No .",
         ),
         ("It ended.Then came example.com.", "It ended . Then came example.com ."),
+        ("[T]he vote shocking[ly] failed[1]", "[T]he vote shocking[ly] failed [ 1 ]"),
         ("a London-based non-profit", "a London - based non-profit"),
         ("her ex-wife, the pro-Lyon co-founder", "her ex - wife , the pro - Lyon co - founder"),
         ("AT&T, 3M, C++, COVID-19 and/or snake_case", "AT&T , 3M , C++ , COVID-19 and / or snake_case"),

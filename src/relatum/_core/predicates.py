@@ -122,7 +122,9 @@ ACE_ARGUMENT_TYPES: Mapping[str, list[tuple[str, str]]] = {
 }
 """The types of a head and a tail. A church may be typed as a place or not, and a product as a brand."""
 
-_ACE_EXCEPTIONS = {
+_ACE_EXCEPTIONS: Mapping[tuple[str, str, str], Oriented | None] = {
+    # A book or a song is no artifact.
+    **{("created", maker, "abstract"): None for maker in _AGENTS},
     ("works_for", "person", "person"): Oriented("PER-SOC.business"),
     ("located_in", "organization", "place"): Oriented("GEN-AFF.location"),
     ("part_of", "place", "place"): Oriented("PART-WHOLE.geographical"),
@@ -174,8 +176,8 @@ def is_symmetric_predicate(name: str) -> bool:
 
 def ace_relation(predicate: str, subject_type: str, object_type: str) -> Oriented | None:
     """The ACE label of a built-in predicate between entities of these types, if it has one."""
-    if exception := _ACE_EXCEPTIONS.get((predicate, subject_type, object_type)):
-        return exception
+    if (predicate, subject_type, object_type) in _ACE_EXCEPTIONS:
+        return _ACE_EXCEPTIONS[predicate, subject_type, object_type]
     label = BUILT_IN[predicate].ace_label
     is_allowed = label and (subject_type, object_type) in ACE_ARGUMENT_TYPES[relation_type(label)]
     return Oriented(label) if label and is_allowed else None

@@ -1,7 +1,7 @@
 """Built-in predicates: the network proposes some for each pair of mentions, and MedLDA decides on each."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice
@@ -16,11 +16,12 @@ from relatum._core.document import Status
 from relatum._core.predicates import BUILT_IN, fits
 from relatum._facts.bags import Bags
 from relatum._facts.candidates import Pair, pairs
+from relatum._facts.departures import Departures
 from relatum._facts.features import count_features, describe_pairs, family_of, pair_vectors
 from relatum._facts.medlda import MedLda
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import ACTORS, Referents
-from relatum._facts.statuses import EVIDENT, evident_status
+from relatum._facts.statuses import EVIDENT, evident_status, is_beginning
 from relatum._network.labels import Directed
 
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -30,8 +31,6 @@ _MOST_BETWEEN = 12
 """Mentions between the two of a pair. Across sentences, only those that could be an end count."""
 _FAR = 6
 _LEAST_LOG_ODDS = -3.0
-_LEAST_KIND_SHARE = 0.2
-"""The type of an unknown name is often a close call, so a likely second choice counts too."""
 _FAMILIES = frozenset({"PATH", "ML12", "#MB", "#WB", "M1InM2", "M2InM1"})
 """Those of the thesis that hardly depend on the words, which the encoder has already weighed."""
 
@@ -55,11 +54,13 @@ class PredicateModel:
     features: tuple[str, ...]
 
     def propositions(self, referents: Referents) -> Iterator[Proposition]:
+        departures = Departures(referents)
         for block in proposals(referents):
             counts = count_features(describe_proposals(referents, block), self._vocabulary)
             scores = self.topics.scores(Bags(counts, proposal_vectors([each.log_odds for each in block])))
-            for proposal, probability in zip(block, softmax(scores, axis=1)[:, 1].tolist(), strict=True):
-                yield stated(referents, proposal, probability)
+            decided = zip(block, softmax(scores, axis=1)[:, 1].tolist(), _lags(referents, block), strict=True)
+            for proposal, probability, lags in decided:
+                yield _stated(referents, departures, proposal, probability, lags)
 
     @cached_property
     def _vocabulary(self) -> dict[str, int]:
@@ -85,7 +86,7 @@ def candidate_pairs(referents: Referents) -> Iterator[Pair]:
 def proposals(referents: Referents) -> Iterator[list[Proposal]]:
     """The predicates that the network does not rule out, for a block of pairs at a time."""
     scores, classes = referents.scores, referents.analysis.labels.predicate_classes
-    kinds = {mention: _possible_kinds(referents, mention) for mention in referents.usable}
+    kinds = {mention: referents.possible_kinds(mention) for mention in referents.usable}
     allowed = cache(lambda first, second: _allowed(classes, first, second))
     candidates = (
         pair for pair in candidate_pairs(referents) if allowed(kinds[pair.first], kinds[pair.second]).any()
@@ -127,31 +128,70 @@ def proposal_vectors(log_odds: Sequence[float]) -> Floats:
     return pair_vectors(log_expit(np.outer(log_odds, [-1, 1])))
 
 
-def stated(referents: Referents, proposal: Proposal, probability: float) -> Proposition:
+def _stated(
+    referents: Referents,
+    departures: Departures,
+    proposal: Proposal,
+    probability: float,
+    lags: dict[str, float],
+) -> Proposition:
     """With the likeliest status. `probability` is that the predicate is stated with any."""
     (subject, other), predicate = ends_of(proposal), BUILT_IN[proposal.label.label]
-    evident = evident_status(referents.tree, proposal.trigger, predicate.name)
-    status = STATUSES.index(evident) if evident else int(proposal.statuses.argmax())
+    evident = evident_status(referents.tree, proposal.trigger, predicate.name) or departures.status(
+        subject, predicate.name, other, proposal.trigger
+    )
+    shares = dict(zip(STATUSES, proposal.statuses.tolist(), strict=True))
+    if is_beginning(referents.tree, proposal.trigger):
+        shares |= {"asserted": shares["asserted"] + shares["former"], "former": 0.0}
+    status = evident or max(shares, key=shares.__getitem__)
     fit = sum(referents.kinds(subject).get(kind, 0) for kind in predicate.subject_types) * sum(
         referents.kinds(other).get(kind, 0) for kind in predicate.object_types
     )
     signals = {
+        predicate.name: 1.0,
         "types": log(fit),
         "across": float(_is_across(referents, proposal.pair)),
-        "hedged": float(status > 0),
+        "hedged": float(status != "asserted"),
         **_syntactic_signals(referents, proposal.pair),
+        **lags,
     }
-    probability *= max(proposal.statuses.item(status), EVIDENT if evident else 0)
+    probability *= max(shares[status], EVIDENT if evident else 0)
     return Proposition(
         subject,
         predicate.name,
         other,
         "built-in",
         probability,
-        STATUSES[status],
+        status,
         proposal.trigger,
         signals=signals,
     )
+
+
+def _lags(referents: Referents, block: Sequence[Proposal]) -> Iterator[dict[str, float]]:
+    """How far each proposal's log odds lie behind the best of its rivals, and of those that say the same.
+
+    The network scores each alone, but one word seldom states a fact of two unrelated subjects, whereas the
+    members of a list share their facts.
+    """
+
+    def groups(proposal: Proposal) -> dict[str, Hashable]:
+        name, (subject, other) = proposal.label.label, ends_of(proposal)
+        lists = tuple(referents.tree.first_conjunct(referents.heads[end]) for end in (subject, other))
+        entities = referents.entity_of[subject], referents.entity_of[other]
+        return {
+            "behind another predicate": proposal.pair,
+            "behind another subject": (name, proposal.trigger, other),
+            "behind another object": (name, proposal.trigger, subject),
+            "behind its list": (name, lists),
+            "behind its entities": (name, entities, referents.sentence_of(subject)),
+        }
+
+    memberships = list(map(groups, block))
+    ranked = sorted(zip(block, memberships, strict=True), key=lambda each: each[0].log_odds)
+    best = {group: proposal.log_odds for proposal, own in ranked for group in own.items()}
+    for proposal, own in zip(block, memberships, strict=True):
+        yield {group[0]: min(best[group] - proposal.log_odds, _FAR) for group in own.items()}
 
 
 def _syntactic_signals(referents: Referents, pair: Pair) -> dict[str, float]:
@@ -199,11 +239,6 @@ def _in_rows(referents: Referents) -> list[bool]:
         if block.kind == "row":
             in_rows[slice(*words.covering(block.span))] = True
     return list(in_rows[referents.heads])
-
-
-def _possible_kinds(referents: Referents, mention: int) -> frozenset[str]:
-    likely = (kind for kind, share in referents.kinds(mention).items() if share >= _LEAST_KIND_SHARE)
-    return frozenset({referents.kind(mention), *likely})
 
 
 def _allowed(classes: Sequence[Directed], firsts: Collection[str], seconds: Collection[str]) -> Bools:

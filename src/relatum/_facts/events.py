@@ -1,7 +1,7 @@
 """Open predicates: what verbs and event nouns say of named or recurring entities."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import product, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -33,9 +33,9 @@ _COMPLETE_ALONE = frozenset(
     abdicate acquit apologize appeal arrest assassinate ban capsize close collapse confess convict crash
     default defect demolish deport destroy detain die disappear disband dismiss disqualify dissolve divorce
     drown elect emigrate erupt escape evacuate execute expel explode extradite fail fine fire flee fold
-    graduate impeach imprison indict injure jail kidnap kill liquidate lose marry murder nationalize pardon
-    privatize protest qualify quit re-elect recover release relegate rescue resign retire sack sink stab
-    step surrender survive suspend win withdraw wound
+    graduate impeach imprison indict injure jail kidnap kill liquidate lose marry murder nationalize oust
+    pardon privatize protest qualify quit re-elect recover release relegate rescue resign retire sack sink
+    stab step surrender survive suspend win withdraw wound
     """.split()
 )
 """They are news without an object or a qualifier, in one voice or the other."""
@@ -50,7 +50,6 @@ _CIRCUMSTANCES = frozenset(
     until via without
     """.split()
 )
-_HELPERS = ("aux", "aux:pass")
 _CORE = frozenset({"nsubj", "nsubj:pass", "obj", "iobj", "obl", "obl:agent", "nmod", "nmod:poss", "compound"})
 
 
@@ -61,7 +60,7 @@ class _Clause(NamedTuple):
 
 
 def open_propositions(referents: Referents) -> Iterator[Proposition]:
-    tree, (probabilities, statuses) = referents.tree, referents.scores.events()
+    tree, (probabilities, statuses) = referents.tree, referents.events
     sentences = {
         referents.sentence_of(each) for each in referents.usable if _is_subject_matter(referents, each)
     }
@@ -74,15 +73,13 @@ def open_propositions(referents: Referents) -> Iterator[Proposition]:
     ]
     for block in row_slices(len(events), _BLOCK):
         for word, frame in read_frames(referents, events[block]).items():
-            status, sureness = _status(tree, word, statuses[word])
+            status, sureness = event_status(tree, word, statuses[word])
             if clause := _clause(tree, word, frame):
                 probability = probabilities.item(word) * sureness
                 stated = _propositions(referents, word, clause, status, probability)
                 others = [each for each in frame if each not in (clause.subject, clause.object)]
                 found = (qualified(referents, each, others) for each in stated)
                 yield from (each for each in found if _is_news(tree, word, each))
-                for gapped in _gapped(tree, word, clause):
-                    yield from _propositions(referents, word, gapped, status, probability)
 
 
 def _is_subject_matter(referents: Referents, mention: int) -> bool:
@@ -91,14 +88,14 @@ def _is_subject_matter(referents: Referents, mention: int) -> bool:
     return referents.is_named(mention) or (is_one_actor and referents.is_named_or_recurring(mention))
 
 
-def _status(tree: Tree, word: int, probabilities: Floats) -> tuple[Status, float]:
+def event_status(tree: Tree, word: int, probabilities: Floats) -> tuple[Status, float]:
     """An event in the past is asserted. Only its wording makes it a state that has ended."""
     if evident := evident_status(tree, word):
         return evident, EVIDENT
     asserted, former, possible, denied = probabilities.tolist()
-    before = " ".join(tree.forms[max(word - 3, 0) : word])
-    if before.endswith(("no longer", "formerly")) or (
-        before.endswith("used to") and not _is_passive(tree, word - 2)
+    before = " ".join(["", *tree.forms[max(word - 3, 0) : word]])
+    if before.endswith((" no longer", " formerly")) or (
+        before.endswith(" used to") and not tree.is_passive(word - 2)
     ):
         return "former", max(asserted + former + denied, possible)
     shares: dict[Status, float] = {"asserted": asserted + former, "possible": possible, "denied": denied}
@@ -108,7 +105,7 @@ def _status(tree: Tree, word: int, probabilities: Floats) -> tuple[Status, float
 def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
     """None if what the verb says lies in another clause, as with "tried to buy"."""
     name = verb = verb_of(tree, word)
-    frame = [each for each in frame if each.word != word]
+    frame = [each for each in frame if each.word != word and not _is_stray(tree, word, each, frame)]
     if any(
         each.role == Role.CLAUSE or (each.role == Role.OBJECT and tree.is_verb(each.word)) for each in frame
     ):
@@ -124,9 +121,9 @@ def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
     subject, other = likeliest(Role.SUBJECT), likeliest(Role.OBJECT)
     particles = [tree.forms[each] for each in tree.children(word, "compound:prt")]
     if subject is None and other is not None and tree.is_verb(word):
-        if _is_passive(tree, word) and not tree.children(word, "obl:agent"):
+        if tree.is_passive(word) and not tree.children(word, "obl:agent"):
             name = f"be_{tree.forms[word]}"
-        elif _is_passive(tree, word) or other.word not in tree.children(word, "nsubj"):
+        elif tree.is_passive(word) or other.word not in tree.children(word, "nsubj"):
             return None
         subject, other = other, None
     if subject is None or (other is None and tree.dependencies[subject.word] == "obl:agent"):
@@ -138,8 +135,11 @@ def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
     if other is None:
         obliques = (each for each in frame if each.role == Role.OBLIQUE and _completes(tree, word, each.word))
         other = min(obliques, default=None)
-    if other is None and verb in _RECIPROCAL and len(pair := tree.conjuncts(subject.word)) == 2:
-        return _Clause(_RECIPROCAL[verb], subject._replace(word=pair[0]), subject._replace(word=pair[1]))
+    if other is None and verb in _RECIPROCAL:
+        pair = tree.conjuncts(subject.word)
+        if len(pair) == 2 or (tree.forms[subject.word] in ("they", "we") and verb != "meet"):
+            one, two = (subject._replace(word=each) for each in (pair[0], pair[-1]))
+            return _Clause(_RECIPROCAL[verb], one, two)
     if other is None and not _may_stand_alone(tree, word):
         return None
     if (
@@ -152,6 +152,22 @@ def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
         return None
     preposition = _preposition(tree, word, other) if other else None
     return _Clause("_".join(filter(None, [name, *particles, preposition])), subject, other)
+
+
+def _is_stray(tree: Tree, word: int, argument: Argument, frame: Sequence[Argument]) -> bool:
+    """One inside the subject or the object, an object before its verb, or one far from its event noun."""
+    if argument.role not in (Role.SUBJECT, Role.OBJECT, Role.OBLIQUE):
+        return False
+    above = list(tree.ancestors(argument.word))
+    if not tree.is_verb(word):
+        is_supported = tree.dependencies[word] == "obj" and above[:1] == [tree.governors[word]]
+        return word not in above and not is_supported
+    follows_subject = any(each.role == Role.SUBJECT and each.word < argument.word < word for each in frame)
+    if argument.role == Role.OBJECT and follows_subject and not tree.is_passive(word):
+        return argument.word not in tree.ancestors(word) and not tree.tags[argument.word].startswith("W")
+    others = {each.word for each in frame if each.role in (Role.SUBJECT, Role.OBJECT)}
+    inside = takewhile(word.__ne__, above)
+    return tree.governors[word] != argument.word and not others.isdisjoint(inside)
 
 
 def _may_stand_alone(tree: Tree, word: int) -> bool:
@@ -173,7 +189,10 @@ def _is_news(tree: Tree, word: int, event: Proposition) -> bool:
 def _completes(tree: Tree, word: int, oblique: int) -> bool:
     """Whether its preposition can be a part of the predicate."""
     is_own = oblique > word and tree.governors[tree.first_conjunct(oblique)] == word
-    return is_own and tree.preposition(oblique) not in (None, *_CIRCUMSTANCES)
+    preposition = tree.preposition(oblique)
+    # Not "lies south OF", nor the agent of another verb.
+    is_apart = preposition in ("by", "of") and tree.forms[word + 1] != preposition
+    return is_own and preposition not in (None, *_CIRCUMSTANCES) and not is_apart
 
 
 def _preposition(tree: Tree, word: int, other: Argument) -> str | None:
@@ -181,26 +200,8 @@ def _preposition(tree: Tree, word: int, other: Argument) -> str | None:
     if other.role == Role.OBLIQUE:
         return tree.preposition(other.word)
     is_own = tree.is_verb(word) and tree.governors[tree.first_conjunct(other.word)] == word
-    return tree.preposition(other.word) if is_own else None
-
-
-def _is_passive(tree: Tree, word: int) -> bool:
-    """A participle is, unless it follows "have"."""
-    helpers = tree.children(word, *_HELPERS) or tree.children(tree.first_conjunct(word), *_HELPERS)
-    is_perfect = any(verb_of(tree, last) == "have" for last in helpers[-1:])
-    is_mistagged = not helpers and bool(tree.children(word, "nsubj")) and not tree.children(word, "obl:agent")
-    return tree.tags[word] == "VBN" and not (is_perfect or is_mistagged)
-
-
-def _gapped(tree: Tree, word: int, clause: _Clause) -> Iterator[_Clause]:
-    """ "Ana defeated Bo, and Cy Di." """
-    if clause.object is None:
-        return
-    for conjunct in (*tree.children(word, "conj"), *tree.children(clause.object.word, "conj")):
-        for orphan in () if tree.is_verb(conjunct) else tree.children(conjunct, "orphan")[:1]:
-            yield _Clause(
-                clause.predicate, clause.subject._replace(word=conjunct), clause.object._replace(word=orphan)
-            )
+    preposition = tree.preposition(other.word)
+    return preposition if is_own and preposition != "including" else None
 
 
 def _propositions(
@@ -218,11 +219,15 @@ def _propositions(
     }
     probability *= subject.probability * (other.probability if other else 1)
     lists = [tree.conjuncts(tree.antecedent(end.word)) for end in ends]
-    if other is not None and lists[0] == lists[1]:
-        lists = [[subject.word], [other.word]]
-    members = [[each for each in map(referents.mention_at, words) if each is not None] for words in lists]
+    if is_mutual := other is not None and lists[0] == lists[1]:
+        lists = [[each.word] for each in ends] if predicate in _RECIPROCAL.values() else [[]]
+    members = [
+        [referents.bearer(each) for each in map(referents.mention_at, words) if each is not None]
+        for words in lists
+    ]
     for mentions in product(*members):
-        is_distinct = len({referents.entity_of[each] for each in mentions}) == len(mentions)
+        # "They married" is said of each member of the group and each other one.
+        is_distinct = is_mutual or len({referents.entity_of[each] for each in mentions}) == len(mentions)
         is_timeless = all(referents.kind(each) != "time" for each in mentions)
         if is_distinct and is_timeless and any(_is_subject_matter(referents, each) for each in mentions):
             second = mentions[1] if other else None

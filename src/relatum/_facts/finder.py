@@ -9,11 +9,11 @@ from relatum._facts.calibration import calibrated
 from relatum._facts.events import open_propositions
 from relatum._facts.frames import qualified, read_frames
 from relatum._facts.grammar import grammatical
-from relatum._facts.lists import in_named_places, paired_off
+from relatum._facts.lists import in_wider_places, paired_off, with_own_modifiers
 from relatum._facts.matchers import Matcher
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import ACTORS, Referents
-from relatum._facts.rivals import not_built_in, whole_probability, without_rivals
+from relatum._facts.rivals import not_built_in, pooled, whole_probability, without_rivals
 from relatum._facts.tables import table_propositions
 from relatum._facts.verbal import as_built_in, not_overruled
 
@@ -58,22 +58,20 @@ class FactModel:
         return list(paired_off(referents, self._calibrated("open", open_propositions(referents))))
 
     def of_pairs(self, referents: Referents) -> list[Proposition]:
-        proposed = self._calibrated("built-in", self.predicates.propositions(referents))
-        found = list(
-            paired_off(
-                referents,
-                (grammatical(referents, each) for each in proposed if _is_about_someone(referents, each)),
-            )
-        )
-        return [*found, *in_named_places(referents, found)]
+        proposed = pooled(referents, self._calibrated("built-in", self.predicates.propositions(referents)))
+        kept = (grammatical(referents, each) for each in proposed if _is_about_someone(referents, each))
+        return list(paired_off(referents, kept))
 
     def _built_in(
-        self, referents: Referents, events: Iterable[Proposition], min_confidence: float
+        self, referents: Referents, events: Sequence[Proposition], min_confidence: float
     ) -> tuple[list[Proposition], set[int | None]]:
         """With the verbs that mean a built-in predicate, however sure."""
         proposed = self.of_pairs(referents)
-        verbal = list(self._calibrated("verbal", as_built_in(referents, events, proposed)))
-        found = (*verbal, *not_overruled(referents, proposed, verbal), *table_propositions(referents))
+        verbal = list(
+            paired_off(referents, self._calibrated("verbal", as_built_in(referents, events, proposed)))
+        )
+        found = [*verbal, *not_overruled(referents, proposed, verbal, events)]
+        found += (*in_wider_places(referents, found), *table_propositions(referents))
         kept = without_rivals(referents, confident(referents, found, min_confidence))
         return with_qualifiers(referents, kept), {each.trigger for each in verbal}
 
@@ -99,5 +97,8 @@ def with_qualifiers(referents: Referents, propositions: Iterable[Proposition]) -
     found = list(propositions)
     frames = read_frames(referents, (each.trigger for each in found if each.trigger is not None))
     return [
-        each if each.trigger is None else qualified(referents, each, frames[each.trigger]) for each in found
+        each
+        if each.trigger is None
+        else with_own_modifiers(referents, qualified(referents, each, frames[each.trigger]))
+        for each in found
     ]

@@ -47,7 +47,9 @@ _EXTENTS = {"time": _MEASURE | {"nmod", "conj"}, "amount": _MEASURE, "role": _NO
 _DIRECTIONS = frozenset({"against", "for", "from", "into", "out_of", "to", "towards", "toward", "with"})
 """A place after one of these is not where the event happens."""
 _PLAIN_TIME_MARKERS = frozenset({"in", "on", "at", "during"})
-_OF_STATUS = frozenset({"former", "ex", "then", "new", "current", "late", "outgoing", "incoming", "next"})
+_OF_STATUS = frozenset(
+    "current ex former incoming late new next ousted outgoing previous retired sacked then".split()
+)
 _ENDS_OF_TITLES = frozenset({"general", "minister", "officer", "president", "secretary"})
 _SHARING_THEIR_CLAUSE = frozenset({"conj", "xcomp", "obj", "obl"})
 
@@ -71,6 +73,9 @@ def read_frames(referents: Referents, predicates: Iterable[int]) -> dict[int, li
                     Role.OBLIQUE,
                     table[row, Role.OBLIQUE] + table[row, Role.PLACE],
                 )
+        for row in np.flatnonzero(roles == Role.OBJECT).tolist():
+            if referents.tree.tags[start + row] == "$":
+                roles[row], table[row, Role.AMOUNT] = Role.AMOUNT, table[row, Role.OBJECT :].sum()
         # Corpora disagree on which of the two a prepositional object is, and the parse settles that.
         either = table[:, Role.OBJECT] + table[:, Role.OBLIQUE]
         is_either = (roles == Role.OBJECT) | (roles == Role.OBLIQUE)
@@ -85,20 +90,40 @@ def read_frames(referents: Referents, predicates: Iterable[int]) -> dict[int, li
 def _with_parse(table: Floats, tree: Tree, verb: int, start: int) -> Floats:
     """The mean of the head's roles and the parse's, for each core role that the parse gives the verb."""
     table = table.copy()
-    for word in tree.children(verb, *_CORE_ROLES) if tree.is_verb(verb) else ():
-        row, role = tree.antecedent(word) - start, _CORE_ROLES[tree.dependencies[word]]
+    for word, dependency in _core_arguments(tree, verb):
+        row, role = tree.antecedent(word) - start, _CORE_ROLES[dependency]
         # An object may be an amount, or the second of two.
         if role == Role.OBJECT and table[row, Role.ITEM :].sum() > table[row, : Role.ITEM].sum():
             continue
-        if tree.dependencies[word] == "obj" and tree.children(verb, "iobj", "nsubj:pass"):
+        if dependency == "obj" and (tree.children(verb, "iobj") or tree.is_passive(verb)):
             continue
         agreement = table[row, role]
-        if tree.dependencies[word] == "nsubj:pass":
+        if dependency == "nsubj:pass":
             agreement, table[row, Role.SUBJECT] = agreement + table[row, Role.SUBJECT], 0
+        # The first member of a list stands for the others.
+        table[[each - start for each in tree.conjuncts(word) if each != word], 1:] = 0
         table[:, role] /= 2
         table[row] /= 2
         table[row, role] = (1 + agreement) / 2
     return table
+
+
+def _core_arguments(tree: Tree, verb: int) -> Iterator[tuple[int, str]]:
+    """With the dependencies that the verb's voice gives them. A later conjunct shares the first's subject."""
+    if not tree.is_verb(verb):
+        return
+    is_passive = tree.is_passive(verb)
+    subjects = ("nsubj", "nsubj:pass")
+    for word in tree.children(verb, *subjects) or tree.children(tree.first_conjunct(verb), *subjects):
+        is_marked = tree.dependencies[word] == "nsubj:pass" and tree.governors[word] == verb
+        yield word, "nsubj:pass" if is_passive or is_marked else "nsubj"
+    for word in tree.children(verb, "obj", "obl:agent", "obl"):
+        if tree.dependencies[word] != "obl":
+            yield word, tree.dependencies[word]
+        elif is_passive and tree.preposition(word) == "by" and tree.tags[word] in ("NNP", "NNPS"):
+            yield word, "obl:agent"
+        elif word - 1 in tree.children(verb, "compound:prt") and not tree.preposition(word):
+            yield word, "obj"
 
 
 def qualified(referents: Referents, proposition: Proposition, frame: Collection[Argument]) -> Proposition:
@@ -130,16 +155,14 @@ def _modifiers(
     for argument in sorted(
         frame, key=lambda each: (tree.dependencies[each.word] in _NOMINAL, -each.probability)
     ):
-        word, mention = argument.word, referents.mention_at(argument.word)
-        role = _role_name(tree, proposition, trigger, argument)
+        word, role = argument.word, _role_name(tree, proposition, trigger, argument)
         if role == "role":
             if _is_of_title(tree, word, title):
                 yield from _title(referents, word)
         elif role is None or (word == trigger and role != "amount") or _is_vague(tree, word, role):
             continue
         elif role in _EXTENTS:
-            words = _measure(referents, word, role)
-            yield Modifier(role, words, mention if _is_within(referents, mention, words) else None)
+            yield from _measures(referents, word, role)
         elif tree.first_conjunct(word) not in end_lists and _belongs(tree, word, trigger):
             for member in tree.conjuncts(word):
                 if (mention := referents.mention_at(member)) is None:
@@ -159,6 +182,8 @@ def _is_vague(tree: Tree, word: int, role: str) -> bool:
 def _belongs(tree: Tree, word: int, trigger: int) -> bool:
     """It may hang from one of the trigger's arguments, but not from another verb."""
     governor = tree.governors[tree.first_conjunct(word)]
+    if tree.children(tree.first_conjunct(word), "cop"):
+        return False
     # A noun shares the arguments of the verb that it completes: "bought a STAKE from".
     is_complement = not tree.is_verb(trigger) and not tree.dependencies[trigger].startswith("nsubj")
     if governor in (trigger, ROOT) or (is_complement and governor == tree.governors[trigger]):
@@ -180,6 +205,8 @@ def _role_name(tree: Tree, proposition: Proposition, trigger: int, argument: Arg
     # Words between the trigger and its object, as in "won a CONTRACT to supply", are no goods.
     has_items = proposition.origin != "built-in" or proposition.predicate == "supplies"
     if preposition := tree.preposition(word):
+        if preposition == "of" and proposition.origin == "built-in":
+            return None  # it completes the noun, and says nothing of the fact
         return "item" if role == Role.ITEM and proposition.predicate == "supplies" else preposition
     return "item" if has_items and role != Role.OBLIQUE else None
 
@@ -217,7 +244,19 @@ def _is_actor(referents: Referents, word: int) -> bool:
     return referents.kind(mention) in ACTORS
 
 
-def _measure(referents: Referents, word: int, role: str) -> Span:
+def _measures(referents: Referents, word: int, role: str) -> Iterator[Modifier]:
+    """One for each member of a list, but "between 2001 and 2009" is none."""
+    tree = referents.tree
+    signs = (each for each in tree.ancestors(word) if tree.tags[each] == "$" and 0 < word - each < 3)
+    word = next(signs, word)
+    members = [each for each in tree.conjuncts(word) if tree.tags[each] == tree.tags[word]]
+    members = [word] if tree.preposition(word) == "between" else members
+    for member in members:
+        words, mention = _measure(referents, member, role, members), referents.mention_at(member)
+        yield Modifier(role, words, mention if _is_within(referents, mention, words) else None)
+
+
+def _measure(referents: Referents, word: int, role: str, apart: Collection[int]) -> Span:
     """A time keeps a preposition that changes its meaning, as in "since 2001"."""
     tree = referents.tree
     others = [
@@ -226,7 +265,7 @@ def _measure(referents: Referents, word: int, role: str) -> Span:
         if tree.tags[each] != "CD"
         and ((mention := referents.mention_at(each)) is None or referents.kind(mention) != role)
     ]
-    words = tree.phrase(word, _EXTENTS[role], others)
+    words = tree.phrase(word, _EXTENTS[role], [*others, *apart])
     if role == "amount":
         return _whole_sum(tree, words)
     markers = [each for each in tree.children(word, "case") if tree.tags[each] != "POS"]

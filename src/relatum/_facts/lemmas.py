@@ -34,7 +34,7 @@ _IRREGULAR_VERBS = """
     """
 IRREGULAR = {form: base for base, *forms in map(str.split, _IRREGULAR_VERBS.split(",")) for form in forms}
 
-_PREFIX = re.compile(r"(?:over|under|with|fore|out|mis|re|up|un|co|be|pre)-?")
+_PREFIX = re.compile(r"(?:over|under|with|fore|out|mis|re|up|un|co|be|pre)")
 _DROPS_ITS_E = re.compile(
     r"(?:[cuvz]|[^s]s|[^aeiou][lg]|[^aeiou]{2}[aiou][^aeiouwxy]|[^aeiou](?:[aiou][bdk]|[au]t|[aiu]r))$"
 )
@@ -70,7 +70,7 @@ def _as_spelt(form: str, tag: str, verbs: Verbs) -> str | None:
         return IRREGULAR[form]
     if known := _regular_lemma(form, verbs.bases):
         return known
-    prefix = _PREFIX.match(form)
+    prefix = re.match(".+-", form) or _PREFIX.match(form)
     rest = form[prefix.end() :] if prefix else ""
     if prefix and (base := IRREGULAR.get(rest) or _regular_lemma(rest, verbs.bases)):
         return prefix[0] + base

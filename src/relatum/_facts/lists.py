@@ -1,18 +1,50 @@
-"""Lists that "respectively" pairs off, and places within places."""
+"""Lists that are paired off, and places within places."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from relatum._facts.propositions import Proposition
+from relatum._facts.gapping import with_gaps_filled
+from relatum._facts.propositions import Modifier, Proposition
 from relatum._facts.referents import Referents
 
-_WHEREABOUTS = frozenset({"based_in", "born_in", "died_in", "lives_in", "operates_in", "visited"})
+_WHEREABOUTS = frozenset("based_in born_in died_in lives_in located_in operates_in".split())
+_SURE = 0.5
 
 
 def paired_off(referents: Referents, propositions: Iterable[Proposition]) -> Iterator[Proposition]:
+    """As "respectively" and a gapped clause say."""
+    paired = with_gaps_filled(referents, list(_respective(referents, propositions)))
+    return (with_own_modifiers(referents, each) for each in paired)
+
+
+def with_own_modifiers(referents: Referents, proposition: Proposition) -> Proposition:
+    """Without those of another gapped clause, or of another member of a list that is paired off."""
+    tree, modifiers, trigger = referents.tree, proposition.modifiers, proposition.trigger
+    if not modifiers or trigger is None:
+        return proposition
+    if clause := proposition.clause:
+        modifiers = tuple(
+            each for each in modifiers if each.words.start < trigger or each.words.start in range(*clause)
+        )
+    if "respectively" in tree.forms[trigger : tree.sentence_around(trigger).end]:
+        for end in proposition.ends:
+            if len(members := _list_of(referents, end)) > 1 and end in members:
+                modifiers = _at_place(modifiers, members.index(end), len(members))
+    return proposition._replace(modifiers=modifiers)
+
+
+def _at_place(modifiers: Sequence[Modifier], place: int, count: int) -> tuple[Modifier, ...]:
+    def is_own(modifier: Modifier) -> bool:
+        alike = [each for each in modifiers if each.role == modifier.role]
+        return len(alike) != count or alike[place] == modifier
+
+    return tuple(filter(is_own, modifiers))
+
+
+def _respective(referents: Referents, propositions: Iterable[Proposition]) -> Iterator[Proposition]:
     """Between two lists of one length, only members at the same place are related, and all of those are."""
     tree = referents.tree
-    sentences = {tree.sentence_of[word] for word, form in enumerate(tree.forms) if form == "respectively"}
+    sentences = {tree.sentence_of[word] for word in tree.words_spelt("respectively")}
     blocks: defaultdict[Hashable, list[Proposition]] = defaultdict(list)
     for proposition in propositions:
         is_paired = referents.sentence_of(proposition.subject) in sentences
@@ -28,17 +60,21 @@ def paired_off(referents: Referents, propositions: Iterable[Proposition]) -> Ite
                 yield best._replace(subject=subject, object=other)
 
 
-def in_named_places(referents: Referents, propositions: Sequence[Proposition]) -> Iterator[Proposition]:
-    """Who is in "a hotel in Leeds" is in Leeds."""
-    around: dict[int | None, Proposition] = {}
-    for each in sorted(propositions, key=lambda proposition: proposition.probability):
-        is_within = each.predicate == "located_in" and each.status == "asserted"
-        if is_within and not referents.is_named(each.subject) and referents.is_named(each.ends[1]):
-            around[each.subject] = each
+def in_wider_places(referents: Referents, propositions: Sequence[Proposition]) -> list[Proposition]:
+    """Who is in "a hotel in Leeds, England" is in Leeds and in England."""
+    around: defaultdict[int | None, list[Proposition]] = defaultdict(list)
     for each in propositions:
-        outer = around.get(each.object) if each.predicate in _WHEREABOUTS else None
-        if outer and referents.entity_of[outer.ends[1]] != referents.entity_of[each.subject]:
-            yield each._replace(object=outer.object, probability=each.probability * outer.probability)
+        is_within = each.predicate == "located_in" and each.status == "asserted"
+        if is_within and each.probability >= _SURE and referents.is_named(each.ends[1]):
+            around[each.subject].append(each)
+    return [
+        each._replace(object=outer.object, probability=each.probability * outer.probability)
+        for each in propositions
+        if each.predicate in _WHEREABOUTS
+        or (each.predicate == "visited" and not referents.is_named(each.ends[1]))
+        for outer in around.get(each.object, ())
+        if referents.entity_of[outer.ends[1]] != referents.entity_of[each.subject]
+    ]
 
 
 def _list_of(referents: Referents, mention: int) -> tuple[int, ...]:

@@ -27,6 +27,8 @@ class Proposition(NamedTuple):
     """The word that states it."""
     source: int | None = None
     modifiers: tuple[Modifier, ...] = ()
+    clause: Span | None = None
+    """Where clauses share a trigger: the words of its own."""
     signals: Mapping[str, float] = MappingProxyType({})
     """What else bears on the probability, for `Calibration`."""
 

@@ -7,16 +7,20 @@ from functools import cached_property
 import numpy as np
 
 from relatum._analysis.analysis import Analysis
-from relatum._analysis.fact_scores import FactScores
+from relatum._analysis.fact_scores import EventScores, FactScores
 from relatum._analysis.speakers import NOBODY
 from relatum._core.arrays import Floats
 from relatum._coref.confidence import anchor_of
 from relatum._facts.candidates import arguments
 from relatum._facts.tree import Tree
+from relatum._names.vocabulary import OFFICES
 
 ACTORS = frozenset({"person", "organization", "place"})
-_PARTS_OF_NAMES = frozenset({"ex", "the"})
-"""The name tagger can take one for a name of its own."""
+_PARTS_OF_NAMES = frozenset({"co", "ex", "the"})
+_PARTS_OF_TITLES = OFFICES | {"acting", "first", "foreign", "interim", "prime", "vice"}
+"""The name tagger can take one of these for a name of its own."""
+_APPOSED = ("appos", "nmod:desc")
+_LEAST_KIND_SHARE = 0.2
 
 
 class Referents:
@@ -47,10 +51,14 @@ class Referents:
         return self.analysis.fact_scores
 
     @cached_property
+    def events(self) -> EventScores:
+        return self.scores.events()
+
+    @cached_property
     def usable(self) -> list[int]:
         """The mentions that can be an end of a fact."""
         found = arguments(self.analysis, self.entity_of, self.analysis.labels.entity_types)
-        return [mention for mention in found if self.tree.forms[self.heads[mention]] not in _PARTS_OF_NAMES]
+        return [mention for mention in found if not self._is_fragment(mention)]
 
     def sentence_of(self, mention: int) -> int:
         return self.tree.sentence_of[self.heads[mention]]
@@ -69,6 +77,11 @@ class Referents:
     def kind(self, mention: int) -> str:
         return self._likeliest_kinds[self.entity_of[mention]]
 
+    def possible_kinds(self, mention: int) -> frozenset[str]:
+        """The type of an unknown name is often a close call, so a likely second choice counts too."""
+        likely = (kind for kind, share in self.kinds(mention).items() if share >= _LEAST_KIND_SHARE)
+        return frozenset({self.kind(mention), *likely})
+
     def link(self, mention: int) -> float:
         """The probability that it refers to its entity. The mention that says who that is surely does."""
         if mention >= len(self._confidences) or mention in self._anchors:
@@ -79,6 +92,34 @@ class Referents:
     def mention_at(self, word: int) -> int | None:
         """The mention that an argument with this head word stands for."""
         return self._by_word.get(self.tree.antecedent(word))
+
+    def bearer(self, mention: int) -> int:
+        """The name that a description is given to: Ana for "his sister" in "Ana is not his sister"."""
+        tree, head = self.tree, self.heads[mention]
+        if self.forms[mention] != "nominal":
+            return mention
+        first = head if tree.children(head, "cop") else tree.first_conjunct(head)
+        is_predicate = tree.children(first, "cop") and not tree.preposition(head)
+        subjects = tree.children(first, "nsubj") if is_predicate else []
+        above = [tree.governors[head]] * (tree.dependencies[head] in _APPOSED)
+        for word in (*subjects, *tree.children(head, "appos"), *above):
+            named = self.mention_at(word)
+            if named is None or not self.is_named(named) or len(tree.conjuncts(word)) > 1:
+                continue
+            if word in subjects or self.kind(named) in self.possible_kinds(mention):
+                return named
+        return mention
+
+    def _is_fragment(self, mention: int) -> bool:
+        """Such as the "Prime" of "Prime Minister"."""
+        forms, head = self.tree.forms, self.heads[mention]
+        if forms[head] in _PARTS_OF_NAMES:
+            return True
+        if forms[head] not in _PARTS_OF_TITLES or self.forms[mention] != "name":
+            return False
+        is_one_word = self.analysis.mentions.phrases.span(mention) == (head, head + 1)
+        neighbours = (*forms[head - 1 : head], *forms[head + 1 : head + 2])
+        return is_one_word and not _PARTS_OF_TITLES.isdisjoint(neighbours)
 
     def _gives_name(self, mention: int) -> bool:
         speakers = self.analysis.speakers.known

@@ -1,5 +1,7 @@
 """The wordings that settle a status, whatever the heads say."""
 
+from itertools import islice
+
 from relatum._core.corpus import ROOT
 from relatum._core.document import Status
 from relatum._facts.lemmas import verb_of
@@ -8,12 +10,33 @@ from relatum._facts.tree import Tree
 EVIDENT = 0.9
 """The least probability of such a status. It is set by rule."""
 
-_ENDING = frozenset({"former", "ex", "onetime", "erstwhile", "ousted", "deposed"})
-_STATES = frozenset(
-    """capital_of colleague_of friend_of leads member_of owns plays_for spouse_of subsidiary_of
-    works_for""".split()
+OFFICES = frozenset({"leads", "works_for"})
+POSTS = OFFICES | {"member_of", "plays_for"}
+_STATES = POSTS | frozenset(
+    """based_in capital_of colleague_of competes_with friend_of has_stake_in lives_in operates_in owns part_of
+    partners_with produces spouse_of subsidiary_of supplies""".split()
 )
-_LONGEST_TITLE = 6
+"""The built-in predicates that can end."""
+
+_BEFORE_A_TITLE: dict[str, Status] = {
+    **dict.fromkeys(
+        "deposed dismissed erstwhile ex fired former one onetime ousted previous retired sacked then".split(),
+        "former",
+    ),
+    **dict.fromkeys(
+        "alleged aspiring incoming possible potential proposed prospective suspected would".split(),
+        "possible",
+    ),
+}
+_HYPHENATED = {"one": "time", "would": "be"}
+_LONGEST_TITLE = 7
+_NOT_YET = frozenset("applicant candidate contender designate elect frontrunner hopeful nominee".split())
+_SEEKING = _NOT_YET | frozenset(
+    "apply bid campaign candidacy favorite favourite nominate propose race run shortlist stand tip".split()
+)
+_BYGONE = frozenset({"formerly", "once", "previously"})
+_BEGINNING = frozenset("appoint elect extend hire join loan move name renew sign stay".split())
+"""They tell of no end, or of one that lies ahead."""
 
 _HEARSAY = frozenset("accusation allegation rumor rumour speculation suggestion suspicion".split())
 _STATEMENTS = _HEARSAY | {"assertion", "claim", "report"}
@@ -25,15 +48,46 @@ _NEGATIONS = frozenset({"not", "n't", "never", "neither", "nor", "no"})
 
 def evident_status(tree: Tree, trigger: int, predicate: str | None = None) -> Status | None:
     """Of the statement that `trigger` makes, which may be of a built-in `predicate`."""
-    if predicate in _STATES and _has_ended(tree, trigger):
-        return "former"
-    clause = trigger
-    if tree.dependencies[trigger] in ("obj", "obl") and tree.governors[trigger] != ROOT:
-        clause = tree.governors[trigger]
-    if (above := tree.governors[clause]) == ROOT or _is_negated(tree, clause):
+    clause = _clause_of(tree, trigger)
+    if clause is not None and (status := _status_of_clause(tree, clause)):
+        return status
+    if predicate not in _STATES:
         return None
-    has_that = any(tree.forms[each] == "that" for each in tree.children(clause, "mark"))
-    if not (has_that or tree.dependencies[clause] == "ccomp"):
+    if predicate in OFFICES and _is_sought(tree, trigger):
+        return "possible"
+    return "former" if clause is not None and _is_bygone(tree, clause) else _status_of_title(tree, trigger)
+
+
+def is_beginning(tree: Tree, word: int) -> bool:
+    return tree.is_verb(word) and verb_of(tree, word) in _BEGINNING
+
+
+def _clause_of(tree: Tree, trigger: int) -> int | None:
+    """The head of the clause whose point it is. None if it is taken for granted, as "her brother" is."""
+    governor, dependency = tree.governors[trigger], tree.dependencies[trigger]
+    if tree.is_verb(trigger) or governor == ROOT or tree.children(trigger, "cop"):
+        return trigger
+    is_definite = any(
+        tree.dependencies[each] in ("nmod:poss", "flat", "appos") or tree.forms[each] == "the"
+        for each in tree.children(trigger)
+    )
+    is_complement = dependency == "xcomp" or (dependency == "obl" and tree.preposition(trigger) == "as")
+    return governor if is_complement or (dependency in ("obj", "obl") and not is_definite) else None
+
+
+def _status_of_clause(tree: Tree, clause: int) -> Status | None:
+    marks = {tree.forms[each] for each in tree.children(clause, "mark")}
+    if marks & {"if", "unless", "whether"} or _is_asked(tree, clause):
+        return "possible"
+    helpers = {tree.forms[each] for each in tree.children(clause, "aux")}
+    if _is_negated(tree, clause):
+        is_delayed = "did" in helpers and "until" in tree.forms[slice(*tree.finite_clause(clause))]
+        return "asserted" if is_delayed else None
+    if helpers & {"may", "might"}:
+        return "possible"
+    if (above := tree.governors[clause]) == ROOT or not (
+        "that" in marks or tree.dependencies[clause] == "ccomp"
+    ):
         return None
     noun = tree.forms[above].removesuffix("s") if tree.tags[above].startswith("NN") else None
     if noun in _STATEMENTS:  # "Reports that ... are false"
@@ -41,6 +95,19 @@ def evident_status(tree: Tree, trigger: int, predicate: str | None = None) -> St
     if _denies(tree, above):
         return "denied"
     return "possible" if verb_of(tree, above) in _ALLEGING else None
+
+
+def _is_asked(tree: Tree, clause: int) -> bool:
+    """ "Why did she leave?" takes it for granted that she did."""
+    mark = tree.question_mark_after(clause)
+    if mark is None:
+        return False
+    while tree.dependencies[clause] in ("conj", "xcomp") and tree.governors[clause] != ROOT:
+        clause = tree.governors[clause]
+    above = tree.governors[clause]
+    is_quoted = above > mark or (above != ROOT and "``" in tree.tags[above:clause])
+    has_wh = any(tree.tags[each].startswith("W") for each in range(tree.first_word(clause), clause))
+    return (above == ROOT or is_quoted) and not has_wh
 
 
 def _denies(tree: Tree, word: int) -> bool:
@@ -54,13 +121,58 @@ def _is_negated(tree: Tree, word: int) -> bool:
     return any(tree.forms[each] in _NEGATIONS for each in tree.children(word))
 
 
-def _has_ended(tree: Tree, title: int) -> bool:
-    """ "Former Acme chief executive"."""
-    for word in range(title, max(title - _LONGEST_TITLE, -1), -1):
-        if tree.sentence_of[word] != tree.sentence_of[title]:
+def _is_bygone(tree: Tree, clause: int) -> bool:
+    """ "Was once", "worked there until 1996", "was chair from 2012 to 2018"."""
+    if _is_negated(tree, clause):
+        return False
+    if any(tree.forms[each] in _BYGONE and each < clause for each in tree.children(clause, "advmod")):
+        return True
+    # The parser often hangs a time from the nearest noun, so the words are read in order.
+    words = tree.finite_clause(clause)
+    forms = tree.forms[slice(*words)]
+    years = [at for at, form in enumerate(forms) if len(form) == 4 and form.isdigit()]
+    is_bounded = "until" in forms or (len(years) == 2 and {"between", "from"} & {*forms[: years[0]][-3:]})
+    is_past = any(tree.tags[each] == "VBD" for each in (clause, *tree.children(clause, "cop", "aux:pass")))
+    return is_past and bool(is_bounded) and not any(is_beginning(tree, word) for word in range(*words))
+
+
+def _is_sought(tree: Tree, title: int) -> bool:
+    """ "President-elect", "a candidate for mayor", "was nominated as chair", but not "ran for Mayor Reed"."""
+    after = [form for form in tree.forms[title + 1 : title + 3] if form != "-"][:1]
+    if not _NOT_YET.isdisjoint([tree.forms[title].removesuffix("s"), *after]):
+        return True
+    if tree.is_verb(title):
+        verb, after = verb_of(tree, title), tree.forms[title + 1 : title + 2]
+        return verb == "nominate" or (verb in _SEEKING and after == ["for"])
+    is_aim = tree.preposition(title) in ("as", "for", "of") or tree.children(title, "mark")
+    if not is_aim or tree.children(title, "flat", "appos"):
+        return False
+    above = islice(tree.ancestors(title), 2 if tree.preposition(title) == "of" else 1)  # "for the POST of"
+    return any(
+        {verb_of(tree, each), tree.forms[each].removesuffix("s")} & _SEEKING and not steps_down(tree, each)
+        for each in above
+    )
+
+
+def steps_down(tree: Tree, verb: int) -> bool:
+    return tree.forms[verb + 1 : verb + 2] in (["down"], ["aside"])
+
+
+def _status_of_title(tree: Tree, title: int) -> Status | None:
+    """ "Former Acme chief executive", "the incoming chair"."""
+    if tree.is_verb(title):
+        return None
+    opening = tree.sentence_around(title).start
+    for word in range(title, max(title - _LONGEST_TITLE, opening - 1), -1):
+        form, is_verb = tree.forms[word], tree.is_verb(word)
+        is_whole = form not in _HYPHENATED or tree.forms[word + 1 : word + 3] == ["-", _HYPHENATED[form]]
+        # Not the verb of "Acme fired chairman Reed", nor the "then" of "and then chairman Reed spoke".
+        is_modifier = not (is_verb and tree.children(word, "nsubj", "nsubj:pass", "obj", "aux")) and not (
+            form == "then" and (word == opening or tree.tags[word - 1] == "CC")
+        )
+        if is_whole and is_modifier and (status := _BEFORE_A_TITLE.get(form.partition("-")[0])):
+            return status
+        is_joined = "-" in tree.forms[max(word - 1, 0) : word + 1]
+        if not (tree.tags[word].startswith(("NN", "JJ")) or is_joined):
             break
-        if tree.forms[word].partition("-")[0] in _ENDING:
-            return True
-        if not (tree.tags[word].startswith(("NN", "JJ")) or tree.forms[word] == "-"):
-            break
-    return False
+    return None

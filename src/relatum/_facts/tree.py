@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from itertools import compress, count
 
 from relatum._analysis.analysis import Analysis
 from relatum._core.corpus import ROOT
 from relatum._core.document import Span
 
+FINITE = frozenset({"MD", "VBD", "VBP", "VBZ"})
 _SIDE_BY_SIDE = frozenset({"appos", "conj", "flat", "nmod:desc"})
+_HELPERS = ("aux", "aux:pass")
+_HAVE = frozenset({"have", "has", "had", "having", "'ve", "'d"})
 _RELATIVE_TAGS = frozenset({"WDT", "WP", "WP$"})
 
 
@@ -19,9 +23,18 @@ class Tree:
         self.governors: list[int] = parse.governors.tolist()
         self.dependencies: list[str] = parse.dependencies.tolist()
         self.sentence_of: list[int] = parse.sentence_of.tolist()
+        self.sentence_around = parse.sentence_around
+        self._question_marks = {self.sentence_of[word]: word for word in self.words_spelt("?")}
+        words = analysis.words
+        for hyphen in self.words_spelt("-"):
+            if 0 < hyphen < len(words) - 1 and words.starts[hyphen + 1] - words.ends[hyphen - 1] == 1:
+                self._join_verb(hyphen - 1, hyphen + 1)
         self._children: defaultdict[int, list[int]] = defaultdict(list)
         for word, governor in enumerate(self.governors):
             self._children[governor].append(word)
+
+    def words_spelt(self, form: str) -> Iterator[int]:
+        return compress(count(), map(form.__eq__, self.forms))
 
     def children(self, word: int, *dependencies: str) -> list[int]:
         """In text order; with `dependencies`, only those."""
@@ -37,8 +50,31 @@ class Tree:
         paths = [{word, *self.ancestors(word)} for word in (one, other)]
         return sum(self.dependencies[word] not in _SIDE_BY_SIDE for word in paths[0] ^ paths[1])
 
+    def first_word(self, word: int) -> int:
+        """Of the phrase that it heads."""
+        while (children := self.children(word)) and children[0] < word:
+            word = children[0]
+        return word
+
+    def finite_clause(self, head: int) -> Span:
+        """From the first word of its phrase to the next finite verb, or the end of the sentence."""
+        end = self.sentence_around(head).end
+        later = (word for word in range(head + 1, end) if self.tags[word] in FINITE)
+        return Span(self.first_word(head), next(later, end))
+
+    def question_mark_after(self, word: int) -> int | None:
+        mark = self._question_marks.get(self.sentence_of[word], -1)
+        return mark if mark > word else None
+
     def is_verb(self, word: int) -> bool:
         return self.tags[word].startswith("VB")
+
+    def is_passive(self, word: int) -> bool:
+        """A participle is, unless it follows "have"."""
+        helpers = self.children(word, *_HELPERS) or self.children(self.first_conjunct(word), *_HELPERS)
+        is_perfect = bool(helpers) and self.forms[helpers[-1]] in _HAVE
+        is_mistagged = not helpers and self.children(word, "nsubj") and not self.children(word, "obl:agent")
+        return self.tags[word] == "VBN" and not (is_perfect or is_mistagged)
 
     def first_conjunct(self, word: int) -> int:
         is_later = self.dependencies[word] == "conj" and self.governors[word] != ROOT
@@ -98,6 +134,19 @@ class Tree:
             return word
 
         return Span(edge(-1), edge(1) + 1)
+
+    def _join_verb(self, prefix: int, verb: int) -> None:
+        """The parser takes the "co" of "co-founded" for a verb of its own."""
+        is_prefix = self.forms[prefix] == "co" or self.is_verb(prefix)
+        if not (is_prefix and self.is_verb(verb) and self.sentence_of[prefix] == self.sentence_of[verb]):
+            return
+        if verb not in self.ancestors(prefix):
+            self.governors[verb], self.dependencies[verb] = self.governors[prefix], self.dependencies[prefix]
+        for word in range(*self.sentence_around(verb)):
+            if word == prefix or self.governors[word] == prefix:
+                self.governors[word] = verb
+        self.tags[prefix], self.dependencies[prefix] = "AFX", "compound"
+        self.forms[verb] = f"{self.forms[prefix]}-{self.forms[verb]}"
 
     def _ends_in_preposition(self, word: int) -> bool:
         return any(self.forms[part] == "of" for part in self.children(word, "fixed"))

@@ -8,10 +8,11 @@ from relatum._core.document import Status
 from relatum._core.predicates import BUILT_IN
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import Referents
+from relatum._facts.statuses import evident_status
 from relatum._facts.tree import Tree
 
 _SURE = 0.5
-_DEALS = frozenset({"acquired", "merged_with"})
+_DEALS = frozenset({"acquired", "merged_with", "subsidiary_of"})
 
 
 class _Sense(NamedTuple):
@@ -23,14 +24,16 @@ class _Sense(NamedTuple):
     object_kinds: tuple[str, ...] = ()
     """If only some of the predicate's will do."""
     status: Status = "asserted"
-    """If the event is asserted."""
+    """If the event is asserted. What a sale would end holds until then."""
 
 
 _FIRM = ("organization",)
+_DISPOSAL = _Sense("subsidiary_of", "object", "subject", status="former")
 _SENSES_OF: Mapping[str, Sequence[_Sense]] = {
     "acquire buy purchase take_over snap_up buy_out": [_Sense("acquired")],
     "bid_for offer_for": [_Sense("acquired", object_kinds=_FIRM, status="possible")],
-    "sell": [_Sense("acquired", "to", object_kinds=_FIRM)],
+    "sell": [_Sense("acquired", "to", object_kinds=_FIRM), _DISPOSAL],
+    "divest sell_off spin_off": [_DISPOSAL],
     "be_sold_to": [_Sense("acquired", "object", "subject", _FIRM)],
     "own": [_Sense("subsidiary_of", "object", "subject"), _Sense("owns")],
     "invest_in": [_Sense("has_stake_in")],
@@ -40,7 +43,7 @@ _SENSES_OF: Mapping[str, Sequence[_Sense]] = {
     "supply": [_Sense("supplies", object="to"), _Sense("supplies", object_kinds=_FIRM)],
     "manufacture produce": [_Sense("produces", object_kinds=("object", "substance"))],
     "sue": [_Sense("sued")],
-    "found co-found cofound": [_Sense("founded")],
+    "found cofound": [_Sense("founded")],
     "create establish form set_up start": [_Sense("founded", object_kinds=_FIRM)],
     "chair head lead run": [_Sense("leads", object_kinds=_FIRM)],
     "work_for work_at": [_Sense("works_for")],
@@ -73,29 +76,49 @@ def as_built_in(
     referents: Referents, events: Iterable[Proposition], proposed: Iterable[Proposition]
 ) -> Iterator[Proposition]:
     """Each has a signal for the probability with which the pair of its entities has `proposed` the same."""
-    support: defaultdict[object, float] = defaultdict(float)
-    for each in proposed:
-        support[_claim(referents, each)] = max(support[_claim(referents, each)], each.probability)
+    support = {
+        (_claim(referents, each), referents.sentence_of(each.subject)): each
+        for each in sorted(proposed, key=lambda proposition: proposition.probability)
+    }
     for event in events:
-        for sense in _SENSES.get(event.predicate, ()):
-            if readings := list(_readings(referents, event, sense)):
-                yield from (
-                    each._replace(signals={"pair": support[_claim(referents, each)]}) for each in readings
+        for sense in _SENSES.get(event.predicate.removeprefix("co-"), ()):
+            readings = list(_readings(referents, event, sense))
+            for reading in readings:
+                pair = support.get((_claim(referents, reading), referents.sentence_of(reading.subject)))
+                # Only a pair can tell that "worked for" has ended.
+                has_ended = pair and pair.status == "former" and reading.status == "asserted"
+                yield reading._replace(
+                    status="former" if has_ended else reading.status,
+                    signals={"pair": pair.probability if pair else 0.0},
                 )
+            if readings and event.predicate != "sell":  # which says two things
                 break
 
 
 def not_overruled(
-    referents: Referents, proposed: Iterable[Proposition], verbal: Iterable[Proposition]
+    referents: Referents,
+    proposed: Iterable[Proposition],
+    verbal: Iterable[Proposition],
+    events: Iterable[Proposition],
 ) -> Iterator[Proposition]:
-    """Without those that give a verb's predicate other ends, such as the seller for the buyer."""
-    readings: defaultdict[tuple[int | None, str], set[object]] = defaultdict(set)
+    """Without those that give a verb's arguments other parts, such as the buyer's to the seller."""
+    claims: defaultdict[tuple[int | None, str], set[object]] = defaultdict(set)
     for each in verbal:
         if each.probability >= _SURE:
-            readings[each.trigger, each.predicate].add(_claim(referents, each))
+            claims[each.trigger, each.predicate].add(_claim(referents, each))
+    arguments: defaultdict[int | None, set[int]] = defaultdict(set)
+    remnants = set()
+    for event in events:
+        if event.clause and event.trigger not in range(*event.clause):
+            remnants.add(frozenset(event.ends))
+        parties = (*event.ends, *_filling(event, "from"), *_filling(event, "to"))
+        arguments[event.trigger].update(referents.entity_of[each] for each in parties)
     for each in proposed:
-        claims = readings.get((each.trigger, each.predicate))
-        if not claims or _claim(referents, each) in claims:
+        if not each.clause and frozenset(each.ends) in remnants:
+            continue  # the comma of a gapped clause stands for its verb, and for nothing else
+        own = claims.get((each.trigger, each.predicate))
+        is_of_arguments = arguments[each.trigger].issuperset(referents.entity_of[end] for end in each.ends)
+        if not (own and is_of_arguments) or _claim(referents, each) in own:
             yield each
 
 
@@ -107,19 +130,24 @@ def _claim(referents: Referents, proposition: Proposition) -> object:
 
 def _readings(referents: Referents, event: Proposition, sense: _Sense) -> Iterator[Proposition]:
     predicate = BUILT_IN[sense.predicate]
-    status = sense.status if event.status == "asserted" else event.status
-    if status == "asserted" and sense.predicate in _DEALS and _is_under_way(referents.tree, event.trigger):
-        status = "possible"
+    is_under_way = sense.predicate in _DEALS and _is_under_way(referents.tree, event.trigger)
+    status = "possible" if is_under_way and event.status == "asserted" else event.status
+    if status == "asserted":
+        status = sense.status
+    elif sense.status == "former":
+        status = "asserted"
+    if status == "asserted" and event.trigger is not None:
+        status = evident_status(referents.tree, event.trigger, sense.predicate) or status
     for subject in _filling(event, sense.subject):
         for other in _filling(event, sense.object):
             if (
                 referents.kind(subject) in predicate.subject_types
                 and referents.kind(other) in (sense.object_kinds or predicate.object_types)
-                and referents.entity_of[subject] != referents.entity_of[other]
+                and (subject == other or referents.entity_of[subject] != referents.entity_of[other])
                 and all(map(referents.is_named_or_recurring, (subject, other)))
             ):
-                yield Proposition(
-                    subject, sense.predicate, other, "built-in", event.probability, status, event.trigger
+                yield event._replace(
+                    subject=subject, predicate=sense.predicate, object=other, origin="built-in", status=status
                 )
 
 

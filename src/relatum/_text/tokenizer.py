@@ -64,6 +64,7 @@ _NUMBER = r"(?>\d+(?:[.,:]\d+)*)"
 _NUMBER_BEFORE_UNIT = rf"(?:{_NUMBER}(?={_any_of(_UNITS)}{_END})|(?<=\p{{Sc}}){_NUMBER}(?=\p{{L}}))"
 _DATE_OR_PHONE_NUMBER = rf"(?:\d{{1,4}}(?:-\d{{2,4}}){{2,4}}|\d{{3}}-\d{{4}}){_END}"
 _NAME_WITH_SYMBOL = r"(?:\p{Lu}{1,3}\$|[CF]\#|C\+\+)(?!\p{L})"
+_EDITED_WORD = r"\p{L}++\[(?:e?[ds]|ing|ly)\]|\[\p{L}\]\p{Ll}++"  # in a quotation: "[T]he", "walk[ed]"
 _BROKEN_OFF = r"\p{L}\p{Ll}{0,3}-\z"
 
 _START_OF_WORD = rf"(?!.\p{{Lu}})(?i:{_any_of(_PREFIXES)})-(?=\p{{Ll}})|(?<![^(\[])[-+.](?=\d)"
@@ -91,6 +92,7 @@ _RULES = (
     _NUMBER_BEFORE_UNIT,
     _DATE_OR_PHONE_NUMBER,
     _NAME_WITH_SYMBOL,
+    _EDITED_WORD,
     _BROKEN_OFF,
     _WORD,
     _REPEATED_MARK,

@@ -1,0 +1,153 @@
+"""Statuses, gapping and lists that the wording settles. The heads are scripted to miss them."""
+
+import pytest
+
+from tests.scripted_facts import read, told
+
+LEADS = "Ada leads Castor @chair"
+RESIGNED = "!resigned: SUBJECT=Ada"
+
+STATUSES = [
+    ("former", "Ada Voss resigned as chair of Castor Inc.", LEADS, RESIGNED),
+    ("former", "Ada Voss stood down as chair of Castor Inc.", LEADS, "!stood: SUBJECT=Ada"),
+    ("former", "Ada Voss was ousted as chair of Castor Inc.", LEADS, "!ousted: OBJECT=Ada"),
+    ("former", "Ada Voss, the chair of Castor Inc, resigned.", LEADS, RESIGNED),
+    ("former", "Ada Voss left Castor Inc.", "Ada works_for Castor @left", "!left: SUBJECT=Ada OBJECT=Castor"),
+    ("former", "Ada Voss is a retired Castor Inc engineer.", "Ada works_for Castor @engineer"),
+    ("former", "Ada Voss, then chair of Castor Inc, agreed.", LEADS),
+    ("former", "Ada Voss was the chair of Castor Inc until 2018.", LEADS),
+    ("former", "Ada Voss worked for Castor Inc from 2001 to 2009.", "Ada works_for Castor @worked"),
+    ("former", "Ada Voss previously worked for Castor Inc.", "Ada works_for Castor @worked"),
+    (
+        "asserted",
+        "Ada Voss will resign as chair of Castor Inc.",
+        f"{LEADS} ~possible",
+        "resign~possible: SUBJECT=Ada",
+    ),
+    ("asserted", "Ada Voss, the chair of Castor Inc, left on Monday.", LEADS, "!left: SUBJECT=Ada"),
+    ("asserted", "Ada Voss, the chair of Castor Inc, sacked Tom Reed.", LEADS, "!sacked: OBJECT=Tom"),
+    ("asserted", "Ada Voss replaced Tom Reed as chair of Castor Inc.", LEADS, "!replaced: OBJECT=Tom"),
+    ("asserted", "Ada Voss was appointed chair of Castor Inc until 2040.", LEADS),
+    ("asserted", "Ada Voss did not join Castor Inc until 2015.", "Ada works_for Castor @join ~denied"),
+    ("asserted", "Ada Voss joined Castor Inc.", "Ada works_for Castor @joined ~former"),
+    ("asserted", "Tom Reed campaigned for Castor Inc chair Ada Voss.", LEADS),
+    ("asserted", "Why did Castor Inc buy Halden Group?", "Castor acquired Group @buy"),
+    ("asserted", "Did you meet Ada Voss, the chair of Castor Inc?", LEADS),
+    ("possible", "Ada Voss is the nominee for President of Brazil.", "Ada leads Brazil @President"),
+    ("possible", "Ada Voss, a candidate for mayor of Leeds, spoke.", "Ada leads Leeds @mayor"),
+    ("possible", "Ada Voss was nominated as chair of Castor Inc.", LEADS),
+    ("possible", "Ada Voss is the president-elect of Brazil.", "Ada leads Brazil @president"),
+    ("possible", "Ada Voss is the incoming chair of Castor Inc.", LEADS),
+    ("possible", "Did Tom Reed marry Ada Voss? Nobody knows.", "Tom spouse_of Ada @marry ~denied"),
+    ("possible", "Is Ada Voss the chair of Castor Inc?", LEADS),
+    ("possible", "Nobody knows whether Castor Inc bought Halden Group.", "Castor acquired Group @bought"),
+]
+
+
+@pytest.mark.parametrize("case", STATUSES, ids=lambda case: case[1])
+def test_statuses(case):
+    status, *reading = case
+    assert [fact.status for fact in read(*reading).facts if fact.origin == "built-in"] == [status]
+
+
+CASES = {
+    "gapping with a comma": (
+        [
+            "Halden Group bought Mirel Foods, and Castor Bank, Orbell Steel.",
+            "bought: SUBJECT=Halden OBJECT=Mirel",
+            "Castor subsidiary_of Orbell @Castor",
+        ],
+        ["Halden Group | acquired | Mirel Foods", "Castor Bank | acquired | Orbell Steel"],
+    ),
+    "gapping with a preposition": (
+        [
+            "Ada Voss was born in Leeds, Tom Reed in Oslo and Bo Lund in Perth.",
+            "Ada born_in Leeds @born",
+            "Ada born_in Oslo @born",
+        ],
+        ["Ada Voss | born_in | Leeds", "Tom Reed | born_in | Oslo", "Bo Lund | born_in | Perth"],
+    ),
+    "a gapped clause does not take the first one's qualifiers": (
+        [
+            "Ada Voss defeated Tom Reed in 2019, and Bo Lund, Cy Dale.",
+            "defeated: SUBJECT=Ada OBJECT=Tom TIME=2019",
+        ],
+        ["Ada Voss | defeat | Tom Reed | time=2019", "Bo Lund | defeat | Cy Dale"],
+    ),
+    "a list is no gapping": (
+        ["Ada Voss thanked Tom Reed, Bo Lund and Cy Dale.", "thanked: SUBJECT=Ada OBJECT=Tom"],
+        [f"Ada Voss | thank | {name}" for name in ("Tom Reed", "Bo Lund", "Cy Dale")],
+    ),
+    "nor is a clause after a list": (
+        ["Ada Voss thanked Tom Reed and Bo Lund, Cy Dale learnt.", "thanked: SUBJECT=Ada OBJECT=Tom"],
+        [f"Ada Voss | thank | {name}" for name in ("Tom Reed", "Bo Lund")],
+    ),
+    "respectively pairs off qualifiers": (
+        [
+            "Ada Voss and Tom Reed resigned in 2001 and 2005 respectively.",
+            "resigned: SUBJECT=Ada TIME=2001",
+        ],
+        ["Ada Voss | resign | time=2001", "Tom Reed | resign | time=2005"],
+    ),
+    "a verb with a prefix": (
+        [
+            "Ada Voss co-founded Castor Inc.",
+            "co: SUBJECT=Ada OBJECT=Castor",
+            "founded: SUBJECT=Ada OBJECT=Castor",
+        ],
+        ["Ada Voss | founded | Castor Inc"],
+    ),
+    "refusing is no habit": (
+        ["Ada Voss refused to thank Tom Reed.", "thank~denied: SUBJECT=Ada OBJECT=Tom"],
+        ["Ada Voss | thank | Tom Reed | ~denied"],
+    ),
+    "an object inside the subject": (
+        ["The chair of Castor Inc, Ada Voss, resigned.", "resigned: SUBJECT=chair OBJECT=Castor"],
+        ["Ada Voss | resign"],
+    ),
+    "a description stands for the name beside it": (
+        ["The newspaper Le Monde thanked Ada Voss.", "thanked: SUBJECT=newspaper OBJECT=Ada"],
+        ["Le Monde | thank | Ada Voss"],
+    ),
+    "an event says more than where its people were": (
+        ["Ada Voss met Tom Reed in Oslo.", "Ada visited Oslo @met", "met: SUBJECT=Ada OBJECT=Tom"],
+        ["Ada Voss | visited | Oslo", "Ada Voss | meet | Tom Reed"],
+    ),
+    "a verb leaves a pair of other mentions alone": (
+        [
+            "Ada Voss founded Castor Inc with Tom Reed.",
+            "Tom founded Castor @founded",
+            "founded: SUBJECT=Ada OBJECT=Castor",
+        ],
+        ["Ada Voss | founded | Castor Inc", "Tom Reed | founded | Castor Inc"],
+    ),
+    "two doubtful readings make a sure broader one": (
+        [
+            "Ada Voss is the rector of Castor College.",
+            "Ada leads Castor @rector 0.35",
+            "Ada works_for Castor @rector 0.35",
+        ],
+        ["Ada Voss | works_for | Castor College"],
+    ),
+    "a deputy does not lead": (
+        ["Ada Voss is the deputy chair of Castor Inc.", LEADS],
+        ["Ada Voss | works_for | Castor Inc"],
+    ),
+    "a place within a place": (
+        ["Ada Voss was born in Ghent, Belgium.", "Ada born_in Ghent @born", "Ghent located_in Belgium @born"],
+        ["Ada Voss | born_in | Ghent", "Ada Voss | born_in | Belgium", "Ghent | located_in | Belgium"],
+    ),
+    "what a group does among itself": (
+        ["Ada Voss and Tom Reed are doctors. They divorced in 2010.", "divorced: SUBJECT=They TIME=2010"],
+        ["Ada Voss | spouse_of | Tom Reed | ~former | time=2010"],
+    ),
+    "a planned sale ends nothing": (
+        ["Castor Inc will sell Halden Group.", "sell~possible: SUBJECT=Castor OBJECT=Group"],
+        ["Halden Group | subsidiary_of | Castor Inc"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("case", "expected"), CASES.values(), ids=CASES)
+def test_facts(case, expected):
+    assert sorted(told(read(*case))) == sorted(expected)
