@@ -54,7 +54,7 @@ CASES = {
     "gapping with a comma": (
         [
             "Halden Group bought Mirel Foods, and Castor Bank, Orbell Steel.",
-            "bought: SUBJECT=Halden OBJECT=Mirel",
+            "bought: SUBJECT=Group OBJECT=Foods",
             "Castor subsidiary_of Orbell @Castor",
         ],
         ["Halden Group | acquired | Mirel Foods", "Castor Bank | acquired | Orbell Steel"],

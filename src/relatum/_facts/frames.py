@@ -114,7 +114,8 @@ def _core_arguments(tree: Tree, verb: int) -> Iterator[tuple[int, str]]:
         return
     is_passive = tree.is_passive(verb)
     subjects = ("nsubj", "nsubj:pass")
-    for word in tree.children(verb, *subjects) or tree.children(tree.first_conjunct(verb), *subjects):
+    # The parser may make a subject of each word of a name.
+    for word in (tree.children(verb, *subjects) or tree.children(tree.first_conjunct(verb), *subjects))[-1:]:
         is_marked = tree.dependencies[word] == "nsubj:pass" and tree.governors[word] == verb
         yield word, "nsubj:pass" if is_passive or is_marked else "nsubj"
     for word in tree.children(verb, "obj", "obl:agent", "obl"):
