@@ -108,7 +108,7 @@ def _edge(article: Article, head: int, kind: str, tail: int) -> Edge:
 
 
 def _without_adjectives(article: Article) -> Article:
-    """DWIE has one entity for "German" and another for "Germany", which has no type unless it is named too."""
+    """DWIE has one entity for "German" and another for "Germany", which has a type only if it is named."""
     place = {head: tail for head, label, tail in article["relations"] if label in _ADJECTIVE_OF}
     return article | {
         "entities": [

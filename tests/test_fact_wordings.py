@@ -5,6 +5,7 @@ import pytest
 from tests.scripted_facts import read, told
 
 LEADS = "Ada leads Castor @chair"
+TAKEOVER = "Castor acquired Group @takeover"
 RESIGNED = "!resigned: SUBJECT=Ada"
 
 STATUSES = [
@@ -33,6 +34,9 @@ STATUSES = [
     ("asserted", "Tom Reed campaigned for Castor Inc chair Ada Voss.", LEADS),
     ("asserted", "Why did Castor Inc buy Halden Group?", "Castor acquired Group @buy"),
     ("asserted", "Did you meet Ada Voss, the chair of Castor Inc?", LEADS),
+    ("asserted", "Castor Inc's takeover of Halden Group was completed.", f"{TAKEOVER} ~possible"),
+    ("denied", "Brazil blocked Castor Inc's takeover of Halden Group.", TAKEOVER),
+    ("possible", "Castor Inc's takeover of Halden Group will be completed in May.", f"{TAKEOVER} ~possible"),
     ("possible", "Ada Voss is the nominee for President of Brazil.", "Ada leads Brazil @President"),
     ("possible", "Ada Voss, a candidate for mayor of Leeds, spoke.", "Ada leads Leeds @mayor"),
     ("possible", "Ada Voss was nominated as chair of Castor Inc.", LEADS),
@@ -81,6 +85,14 @@ CASES = {
     "nor is a clause after a list": (
         ["Ada Voss thanked Tom Reed and Bo Lund, Cy Dale learnt.", "thanked: SUBJECT=Ada OBJECT=Tom"],
         [f"Ada Voss | thank | {name}" for name in ("Tom Reed", "Bo Lund")],
+    ),
+    "respectively, with names of two words": (
+        [
+            "Ada Voss and Tom Reed work for Sablewood Press and Kestrel Marine respectively.",
+            "Ada works_for Press @work",
+            "Ada works_for Kestrel @work",
+        ],
+        ["Ada Voss | works_for | Sablewood Press", "Tom Reed | works_for | Kestrel Marine"],
     ),
     "respectively pairs off qualifiers": (
         [

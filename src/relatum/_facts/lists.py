@@ -79,7 +79,7 @@ def in_wider_places(referents: Referents, propositions: Sequence[Proposition]) -
 
 def _list_of(referents: Referents, mention: int) -> tuple[int, ...]:
     members = map(referents.mention_at, referents.tree.conjuncts(referents.heads[mention]))
-    parsed = tuple(member for member in members if member is not None)
+    parsed = tuple(dict.fromkeys(member for member in members if member is not None))
     if len(parsed) > 1 or referents.forms[mention] != "name":
         return parsed
     return (*_names_beside(referents, mention, -1)[::-1], mention, *_names_beside(referents, mention, 1))

@@ -38,6 +38,15 @@ _BYGONE = frozenset({"formerly", "once", "previously"})
 _BEGINNING = frozenset("appoint elect extend hire join loan move name renew sign stay".split())
 """They tell of no end, or of one that lies ahead."""
 
+DEALS = frozenset({"acquired", "merged_with"})
+_OUTCOMES: dict[str | None, Status] = {
+    **dict.fromkeys("close complete conclude finalize".split(), "asserted"),
+    **dict.fromkeys(
+        "abandon block cancel collapse drop fail rebuff reject scrap spurn terminate veto withdraw".split(),
+        "denied",
+    ),
+}
+
 _HEARSAY = frozenset("accusation allegation rumor rumour speculation suggestion suspicion".split())
 _STATEMENTS = _HEARSAY | {"assertion", "claim", "report"}
 _UNTRUE = frozenset("baseless false groundless inaccurate incorrect unfounded untrue wrong".split())
@@ -51,6 +60,8 @@ def evident_status(tree: Tree, trigger: int, predicate: str | None = None) -> St
     clause = _clause_of(tree, trigger)
     if clause is not None and (status := _status_of_clause(tree, clause)):
         return status
+    if predicate in DEALS:
+        return _outcome(tree, trigger)
     if predicate not in _STATES:
         return None
     if predicate in OFFICES and _is_sought(tree, trigger):
@@ -119,6 +130,18 @@ def _denies(tree: Tree, word: int) -> bool:
 
 def _is_negated(tree: Tree, word: int) -> bool:
     return any(tree.forms[each] in _NEGATIONS for each in tree.children(word))
+
+
+def _outcome(tree: Tree, deal: int) -> Status | None:
+    """ "The takeover was completed", "Acme rejected the bid"."""
+    verb = tree.governors[deal]
+    if tree.is_verb(deal) or verb == ROOT or tree.dependencies[deal] not in ("nsubj", "nsubj:pass", "obj"):
+        return None
+    helpers = {tree.tags[each] for each in tree.children(verb, "aux", "mark")}
+    has_happened = tree.tags[verb] in ("VBD", "VBN", "VBZ") and helpers.isdisjoint({"MD", "TO"})
+    is_plain = not (_is_negated(tree, verb) or _status_of_clause(tree, verb))
+    is_ahead = tree.dependencies[verb] == "advcl"  # "once the sale is completed"
+    return _OUTCOMES.get(verb_of(tree, verb)) if has_happened and is_plain and not is_ahead else None
 
 
 def _is_bygone(tree: Tree, clause: int) -> bool:

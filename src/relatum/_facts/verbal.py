@@ -8,11 +8,10 @@ from relatum._core.document import Status
 from relatum._core.predicates import BUILT_IN
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import Referents
-from relatum._facts.statuses import evident_status
+from relatum._facts.statuses import DEALS, evident_status
 from relatum._facts.tree import Tree
 
 _SURE = 0.5
-_DEALS = frozenset({"acquired", "merged_with", "subsidiary_of"})
 
 
 class _Sense(NamedTuple):
@@ -130,13 +129,15 @@ def _claim(referents: Referents, proposition: Proposition) -> object:
 
 def _readings(referents: Referents, event: Proposition, sense: _Sense) -> Iterator[Proposition]:
     predicate = BUILT_IN[sense.predicate]
-    is_under_way = sense.predicate in _DEALS and _is_under_way(referents.tree, event.trigger)
+    is_under_way = (sense.predicate in DEALS or sense is _DISPOSAL) and _is_under_way(
+        referents.tree, event.trigger
+    )
     status = "possible" if is_under_way and event.status == "asserted" else event.status
     if status == "asserted":
         status = sense.status
     elif sense.status == "former":
         status = "asserted"
-    if status == "asserted" and event.trigger is not None:
+    if event.trigger is not None and (status == "asserted" or sense.predicate in DEALS):
         status = evident_status(referents.tree, event.trigger, sense.predicate) or status
     for subject in _filling(event, sense.subject):
         for other in _filling(event, sense.object):
