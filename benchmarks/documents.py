@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
-from relatum._io.texts.language import other_language
 
 import relatum
 from benchmarks.corpora import Data, print_heading, print_row
@@ -23,6 +22,7 @@ from relatum._io.corpora.finding import as_annotated, read_labelled
 from relatum._io.texts import ReadOptions, Text, read_texts
 from relatum._model.folder import read_model
 from relatum._pipeline.engine import Engine
+from relatum._text.language import other_language
 
 _SCORED = ("clean.txt", "wrapped.txt", "cited.txt", "page.html", "word.docx", "columns.pdf")
 _TOKEN = re.compile(r"\w+|\S")
