@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 import relatum
+from tests.saved_results import DOCUMENTS, save
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -49,3 +50,23 @@ def run(capsys):
         return exit_info.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def in_a_folder_with_results(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(DOCUMENTS)
+
+
+@pytest.fixture
+def run_graph(run, monkeypatch):
+    """Run `graph` on the saved results, for which it must not load a model."""
+    monkeypatch.delattr("relatum._batch.work.read_model")
+
+    def graph(output, *flags):
+        status, printed, errors = run("graph", "saved.jsonl", "-o", output, *flags)
+        assert (status, printed) == (0, "")
+        assert not errors or "needs finish.cypher" in errors
+        return Path(output)
+
+    return graph

@@ -15,6 +15,16 @@ _PREFIXES = (
     'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
 )
 
+STORY = "Ida Marsh has run the mill at Wick since the flood, and she employs most of the village there."
+STAFF = [("row", "Name\tEmployer"), ("row", "Bo Lind\tNorvik")]
+LINES = [
+    "The mill at Wick had a good year, and the valley has a self-",
+    "taught and hard-won pride in it. Its owner is Ida Hender-",
+    "son, who bought it from the family of Bo Lind in a hard-",
+    "won auction, and who then spent a decade working for",
+    "Norvik Steel.",
+]
+
 
 def read(name, content, limit=10_000, **options):
     with TemporaryDirectory() as folder, chdir(folder):
@@ -131,3 +141,13 @@ def mail(body, sender="Ida Marsh <ida@example.org>", attachment=None, **content)
     if attachment:
         message.add_attachment(b"x" * 300, "application", "pdf", filename=attachment)
     return message.as_bytes()
+
+
+def srt(*cues):
+    return "".join(
+        f"{n}\r\n00:00:0{n},000 --> 00:00:0{n},900\r\n{cue}\r\n\r\n" for n, cue in enumerate(cues, 1)
+    )
+
+
+def vtt(*cues):
+    return "WEBVTT\r\n\r\nNOTE Draft\r\n\r\n" + srt(*cues).replace(",", ".")

@@ -1,13 +1,8 @@
-"""`relatum graph` and its formats, each read back by another program's parser."""
+"""The graph's formats, each read back by another program's parser."""
 
-import csv
 import json
-import os
 import re
-import subprocess
-import sys
 from dataclasses import replace
-from pathlib import Path
 from xml.etree import ElementTree
 
 import ladybug
@@ -17,50 +12,14 @@ import pytest
 import rdflib
 
 import relatum
-from relatum._graph import neo4j
-from relatum._io.results.jsonl import json_line
-from relatum._io.results.parquet import write_parquet
-from tests.fact_documents import deals, named, stated
+from tests.fact_documents import named, stated
 from tests.graph_documents import document, organization, person
+from tests.saved_results import DOCUMENTS, rows, save
 
-FOUNDING = named(
-    "{0:Mara Quell} founded {1:Orbell}. {0:Quell} married {2:Tom Voss}.",
-    id="b",
-    types={1: "organization"},
-)
-DOCUMENTS = [deals("a"), stated(stated(FOUNDING, 0, "founded", 1), 0, "spouse_of", 2, confidence=0.8)]
-FILES = ["g.html", "g.graphml", "g.ttl", "g.cypher", "g.csv", "g.parquet"]
+pytestmark = pytest.mark.usefixtures("in_a_folder_with_results")
+
 SALE = "Norvik sold Talmer to Orbell in 2019 for $4m."
 NEO4J_FIELD = re.compile(r"\w*:(ID|LABEL|START_ID|END_ID|TYPE)|\w+(:(long|double|string)(\[\])?)?")
-
-
-@pytest.fixture(autouse=True)
-def _in_a_folder_with_results(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    save(DOCUMENTS)
-
-
-@pytest.fixture
-def graph(run, monkeypatch):
-    """Run the command on the saved results, for which it must not load a model."""
-    monkeypatch.delattr("relatum._batch.work.read_model")
-
-    def graph(output, *flags):
-        status, printed, errors = run("graph", "saved.jsonl", "-o", output, *flags)
-        assert (status, printed) == (0, "")
-        assert not errors or "needs finish.cypher" in errors
-        return Path(output)
-
-    return graph
-
-
-def save(documents):
-    Path("saved.jsonl").write_text("".join(json_line(each.to_dict()) for each in documents), encoding="utf-8")
-
-
-def rows(path):
-    with path.open(encoding="utf-8-sig", newline="") as stream:
-        return list(csv.DictReader(stream, strict=True))
 
 
 def ask(path, query):
@@ -87,8 +46,8 @@ def imported(script, query):
     return sorted(database.execute(query).get_all())
 
 
-def test_cypher_is_imported_by_a_graph_database(graph):
-    script = graph("g.cypher", "--status", "all")
+def test_cypher_is_imported_by_a_graph_database(run_graph):
+    script = run_graph("g.cypher", "--status", "all")
     query = "MATCH (s)-[r]->(o) RETURN s.name, label(r), o.aliases, r.type, r.time, r.sources, r.confidence"
     assert imported(script, query) == [
         ["Mara Quell", "FORMER_LEADS", ["Orbell"], "ORG-AFF", None, [], 0.8],
@@ -101,19 +60,19 @@ def test_cypher_is_imported_by_a_graph_database(graph):
     ((facts,),) = imported(script, "MATCH (n {name: 'Mara Quell'}) RETURN n.facts")
     assert [(each["predicate"], each["time"]) for each in json.loads(facts)] == [("resign", "May")]
     assert "MATCH (x:Entity {type: 'person'}) SET x:`Person`;" in script.read_text(encoding="utf-8")
-    assert (graph("import", "--status", "all") / "import.cypher").read_bytes() == script.read_bytes()
+    assert (run_graph("import", "--status", "all") / "import.cypher").read_bytes() == script.read_bytes()
 
 
-def test_two_occasions_stay_two_relationships(graph):
+def test_two_occasions_stay_two_relationships(run_graph):
     fines = named("{0:Ofwel} fined {1:Orbell} in 2019. {0:Ofwel} fined {1:Orbell} in 2021.")
     for year in ("2019", "2021"):
         fines = stated(fines, 0, "fine", 1, time=(year, year))
     save([fines])
-    assert imported(graph("g.cypher"), "MATCH ()-[r:FINE]->() RETURN r.time") == [["2019"], ["2021"]]
+    assert imported(run_graph("g.cypher"), "MATCH ()-[r:FINE]->() RETURN r.time") == [["2019"], ["2021"]]
 
 
-def test_graphml_is_read_back_by_networkx(graph):
-    network = nx.read_graphml(graph("g.graphml", "--status", "all"), force_multigraph=True)
+def test_graphml_is_read_back_by_networkx(run_graph):
+    network = nx.read_graphml(run_graph("g.graphml", "--status", "all"), force_multigraph=True)
     ids = {name: node for node, name in network.nodes(data="name")}
     mara = network.nodes[ids["Mara Quell"]]
     assert [each["label"] for each in json.loads(mara.pop("facts"))] == ["resign"]
@@ -151,8 +110,8 @@ def test_graphml_is_read_back_by_networkx(graph):
     ]
 
 
-def test_graphml_has_what_gephi_takes_for_labels_weights_and_kinds_of_edges(graph):
-    tree = ElementTree.parse(graph("g.graphml"))
+def test_graphml_has_what_gephi_takes_for_labels_weights_and_kinds_of_edges(run_graph):
+    tree = ElementTree.parse(run_graph("g.graphml"))
     kinds = [edge.get("label") for edge in tree.findall(".//{*}edge")]
     assert kinds == ["founded", "former: leads", "spouse_of", "acquired"]
     keys = tree.findall("{*}key")
@@ -165,8 +124,8 @@ def test_graphml_has_what_gephi_takes_for_labels_weights_and_kinds_of_edges(grap
     assert len(set(ids.values())) == len(keys)
 
 
-def test_turtle_is_read_back_by_rdflib(graph):
-    path = graph("g.ttl", "--status", "all")
+def test_turtle_is_read_back_by_rdflib(run_graph):
+    path = run_graph("g.ttl", "--status", "all")
     founders = "SELECT ?alias { ?who a type:person ; fact:founded ?what ; relatum:alias ?alias }"
     assert ask(path, founders) == [("Mara Quell",), ("Quell",)]
     evidence = """SELECT ?name ?value ?sentence {
@@ -180,10 +139,10 @@ def test_turtle_is_read_back_by_rdflib(graph):
     ]
 
 
-def test_in_turtle_only_what_holds_is_a_plain_triple(graph):
+def test_in_turtle_only_what_holds_is_a_plain_triple(run_graph):
     query = """SELECT ?one ?link ?other {
         ?s a type:organization ; rdfs:label ?one ; ?link ?o . ?o rdfs:label ?other }"""
-    assert ask(graph("g.ttl", "--status", "all"), query) == [
+    assert ask(run_graph("g.ttl", "--status", "all"), query) == [
         ("Norvik", "urn:relatum:denied:sued", "Orbell"),
         ("Orbell", "urn:relatum:fact:acquired", "Talmer"),
         ("Orbell", "urn:relatum:possible:acquired", "Norvik"),
@@ -193,8 +152,8 @@ def test_in_turtle_only_what_holds_is_a_plain_triple(graph):
     assert ask("g.ttl", "SELECT ?s { ?s fact:leads|relation:employment ?o }") == []
 
 
-def test_csv_follows_the_format_of_the_neo4j_importer(graph):
-    folder = graph("import", "--status", "all")
+def test_csv_follows_the_format_of_the_neo4j_importer(run_graph):
+    folder = run_graph("import", "--status", "all")
     nodes, relationships = rows(folder / "nodes.csv"), rows(folder / "relationships.csv")
     assert all(NEO4J_FIELD.fullmatch(field) for field in (*nodes[0], *relationships[0]))
     assert nodes[1][":LABEL"].split(";") == ["Entity", "Person"]
@@ -208,11 +167,11 @@ def test_csv_follows_the_format_of_the_neo4j_importer(graph):
     assert "UNWIND" not in (folder / "finish.cypher").read_text(encoding="utf-8")
 
 
-def test_the_table_is_the_same_in_csv_parquet_and_python(graph):
+def test_the_table_is_the_same_in_csv_parquet_and_python(run_graph):
     expected = relatum.graph(DOCUMENTS, status="all").rows()
-    assert pyarrow.parquet.read_table(graph("g.parquet", "--status", "all")).to_pylist() == expected
+    assert pyarrow.parquet.read_table(run_graph("g.parquet", "--status", "all")).to_pylist() == expected
     as_text = [{name: "" if cell is None else str(cell) for name, cell in row.items()} for row in expected]
-    assert rows(graph("g.csv", "--status", "all")) == as_text
+    assert rows(run_graph("g.csv", "--status", "all")) == as_text
     columns = "subject predicate object status sources time amount other_qualifiers".split()
     assert [[row[name] for name in columns] for row in as_text if row["document"] == "a"] == [
         ["Mara Quell", "leads", "Orbell", "former", "", "", "", ""],
@@ -221,31 +180,6 @@ def test_the_table_is_the_same_in_csv_parquet_and_python(graph):
         ["Orbell", "acquired", "Norvik", "possible", "Ivo Marsh", "", "", ""],
         ["Orbell", "acquired", "Talmer", "asserted", "", "2019", "4000000 USD", "from: Norvik"],
     ]
-
-
-def test_a_graph_in_its_input_folder_is_replaced_and_never_read(graph, run):
-    for output in FILES * 2:
-        assert run("graph", ".", "-o", output)[0] == 0
-    assert len(rows(Path("g.csv"))) == len(relatum.graph(DOCUMENTS).facts)
-
-
-def test_a_table_does_not_replace_saved_results_or_a_users_file(run):
-    with Path("results.parquet").open("wb") as stream:
-        write_parquet(DOCUMENTS, stream)
-    Path("mine.csv").write_text("subject,predicate,object\n")
-    built = relatum.graph("results.parquet")
-    for name in ("results.parquet", "mine.csv"):
-        assert run("graph", "saved.jsonl", "-o", name)[0] == 2
-        with pytest.raises(relatum.OptionError, match="force=True"):
-            built.save(name)
-    built.save("mine.csv", force=True)
-    assert len(rows(Path("mine.csv"))) == len(built.facts) == 5
-
-
-def test_python_saves_what_the_command_does(graph):
-    for name in FILES:
-        relatum.graph(DOCUMENTS).save(f"python-{name}")
-        assert Path(f"python-{name}").read_bytes() == graph(name).read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -260,21 +194,21 @@ def test_python_saves_what_the_command_does(graph):
     ],
     ids=["markup", "turtle", "spreadsheet", "cypher", "unicode", "illegal in XML"],
 )
-def test_text_stays_text_in_every_format(graph, text, written):
+def test_text_stays_text_in_every_format(run_graph, text, written):
     written = written or text
     save([document(text, [person(text), organization("Halden")], [(0, "ORG-AFF.founder", 1, 0.9)])])
     sentence = f"{written} / Halden /"
 
-    network = nx.read_graphml(graph("g.graphml"))
+    network = nx.read_graphml(run_graph("g.graphml"))
     ((head, _, edge),) = network.edges(data=True)
     assert (network.nodes[head]["name"], json.loads(edge["documents"])) == (written, [written])
     assert json.loads(edge["evidence"])[0]["sentence"] == sentence
 
     query = """SELECT ?name ?document ?sentence { [] rdf:subject/rdfs:label ?name ;
         relatum:evidence [ relatum:document ?document ; relatum:sentence ?sentence ] }"""
-    assert ask(graph("g.ttl"), query) == [(written, written, sentence)]
+    assert ask(run_graph("g.ttl"), query) == [(written, written, sentence)]
 
-    folder = graph("import")
+    folder = run_graph("import")
     query = "MATCH (h)-[r]->(t) RETURN h.name, h.aliases, r.documents, r.evidence"
     ((*values, evidence),) = imported(folder / "import.cypher", query)
     assert (values, json.loads(evidence)[0]["sentence"]) == ([written, [written], [written]], sentence)
@@ -283,27 +217,27 @@ def test_text_stays_text_in_every_format(graph, text, written):
     restored = imported(folder / "finish.cypher", "MATCH (n) RETURN n.name, n.aliases")
     assert ([written, [written]] in restored) == (";" in written)
     assert (written in in_csv) == (not written.startswith("@"))
-    assert pyarrow.parquet.read_table(graph("g.parquet"))["sentence"].to_pylist() == [sentence]
+    assert pyarrow.parquet.read_table(run_graph("g.parquet"))["sentence"].to_pylist() == [sentence]
     assert json.loads(rows(folder / "relationships.csv")[0]["evidence"])[0]["sentence"] == sentence
 
 
-def test_odd_labels_stay_inside_their_iris_and_neo4j_labels(graph):
+def test_odd_labels_stay_inside_their_iris_and_neo4j_labels(run_graph):
     label = '-> <b;"c".'
     original = document("a", [(label, "Ada"), organization("Halden")], [(0, "ORG-AFF.founder", 1, 0.9)])
     save([replace(original, facts=(replace(original.facts[0], predicate=label, origin="user"),))])
     encoded = "%2D%3E%20%3Cb%3B%22c%22%2E"
-    assert ask(graph("g.ttl"), "SELECT ?type ?kind { [] rdf:subject/a ?type ; rdf:predicate ?kind }") == [
+    assert ask(run_graph("g.ttl"), "SELECT ?type ?kind { [] rdf:subject/a ?type ; rdf:predicate ?kind }") == [
         (f"urn:relatum:type:{encoded}", f"urn:relatum:fact:{encoded}")
     ]
-    folder = graph("import")
+    folder = run_graph("import")
     assert rows(folder / "nodes.csv")[0][":LABEL"] == "Entity;____b__c__"
     assert rows(folder / "relationships.csv")[0][":TYPE"] == "____B__C__"
 
 
-def test_neo4j_gets_one_line_a_record_and_no_stray_array_delimiter(graph):
+def test_neo4j_gets_one_line_a_record_and_no_stray_array_delimiter(run_graph):
     cast = [organization("Voss;\r\nPryce"), ("place", "Leeds")]
     save([document(name, cast, [(0, "GEN-AFF.location", 1, 0.9)]) for name in ("a;b", "c\r\nd\u2028")])
-    folder = graph("import")
+    folder = run_graph("import")
     assert [len(path.read_text(encoding="utf-8").splitlines()) for path in sorted(folder.glob("*.csv"))] == [
         3,
         2,
@@ -315,115 +249,11 @@ def test_neo4j_gets_one_line_a_record_and_no_stray_array_delimiter(graph):
 
 
 @pytest.mark.parametrize("formula", ["=1+1", "+1+1", "-1+1", "@SUM(1)", "\t=1+1", " =1+1", "A;=1+1"])
-def test_no_cell_is_a_formula(graph, formula):
+def test_no_cell_is_a_formula(run_graph, formula):
     cast = [(formula, formula), organization("Halden")]
     relations = [(0, f"{formula}.{formula}.{formula}", 1, 0.9)]
     save([document(name, cast, relations) for name in ("#first", formula)])
-    for path in (*graph("import").glob("*.csv"), graph("g.csv")):
+    for path in (*run_graph("import").glob("*.csv"), run_graph("g.csv")):
         cells = [cell for row in rows(path) for value in row.values() for cell in value.split(";")]
         assert any(formula[-3:] in cell for cell in cells)
         assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
-
-
-@pytest.mark.parametrize(
-    ("flags", "nodes", "edges"),
-    [
-        ("", 6, 4),
-        ("--no-merge", 8, 4),
-        ("--min-confidence 0.85", 6, 2),
-        ("--status possible,denied", 6, 2),
-        ("--status former --status denied", 6, 2),
-        ("--types person", 3, 1),
-        ("--predicates acquired,leads", 3, 2),
-        ("--unnamed", 7, 5),
-        ("--edges cooccurrence", 3, 2),
-    ],
-)
-def test_flags(graph, flags, nodes, edges):
-    network = nx.read_graphml(graph("g.xml", "--format", "graphml", *flags.split()))
-    assert (len(network), network.size()) == (nodes, edges)
-
-
-def test_no_documents_give_an_empty_graph(graph):
-    save([])
-    assert len(nx.read_graphml(graph("g.graphml"))) == len(rdflib.Graph().parse(graph("g.ttl"))) == 0
-    assert rows(graph("import") / "nodes.csv") == []
-
-
-def test_the_bytes_depend_neither_on_the_order_of_documents_nor_on_hashing(graph):
-    outputs = [*FILES, "import"]
-    for output in outputs:
-        graph(output)
-    save(DOCUMENTS[::-1])
-    Path("again").mkdir()
-    program = f"""
-from relatum._cli.app import app
-for output in {outputs}:
-    app(["graph", "../saved.jsonl", "-o", output], standalone_mode=False)
-"""
-    subprocess.run(
-        [sys.executable, "-c", program], check=True, cwd="again", env=os.environ | {"PYTHONHASHSEED": "1"}
-    )
-    for name in (*FILES, *Path("import").iterdir()):
-        assert Path("again", name).read_bytes() == Path(name).read_bytes()
-
-
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (["g.txt"], "folder for Neo4j"),
-        (["g.ttl", "--status", "true"], "asserted, former"),
-        (["-"], "standard output"),
-        (["missing/g.ttl"], "no folder"),
-        (["saved.jsonl", "--format", "neo4j"], "need a folder"),
-        (["saved.jsonl", "--format", "turtle"], "also an input"),
-    ],
-)
-def test_a_wrong_output_is_refused(run, arguments, cause):
-    status, _, errors = run("graph", "saved.jsonl", "-o", *arguments)
-    assert (status, len(errors.splitlines())) == (2, 1)
-    assert cause in errors
-    assert [path.name for path in Path().iterdir()] == ["saved.jsonl"]
-
-
-def test_a_failed_write_leaves_the_folder_as_it_was(graph, run, monkeypatch):
-    Path("import").mkdir()
-    Path("import/mine.csv").write_text("kept")
-    before = {path: path.read_bytes() for path in graph("import").iterdir()}
-    assert len(before) == 5
-
-    def full_disk(edge):
-        raise OSError("No space left on device")
-
-    monkeypatch.setattr(neo4j, "relationship_type", full_disk)
-    assert run("graph", "saved.jsonl", "-o", "import", "--no-merge")[0] == 1
-    assert {path: path.read_bytes() for path in Path("import").iterdir()} == before
-
-
-def test_text_and_saved_results_join_in_one_graph_despite_a_bad_record(run):
-    Path("c.txt").write_text("Mara Quell lives in Leeds. She is an engineer.")
-    Path("bad.jsonl").write_text("{")
-    status, _, errors = run("graph", ".", "-o", "g.graphml")
-    assert status == 1
-    assert "bad.jsonl:1" in errors
-    nodes = {node["name"]: node for node in nx.read_graphml("g.graphml").nodes.values()}
-    assert json.loads(nodes["Mara Quell"]["documents"]) == ["a", "b", "c.txt"]
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        {"confidence": "high"},
-        {"confidence": float("nan")},
-        {"subtype": None},
-        {"detail": 1},
-        {"evidence": [{"head": [0, 1], "tail": [2, 3], "sentence": [0.5, 9]}]},
-    ],
-)
-def test_a_damaged_relation_is_an_error_with_its_line(run, damage):
-    record = DOCUMENTS[0].to_dict()
-    record["relations"][0] |= damage
-    Path("bad.jsonl").write_text(json.dumps(record))
-    status, _, errors = run("graph", "bad.jsonl", "saved.jsonl", "-o", "g.ttl")
-    assert (status, len(errors.splitlines()), Path("g.ttl").exists()) == (1, 1, True)
-    assert "bad.jsonl:1" in errors
