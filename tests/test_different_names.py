@@ -78,6 +78,8 @@ def test_no_resolver_bridges_them(nlp):
         ("Edith Crane was a novelist. She was known as Max Thorn.", "Edith Crane", "Max Thorn"),
         ("Ana Holm (née Berg) teaches law.", "Ana Holm", "Berg"),
         ('Everybody calls Gustav Lind "Bear".', "Gustav Lind", "Bear"),
+        ("Neighbours know Gustav Lind as Bear.", "Gustav Lind", "Bear"),
+        ("Edith Crane, whose pen name is Max Thorn, lives in Hull.", "Edith Crane", "Max Thorn"),
     ],
 )
 def test_evidence_joins_them(nlp, text, one, other):
@@ -108,6 +110,9 @@ def test_what_only_looks_like_an_alias(nlp, text):
         ("She left Portland, Oregon, but Portland, Ore., is still home.", "Portland", True),
         ("He was born in Leeds, England. He still lives in Leeds, UK.", "Leeds", True),
         ("We saw Paris, Rome and Oslo. Then we saw Paris, Bern and Graz.", "Paris", True),
+        ("Ivo Marsh is a dentist. He is often confused with Ivo Marsh, the poet.", "Ivo Marsh", False),
+        ("Ivo Marsh is a dentist. The clinic is named after Ivo Marsh.", "Ivo Marsh", True),
+        ("Ivo Marsh is a dentist. A second Ivo Marsh, no relation, plays chess.", "Ivo Marsh", False),
         ("Sydney has never been to Sydney, although she likes beaches.", "Sydney", False),
     ],
 )
@@ -124,6 +129,7 @@ def test_namesakes(nlp, text, name, same):
         ("Texas Senator Ivo Marsh spoke. Marsh said that he would run.", "he", ("Ivo Marsh", "Marsh")),
         ("Mrs. Crewe sat down. Mr. Crewe frowned, and he left.", "he", ("Mr. Crewe", "Crewe")),
         ("The Judge frowned, and he left.", "he", ()),
+        ("The Foreign Secretary frowned, and he left.", "he", ()),
         ("Ana Ruiz is a German chemist. She still lives in Germany.", "German", ("Germany", "German")),
         ("Ana Ruiz is a Kenyan runner.", "Kenyan", ("Kenya", "Kenyan")),
     ],
@@ -181,6 +187,19 @@ def test_a_person_is_called_by_the_whole_name(nlp, text, name):
 def test_a_doubled_letter_makes_no_second_person(nlp):
     document = nlp("The analyst Philipp Vorndal was born in Graz. Bonds fell, said Mr Phillipp Vorndal.")
     assert are_joined(document, "Philipp Vorndal", "Phillipp Vorndal")
+
+
+@pytest.mark.parametrize(("more", "joined"), [("", False), (" Voss smiled. Then Voss left.", True)])
+def test_a_misspelt_name_joins_only_one_that_the_text_is_about(nlp, more, joined):
+    document = nlp(f"Ingrid Voss runs a bank. Ingid Voss spoke on Monday.{more}")
+    assert are_joined(document, "Ingrid Voss", "Ingid Voss") == joined
+
+
+@pytest.mark.parametrize(("one", "other"), [("Permit KT-310", "Permit KT-311"), ("Lot 4415", "Lot 4451")])
+def test_numbered_things_are_found_and_kept_apart(nlp, one, other):
+    document = nlp(f"{one} was approved. {other} was refused.")
+    assert None not in (entity_at(document, one), entity_at(document, other))
+    assert not are_joined(document, one, other)
 
 
 def test_a_speaker_is_not_someone_whom_they_speak_of(nlp):

@@ -85,6 +85,14 @@ def test_a_name_adopts_only_an_entity_without_one():
     assert labels_of(scores, first_names=[NOT_A_NAME, 1, 2]) == [0, 0, 2]
 
 
+@pytest.mark.parametrize(("odds", "label"), [(1.2, 2), (3.0, 0)])
+def test_a_description_in_doubt_between_two_names_takes_neither(odds, label):
+    mixture = mixture_of(np.log([[1, 1, 1], [1, 1, 1], [odds, 1, 0.5]]))
+    names, genders = np.array([0, 1, NOT_A_NAME]), np.full(3, UNSTATED)
+    assert decode(mixture, names, genders, descriptions=names == NOT_A_NAME).labels[2] == label
+    assert decode(mixture, names, genders).labels[2] == 0
+
+
 def random_choices(random, weights, mentions):
     features = random.normal(size=(mentions, 5, len(weights)))
     chosen = (features @ weights + random.gumbel(size=(mentions, 5))).argmax(axis=1)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relatum._names.matching import Match, match
+from relatum._names.matching import Match, is_slip, match
 from relatum._names.parsing import parse_name
 from relatum._names.places import are_disjoint, country_named, country_of_adjective
 
@@ -62,6 +62,21 @@ NAMES = st.one_of(st.lists(st.sampled_from(WORDS), max_size=4).map(" ".join), st
 @given(NAMES, NAMES, st.booleans())
 def test_any_two_texts_match_alike_in_both_orders(one, other, personal):
     assert matched(one, other, personal) == matched(other, one, personal)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("Ingrid Voss", "Ingid Voss", True),
+        ("Ada Lindqvist", "Ada Lindquist", True),
+        ("Roberto Voss", "Roberta Voss", False),
+        ("Ada Barrow", "Ada Harrow", False),
+        ("Karin Voss", "Karen Voss", False),
+        ("Mr. Francis Voss", "Mrs. Frances Voss", False),
+    ],
+)
+def test_a_slip_is_one_letter_inside_a_long_word(one, other, expected):
+    assert is_slip(parse_name(one, personal=True), parse_name(other, personal=True)) == expected
 
 
 def test_countries():

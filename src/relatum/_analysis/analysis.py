@@ -17,6 +17,7 @@ from relatum._analysis.phrases import without_rivals
 from relatum._analysis.reader import Reader, Reading
 from relatum._analysis.speakers import Identities, identify_speakers
 from relatum._analysis.syntax import Parse
+from relatum._analysis.whole_names import with_missed_names, with_surnames_as_people, with_whole_names
 from relatum._analysis.wording import Wording
 from relatum._core.arrays import Floats, Ints
 from relatum._core.document import Span
@@ -129,12 +130,15 @@ class Analyser:
         reading = self.reader.read(words, labels.schemes.index(scheme), floor)
         lexemes = self.lexemes.look_up(words.forms)
         if given is None:
-            pooled = without_rivals(reading.spans, reading.parse, lexemes)
+            pooled = without_rivals(with_whole_names(reading.spans, reading), reading.parse, lexemes)
+            if scheme == "gum":  # the others leave out some types, or appositions
+                pooled = with_missed_names(pooled, words.forms, reading)
             probabilities = {span: each for span, each in pooled.items() if each >= least_probability}
             probabilities = with_layout_spans(probabilities, words)
         else:
             probabilities = dict.fromkeys(given, 1.0)
         mentions = describe_mentions(probabilities, words.forms, reading, lexemes, heads, labels)
+        mentions = with_surnames_as_people(mentions, words.forms, labels.entity_kinds)
         mentions = replace(with_layout_types(mentions, words, labels.entity_kinds), given=given is not None)
         return Analysis(
             words, reading.parse, lexemes, mentions, labels, scheme, reading._replace(spans={}), heads

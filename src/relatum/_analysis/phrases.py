@@ -87,6 +87,7 @@ def _heads(starts: Ints, ends: Ints, parse: Parse, lexemes: Lexemes) -> Ints:
     describes = parse.nominal[heads] & ~parse.proper[heads] & (lexemes.pronouns[heads] == 0)
     above = parse.governors[following]
     apposed = (above == heads) & np.isin(parse.dependencies[following], ("appos", "flat"))
+    describes |= apposed & (parse.tags[heads] == "FW")
     named = describes & parse.proper[following] & (apposed | (above < starts) | (above >= ends))
     return np.asarray(np.where(named, following, heads))
 

@@ -8,7 +8,14 @@ from relatum._analysis.syntax import Parse
 from relatum._core.arrays import Ints
 from relatum._core.document import Form, Span
 from relatum._names.parsing import ALL_TITLES
-from relatum._names.vocabulary import FUNCTION_WORDS, GENERIC_NOUNS, OFFICES, RANKS
+from relatum._names.vocabulary import (
+    FUNCTION_WORDS,
+    GENERIC_NOUNS,
+    OFFICE_MODIFIERS,
+    OFFICES,
+    PARTICLES,
+    RANKS,
+)
 from relatum._network.labels import NameTag
 from relatum._text.agreement import TITLES
 
@@ -55,7 +62,8 @@ class WordingReader:
 
     def wording(self, span: Span, head: int, *, person: bool) -> Wording:
         conjuncts = [word for word in self._dependents(head, span) if self._dependencies[word] == "conj"]
-        name = self._name_around(head, span) if self._is_name(head, span) else None
+        name = self._numbered(head, span)
+        name = name or (self._name_around(head, span) if self._is_name(head, span) else None)
         # In "Marks and Spencer" the conjunction is inside one name.
         if conjuncts and not (name and conjuncts[-1] < name.end):
             if name and all(self._proper[word] for word in conjuncts):
@@ -71,13 +79,32 @@ class WordingReader:
             return Wording("pronoun", Span(head, head + 1))
         return Wording("nominal", self._description(span, head))
 
+    def _numbered(self, head: int, span: Span) -> Span | None:
+        """As "Contract No. 4471" is, whatever the tags of its words."""
+        if self._proper[head] or not (self._forms[head].istitle() and self._tags[head] == "NN"):
+            return None
+        number = head + (3 if self._forms[head + 1 : head + 3] == ("No", ".") else 1)
+        if number >= span.end or not any(map(str.isdigit, self._forms[number])):
+            return None
+        start = head
+        while start > span.start and self._dependencies[start - 1] == "compound":
+            start -= 1
+        return Span(start, span.end) if number + 1 == span.end else None
+
     def _is_name(self, head: int, span: Span) -> bool:
         """Whatever its tag, "the library" in a text with capitals is not called Library."""
         has_article = self._has_capitals and self._forms[span.start].lower() in _ARTICLES
         is_common = (
             (has_article or self._capitalises_names) and head == span.end - 1 and self._forms[head].islower()
         )
-        return self._proper[head] and not is_common
+        return self._proper[head] and not is_common and not self._is_fragment(head, span)
+
+    def _is_fragment(self, head: int, span: Span) -> bool:
+        """Of a word that was broken off or hyphenated, or of an office: "thr-", "ly", "Prime"."""
+        form, before = self._forms[head], self._forms[head - 1] if head else ""
+        is_broken = form.strip("-") != form or (form.islower() and before.endswith("-"))
+        is_office = any(word.lower() in OFFICES for word in self._forms[head + 1 : head + 2])
+        return span.end - span.start == 1 and (is_broken or (is_office and form.lower() in OFFICE_MODIFIERS))
 
     def _closing_name(self, span: Span, head: int) -> Span | None:
         """The full name after an office that the parser made the head: "Secretary of State Ana Ruiz"."""
@@ -113,11 +140,17 @@ class WordingReader:
             start -= 1
         while end < span.end and (length := self._continuation(end, head, span)):
             end += length
-        if start < head and self._forms[start] == "the":
+        while start < head and self._is_stray(start, head):
             start += 1
         while end > head + 1 and self._forms[end - 1] in FUNCTION_WORDS:
             end -= 1
         return self._trimmed(Span(start, end), head)
+
+    def _is_stray(self, word: int, head: int) -> bool:
+        """Whether it cannot open a name, as in "the liberal Free Democrats"."""
+        form = self._forms[word]
+        is_common = form.islower() and self._forms[head][0].isupper() and not self._proper[word]
+        return form == "the" or (is_common and form not in PARTICLES)
 
     def _continuation(self, word: int, head: int, span: Span) -> int:
         """How many words from this one on belong to the name before it."""
@@ -144,8 +177,9 @@ class WordingReader:
         if end + 1 < span.end and self._tags[end] == "HYPH" and self._ends_name(end + 1, span):
             end += 2  # Bashar al|-Assad, Ban Ki|-moon
         titled = start > span.start and self._title(start - 1) in ALL_TITLES  # as in "Mrs. King"
-        if end - start == 1 and self._title(start) in ALL_TITLES and not titled:
-            return Wording("nominal", self._description(span, start))
+        is_office = all(self._title(word) in OFFICE_MODIFIERS for word in range(start, end - 1))
+        if is_office and self._title(end - 1) in ALL_TITLES and not (titled and end - start == 1):
+            return Wording("nominal", self._description(span, end - 1))
         if self._tags[end - 1] not in _SINGULAR and self._title(end - 1).removesuffix("s") in OFFICES:
             return Wording("nominal", self._description(span, end - 1))
         if end - start > 1 and _OPENER.fullmatch(self._forms[start].lower()):
@@ -161,7 +195,8 @@ class WordingReader:
         return self._name_tags[word] == NameTag.CONTINUES and self._name_tags[word - 1] != NameTag.OUTSIDE
 
     def _joins(self, word: int, head: int) -> bool:
-        return self._proper[word] and self._governors[word] == head and self._dependencies[word] == "flat"
+        is_part = self._proper[word] or self._tags[word] == "CD"
+        return is_part and self._governors[word] == head and self._dependencies[word] == "flat"
 
     def _without_titles(self, name: Span, span: Span) -> tuple[Span, tuple[str, ...]]:
         start = name.start

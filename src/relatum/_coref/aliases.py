@@ -20,6 +20,8 @@ _NAMING = re.compile(
     r"|\b(name|nickname|pseudonym)(?: is| was| to| of)?$"
 )
 _NAMING_VERBS = frozenset("call calls called calling nicknamed dubbed renamed christened".split())
+_KNOWING_VERBS = frozenset({"know", "knows", "knew"})
+_OPENINGS = (",", "(", "—", "--")
 _NEGATIONS = frozenset({"not", "n't", "never"})
 _RELATIVE_TAGS = frozenset({"WP", "WP$", "WDT"})
 _QUOTATION_MARKS = frozenset({'"', "'", "``", "''"})
@@ -58,10 +60,9 @@ class _AliasReader:
         if not before or any(self._forms[word].lower() in _NEGATIONS for word in before[-4:]):
             return
         if (bearer := self._explicit_bearer(name, before)) is not None:
-            quoted = not _QUOTATION_MARKS.isdisjoint(self._forms[start - 1 : start + 1])
             alike = (self._kinds[bearer] == "person") == (self._kinds[name] == "person")
-            yield Alias(bearer, name, explicit=quoted or alike)
-        elif (bearer := self._apposed_to(head, before)) is not None:
+            yield Alias(bearer, name, explicit=alike or self._is_quoted(name))
+        elif (bearer := self._apposed_to(head, before)) is not None and not self._are_listed(bearer, name):
             yield Alias(bearer, name, explicit=self._is_abbreviation(name, bearer))
 
     def _explicit_bearer(self, name: int, before: list[int]) -> int | None:
@@ -73,14 +74,29 @@ class _AliasReader:
                 bearer = self._described_by(naming) if bearer is None else bearer
                 # "Ana was named Player of the Year" gives her a title.
                 return None if found[0] == "named" and bearer in self._names else bearer
-        # "Friends call Ana Ruiz Moose."
-        grammar, head = self._grammar, self._phrases.heads.item(name)
-        verb = grammar.governors[head]
-        if verb == ROOT or self._forms[verb].lower() not in _NAMING_VERBS:
+        return self._called_so(name, before[-1])
+
+    def _called_so(self, name: int, previous: int) -> int | None:
+        """The bearer in 'friends call Ana "Moose"', 'we know Ana as Moose' and 'Ana, "Moose" to us'."""
+        forms, (start, end) = self._forms, self._phrases.span(name)
+        is_quoted = self._is_quoted(name)
+        if is_quoted and forms[previous] in _OPENINGS and "to" in forms[end : end + 2]:
+            return self._by_end.get(previous)
+        has_as = forms[previous] == "as"
+        bearer = self._by_end.get(previous if has_as else previous + 1)
+        if bearer is None or self._phrases.ends[bearer] > start:
             return None
-        if grammar.dependencies[head] == "xcomp" and grammar.subject_of(head) != grammar.subject_of(verb):
-            return self._by_head.get(grammar.subject_of(head) or 0)
-        return None
+        verb = forms[max(self._phrases.starts[bearer] - 1, 0)].lower()
+        is_complement = is_quoted or self._grammar.dependencies[self._phrases.heads[name]] == "xcomp"
+        return (
+            bearer
+            if (verb in _KNOWING_VERBS if has_as else verb in _NAMING_VERBS and is_complement)
+            else None
+        )
+
+    def _is_quoted(self, name: int) -> bool:
+        start = self._phrases.starts.item(name)
+        return not _QUOTATION_MARKS.isdisjoint(self._forms[start - 1 : start + 1])
 
     def _is_passive(self, verb: int) -> bool:
         """ "Ana called Tom" names nobody."""
@@ -89,11 +105,12 @@ class _AliasReader:
         return dependencies[verb] == "acl" or "aux:pass" in auxiliaries or self._forms[verb - 1] == "("
 
     def _after_opening(self, word: int) -> int | None:
-        """The mention before the comma or bracket that this word follows, perhaps after adverbs."""
+        """The mention before the comma or bracket that this word follows, after any adverbs or "whose"."""
+        word = next((each for each in range(max(word - 2, 0), word) if self._forms[each] == "whose"), word)
         word -= 1
         while word > 0 and self._parse.tags.item(word).startswith("RB"):
             word -= 1
-        return self._by_end.get(word) if word > 0 and self._forms[word] in (",", "(") else None
+        return self._by_end.get(word) if word > 0 and self._forms[word] in _OPENINGS else None
 
     def _described_by(self, naming: int) -> int | None:
         """The mention that has the name: its possessor, the noun that its clause modifies, or the subject."""
@@ -121,6 +138,10 @@ class _AliasReader:
             subject = grammar.subject_of(head)
             return None if subject is None else self._by_head.get(subject)
         return None
+
+    def _are_listed(self, one: int, other: int) -> bool:
+        """The parser sees an apposition in "Orbell Inc, Quist Inc"."""
+        return all(each in self._names and self._names[each].suffix for each in (one, other))
 
     def _is_abbreviation(self, name: int, bearer: int) -> bool:
         """As in "Social Democrats (SPD)", where the letters need not be the initials."""

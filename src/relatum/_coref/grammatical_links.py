@@ -11,10 +11,6 @@ from relatum._names.parsing import ALL_TITLES
 
 _ORDINALS = {"former": 0, "latter": 1}
 _UNITS = frozenset("unit subsidiary division affiliate arm brand".split())
-_OFFICES = frozenset(
-    "boss captain ceo chair chairman chairwoman coach director editor engineer executive founder head leader "
-    "manager mayor minister officer owner president principal secretary treasurer".split()
-)
 _MODIFIERS = ("compound", "nmod:poss", "amod", "appos")
 
 _Pair = tuple[int, int]
@@ -33,35 +29,6 @@ def grammatical_links(
             each if first_names[each] == NOT_A_NAME else first_names.item(each) for each in pair
         )
         links[later] = earlier
-    return links
-
-
-def office_holders(analysis: Analysis, labels: Ints) -> dict[int, int | None]:
-    """ "Its chief engineer" is whoever was last called chief engineer of the same organisation."""
-    mentions, parse, forms = analysis.mentions, analysis.parse, analysis.words.forms
-    heads, governors = mentions.phrases.heads.tolist(), parse.governors[mentions.phrases.heads].tolist()
-    offices = {head: mention for mention, head in enumerate(heads) if forms[head].lower() in _OFFICES}
-    holders: dict[tuple[int, tuple[str, ...]], int] = {}
-    links: dict[int, int | None] = {}
-    for owner, head in enumerate(governors):
-        if head not in offices or parse.dependencies[heads[owner]] not in ("nmod", "nmod:poss"):
-            continue
-        mention = offices[head]
-        start = (
-            mentions.phrases.ends.item(owner)
-            if heads[owner] < head
-            else mentions.phrases.starts.item(mention)
-        )
-        title = tuple(word.lower() for word in forms[start : head + 1] if word.lower() != "the")
-        if {"a", "an", "new", "former", "next", "other"}.intersection(title):
-            continue
-        # A predicate or an apposition names a holder, who may be a successor.
-        introduces = parse.predicates[head] or parse.dependencies[head] == "appos"
-        holder = holders.get((labels.item(owner), title))
-        if holder is not None and not introduces and labels[mention] == mention:
-            links[mention] = holder
-        else:
-            holders[labels.item(owner), title] = mention
     return links
 
 
@@ -109,7 +76,7 @@ def _former_and_latter(analysis: Analysis) -> Iterator[_Pair]:
 
 
 def _last_pair(analysis: Analysis, anaphor: int) -> _Pair | None:
-    """The last two conjuncts, or else mentions of one type, in this sentence or the one before."""
+    """The last two conjuncts, else mentions of one type, else names, in this sentence or the one before."""
     mentions, parse, kinds = analysis.mentions, analysis.parse, mention_kinds(analysis)
     heads, earliest = mentions.phrases.heads, parse.sentence_of[mentions.phrases.heads[anaphor]] - 1
     recent = []
@@ -128,4 +95,5 @@ def _last_pair(analysis: Analysis, anaphor: int) -> _Pair | None:
         if parse.dependencies[heads[other]] == "conj" and parse.governors[heads[other]] == heads[one]
     )
     alike = ((one, other) for one, other in pairs if kinds[one] == kinds[other] == kinds[anaphor])
-    return next(conjuncts, None) or next(alike, None)
+    names = (pair for pair in pairs if all(mentions.is_name[each] and kinds[each] != "time" for each in pair))
+    return next(conjuncts, None) or next(alike, None) or next(names, None)

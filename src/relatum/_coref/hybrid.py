@@ -18,8 +18,10 @@ from relatum._coref.attribution import Attribution, attribute, shipped_weights
 from relatum._coref.confidence import confidences
 from relatum._coref.corrections import Correction, apply_corrections
 from relatum._coref.discourse import Choice, Discourse, PronounResolver
-from relatum._coref.grammatical_links import grammatical_links, office_holders
+from relatum._coref.disjoint import barred_links
+from relatum._coref.grammatical_links import grammatical_links
 from relatum._coref.groups import Group, find_groups, plurals_for_pairs
+from relatum._coref.holders import role_holders
 from relatum._coref.linear import Weights, linear_scores
 from relatum._coref.mixture import NOT_A_NAME, Labelling, Mixture, decode
 from relatum._coref.name_constraints import NameConstraints
@@ -28,7 +30,7 @@ from relatum._coref.narrator import narrator_identities, narrators_name
 from relatum._coref.partition import sparse_partition
 from relatum._coref.quoted_pronouns import settled_by_speakers
 from relatum._coref.speaker_features import Dialogue
-from relatum._coref.speeches import find_speeches
+from relatum._coref.speeches import Speech, find_speeches
 
 _NO_KEYS: Mapping[int, str] = MappingProxyType({})
 
@@ -84,7 +86,7 @@ class HybridModel:
         mentions, (outer, inner) = analysis.mentions, find_speeches(analysis)
         narrator = None if identities or analysis.words.speakers else narrator_identities(analysis, outer)
         identities = identities or narrator or analysis.speakers
-        labelling, choices, mixture = self.link(analysis, pronouns, beam, trees, identities, keys)
+        labelling, choices, mixture = self.link(analysis, outer, pronouns, beam, trees, identities, keys)
         certain = identities.known != NOBODY
         corrected: list[Correction] = []
 
@@ -118,6 +120,7 @@ class HybridModel:
     def link(
         self,
         analysis: Analysis,
+        speeches: Sequence[Speech],
         pronouns: PronounResolver,
         beam: int = 1,
         trees: Sequence[Constituent] | None = None,
@@ -130,19 +133,32 @@ class HybridModel:
         `identities` are by default those that the speakers give. Names with one of the user's `keys` are
         one entity, and those with two are not.
         """
-        mentions, mixture, graph = analysis.mentions, self.mixture(analysis), NameGraph(analysis)
+        mentions, graph = analysis.mentions, NameGraph(analysis)
+        mixture = self.mixture(analysis).without(barred_links(analysis, speeches))
         identities = identities or analysis.speakers
         aliases = stated_aliases(analysis, graph.name_of)
         first_names = self._partition(graph, aliases, keys)
-        label = partial(decode, mixture, first_names, stated_genders(mentions), beam, identities=identities)
+        label = partial(
+            decode,
+            mixture,
+            first_names,
+            stated_genders(mentions),
+            beam,
+            identities=identities,
+            descriptions=mentions.forms == "nominal",
+        )
         settled = grammatical_links(analysis, aliases, first_names)
         labelling = label(settled)
         discourse = Discourse(analysis, labelling.labels, mixture, trees)
         choices = pronouns.resolve(discourse)
-        antecedents = _backward_links(choices, labelling.labels) | office_holders(analysis, labelling.labels)
+        holders = role_holders(analysis, labelling)
+        antecedents = _backward_links(choices, labelling.labels) | holders
         if not labelling.follows(antecedents):
             labelling = label(antecedents | settled)
         _reconcile(choices, labelling)
+        # The mixture has no expert for a role, so it gives the holder's probability to "new".
+        for mention in (each for each in holders if labelling.labels[each] != each):
+            labelling.probabilities[mention] += mixture.likely_links(mention, 1)[1]
         # A resolver may have chosen for descriptions too.
         choices = {pronoun.mention: choices[pronoun.mention] for pronoun in discourse.pronouns}
         labelling.probabilities[identities.known != NOBODY] = 1

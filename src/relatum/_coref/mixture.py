@@ -30,6 +30,8 @@ NOT_A_NAME = -1
 _SMALLEST = 1e-300
 _NEGLIGIBLE = 1e-4
 """A link that is less probable is not considered. Most are."""
+_LEAST_TO_NAME = 0.5
+"""The probability with which a description joins an entity that has a name. Its repetitions follow it."""
 _STRETCH = 512
 """In mentions. After each, a search settles on its best hypothesis."""
 
@@ -78,6 +80,9 @@ class Mixture(_Scores):
         links = zip(earlier[pairs].tolist(), probabilities[pairs].tolist(), strict=True)
         return sorted((link for link in links if link[1] >= least), key=lambda link: -link[1]), new[mention]
 
+    def without(self, links: Bools) -> Self:
+        return self._replace(link_scores=np.where(links, -np.inf, self.link_scores))
+
     def best_antecedents(self) -> Ints:
         """The labels from linking each mention to its single best candidate, as mention-ranking models do."""
         later, best = self._later(), self._best_scores()
@@ -116,6 +121,7 @@ class Traits(NamedTuple):
     gender: int
     identity: int
     excluded: int
+    describes: bool
 
 
 @dataclass
@@ -182,15 +188,19 @@ def decode(
     beam: int = 1,
     decided: Mapping[int, int | None] = MappingProxyType({}),
     identities: Identities | None = None,
+    descriptions: Bools | None = None,
 ) -> Labelling:
     """Label the mentions from left to right, given the partition of the names.
 
     `first_names[i]` is the first mention of `i`'s name cluster, or NOT_A_NAME. `genders[i]` is the gender
     that mention `i` states, or UNSTATED; no entity gets two. Greedy choices are best for each factor but
     not for their product, which a wider `beam` approaches. `decided` holds the antecedents that a pronoun
-    resolver has chosen; None opens an entity. `identities` overrule all else.
+    resolver has chosen; None opens an entity. `identities` overrule all else. One of the `descriptions` that
+    is in doubt between names takes none.
     """
-    all_traits = _traits(first_names, genders, identities or Identities.unknown(len(first_names)))
+    size = len(first_names)
+    descriptions = np.zeros(size, bool) if descriptions is None else descriptions
+    all_traits = _traits(first_names, genders, identities or Identities.unknown(size), descriptions)
     if beam > 1:
         return _search(mixture, all_traits, decided, beam)
     labelling = Labelling.apart(len(all_traits))
@@ -231,7 +241,7 @@ def _search(
     return best
 
 
-def _traits(first_names: Ints, genders: Ints, identities: Identities) -> list[Traits]:
+def _traits(first_names: Ints, genders: Ints, identities: Identities, descriptions: Bools) -> list[Traits]:
     is_name, known = first_names != NOT_A_NAME, identities.known.copy()
     # A name that is not known by itself is whoever the rest of its cluster is.
     of_cluster, telling = np.full(len(known), NOBODY), is_name & (known != NOBODY)
@@ -247,7 +257,7 @@ def _traits(first_names: Ints, genders: Ints, identities: Identities) -> list[Tr
     named[firsts[is_name]] = True
     stating = (firsts != NOT_A_NAME) & (genders != UNSTATED)
     genders[firsts[stating]] = genders[stating]
-    columns = (firsts, named, genders, known, identities.excluded)
+    columns = (firsts, named, genders, known, identities.excluded, descriptions)
     return list(map(Traits, *(column.tolist() for column in columns)))
 
 
@@ -270,4 +280,11 @@ def _choices(
         adoptions = [(label, p, log(p + _SMALLEST)) for label, p in allowed.items() if label != mention]
         rest = max(1 - sum(probability for _, probability, _ in adoptions), _SMALLEST)
         return [(mention, allowed[mention], log(rest)), *adoptions]
-    return [(label, probability, log(probability + _SMALLEST)) for label, probability in allowed.items()]
+    return [
+        (label, probability, log(probability + _SMALLEST))
+        for label, probability in allowed.items()
+        if not traits.describes
+        or label == mention
+        or probability >= _LEAST_TO_NAME
+        or not so_far.named[label]
+    ]

@@ -5,7 +5,7 @@ Bennet and Lydia Bennet together. So two different names attract each other only
 of the other, or the text says that they have one bearer.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import combinations
@@ -15,9 +15,18 @@ import numpy as np
 from relatum._analysis.names import mention_kinds
 from relatum._core.arrays import Floats, Ints
 from relatum._coref.aliases import Alias
+from relatum._coref.disjoint import names_in_one_clause
 from relatum._coref.name_features import COMMON_WORD, NameGraph
 from relatum._coref.partition import APART
-from relatum._names.matching import Match, are_marked_apart, content_words, is_acronym_of, match, undoubled
+from relatum._names.matching import (
+    Match,
+    are_marked_apart,
+    content_words,
+    is_acronym_of,
+    is_slip,
+    match,
+    undoubled,
+)
 from relatum._names.vocabulary import BODIES, STATES
 
 _KNOWN = 1e6
@@ -29,6 +38,8 @@ _UNAMBIGUOUS = 3.0
 _SAME_FULL_NAME = 10.0
 """With or without a title or a doubled letter. It outweighs the doubts about the short forms of each."""
 _SAME_THING = 1.0
+_WELL_KNOWN = 4
+"""So many names must hold a word of a misspelt one, which occurs once."""
 
 _Pair = tuple[int, int]
 """An earlier node and a later one."""
@@ -42,7 +53,9 @@ class NameConstraints:
         self._words = [frozenset(content_words(name)) for name in self._names]
         self._keys = list(map(keys.get, graph.first_mentions.tolist()))
         self._least_scores = dict(self._stated(aliases))
-        self._aliased = {node for pair, least in self._least_scores.items() if least > 0 for node in pair}
+        stated = [pair for pair, least in self._least_scores.items() if least > 0]
+        self._aliased_words = {frozenset(self._names[node].words for node in pair) for pair in stated}
+        self._aliased = {node for pair in stated for node in pair}
 
     def plausible_pairs(self) -> tuple[Ints, Ints]:
         """The graph's, and the pairs that only a constraint makes attractive."""
@@ -52,7 +65,7 @@ class NameConstraints:
         pairs = [pair for nodes in blocks.values() for pair in combinations(nodes, 2)]
         first_with_key: dict[str, int] = {}
         pairs += [(first_with_key.setdefault(key, node), node) for node, key in enumerate(self._keys) if key]
-        pairs += [*self._least_scores, *self._unambiguous]
+        pairs += [*self._least_scores, *self._unambiguous, *self._misspelt]
         earlier, later = np.hstack([np.array(pairs, int).reshape(-1, 2).T, self._graph.plausible_pairs()])
         codes = np.unique((earlier * self._graph.size + later)[earlier != later])
         return np.divmod(codes, max(self._graph.size, 1))
@@ -71,6 +84,10 @@ class NameConstraints:
             return APART
         if (least := self._least_scores.get((earlier, later))) is not None:
             return max(score, least)
+        if (earlier, later) in self._in_one_clause:
+            return APART
+        if (earlier, later) in self._misspelt:
+            return max(score, _SAME_FULL_NAME)
         found = match(one, other)
         if found == Match.PART and self._is_named_after(earlier, later, nested=nested):
             return APART
@@ -103,6 +120,8 @@ class NameConstraints:
         is_aliased = not self._aliased.isdisjoint((earlier, later))
         if full_names and is_aliased and one.words[0] == other.words[0] and not are_marked_apart(one, other):
             return 0.0  # "Ada Voss ... Voss, born Ada Pryce"
+        if frozenset((one.words, other.words)) in self._aliased_words:
+            return 0.0  # the same names, of which one has been given another type
         if found == Match.CONFLICT or (full_names and not is_aliased):
             return APART
         return min(score, 0.0)
@@ -148,6 +167,27 @@ class NameConstraints:
                     yield (one, other), _STATED if antecedent == bearer else _UNAMBIGUOUS
                 elif explicit or antecedent == bearer:
                     yield (one, other), -np.inf
+
+    @cached_property
+    def _in_one_clause(self) -> set[_Pair]:
+        """As in "Ford founded Ford Motor". Between frequent names, one such clause is a parser's mistake."""
+        graph = self._graph
+        pairs = (sorted(graph.node_of[list(pair)].tolist()) for pair in names_in_one_clause(graph.analysis))
+        return {(one, other) for one, other in pairs if not (graph.frequent[one] or graph.frequent[other])}
+
+    @cached_property
+    def _misspelt(self) -> set[_Pair]:
+        """As "Angla Merkel" is, in a text about Angela Merkel."""
+        names, uses = self._names, Counter(name.words for name in self._graph.name_of.values())
+        words = Counter(word for name in self._graph.name_of.values() for word in name.words)
+        return {
+            (earlier, later)
+            for word, nodes in self._with_word.items()
+            if words[word] >= _WELL_KNOWN
+            for earlier, later in combinations(nodes, 2)
+            if 1 in (uses[names[earlier].words], uses[names[later].words])
+            and is_slip(names[earlier], names[later])
+        }
 
     @cached_property
     def _with_word(self) -> dict[str, list[int]]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from relatum._analysis.analysis import Analysis
@@ -13,8 +14,9 @@ from relatum._names.places import are_disjoint, is_listed
 
 _CONTEXT = 5
 """In words, on each side of a name."""
-_ANOTHER = re.compile(r"(\b(different|another|other|unrelated|namesake ,?|also (called|named)) ?)$")
-_NO_RELATION = re.compile(r"[,(] (a different|a namesake)\b")
+_ANOTHER = re.compile(r"(\b(different|another|other|a second|unrelated|namesake ,?|also (called|named)) ?)$")
+_NO_RELATION = re.compile(r"[,(] (a different|a namesake|no relation)\b")
+_COMPARED = re.compile(r"\b((confused|name) with|mistaken for|relat(ion|ed) (of|to)|named after|is not)$")
 _AGE = re.compile(r"(?:, (?:aged )?(\d{1,3}) [,.]|\( (\d{1,3}) \))")
 _BIRTH_YEAR = re.compile(r"\( (?:born |b\.? (?:\. )?)(\d{4})|\( (\d{4}) ?[-–]")
 
@@ -39,10 +41,13 @@ def namesakes(analysis: Analysis, names: Mapping[int, Name], chains: Ints) -> di
     by_name: defaultdict[tuple[object, ...], list[int]] = defaultdict(list)
     for mention, name in names.items():
         by_name[name.words, name.personal, name.suffix].append(mention)
-    reader = _QualifierReader(analysis, names)
+    reader = _QualifierReader(analysis, names, chains)
     bearers: dict[int, int] = {}
     for mentions in (each for each in by_name.values() if len(each) > 1):
-        numbers = _bearers(list(map(reader.qualifier, mentions)), chains[mentions].tolist())
+        qualifiers = [
+            reader.qualifier(*pair) for pair in zip(mentions, [mentions[0], *mentions], strict=False)
+        ]
+        numbers = _bearers(qualifiers, chains[mentions].tolist())
         if any(numbers):
             bearers |= dict(zip(mentions, numbers, strict=True))
     return bearers
@@ -69,15 +74,21 @@ def _bearers(qualifiers: Sequence[Qualifier | None], chains: Sequence[int]) -> l
 
 
 class _QualifierReader:
-    def __init__(self, analysis: Analysis, names: Mapping[int, Name]) -> None:
+    def __init__(self, analysis: Analysis, names: Mapping[int, Name], chains: Ints) -> None:
+        self._chains = chains
         self._analysis, self._names, self._kinds = analysis, names, mention_kinds(analysis)
         self._by_start = {analysis.mentions.wordings[mention].core.start: mention for mention in names}
 
-    def qualifier(self, mention: int) -> Qualifier | None:
+    def qualifier(self, mention: int, previous: int) -> Qualifier | None:
+        """`previous` is the last mention of the same name."""
         analysis, name = self._analysis, self._names[mention]
         forms, wording = analysis.words.forms, analysis.mentions.wordings[mention]
         start, end = wording.core.start - len(wording.titles), wording.core.end
-        if analysis.parse.dependencies[analysis.mentions.phrases.heads[mention]] == "compound":
+        head = analysis.mentions.phrases.heads.item(mention)
+        if (
+            analysis.parse.dependencies[head] == "compound"
+            and analysis.parse.nominal[analysis.parse.governors[head]]
+        ):
             return None  # "another Norvik plant"
         if self._kinds[mention] == "time" or name.country:
             return None
@@ -85,14 +96,30 @@ class _QualifierReader:
         after = " ".join(forms[end : end + _CONTEXT]).lower()
         if _ANOTHER.search(before) or _NO_RELATION.match(after):
             return Qualifier("another")
+        if _COMPARED.search(before) and self._is_compared_with(mention, previous):
+            return Qualifier("another")
         if name.personal and (year := _BIRTH_YEAR.match(after)):
             return Qualifier("birth year", year[1] or year[2])
         # A life story gives the surname with one age after another.
         if name.personal and len(name.words) > 1 and (age := _AGE.match(after)):
             return Qualifier("age", age[1] or age[2])
-        if self._kinds[mention] == "place" and after.startswith(","):
+        is_modified = analysis.mentions.phrases.ends[mention] > end + 1
+        if self._kinds[mention] == "place" and (
+            after.startswith(",") or (is_modified and after.startswith("in "))
+        ):
+            return self._area(self._by_start.get(end + 1))
+        if name.personal and len(name.words) > 1 and is_modified and after.startswith("of "):
             return self._area(self._by_start.get(end + 1))
         return None
+
+    def _is_compared_with(self, mention: int, previous: int) -> bool:
+        """Whether the sentence is about the last bearer, as in "She is often confused with Ada Voss"."""
+        parse, heads = self._analysis.parse, self._analysis.mentions.phrases.heads
+        sentence = parse.sentence_of[heads[mention]]
+        earlier = takewhile(
+            lambda each: parse.sentence_of[heads[each]] == sentence, range(mention - 1, -1, -1)
+        )
+        return any(self._chains[each] == self._chains[previous] for each in earlier)
 
     def _area(self, following: int | None) -> Qualifier | None:
         """The "Texas" of "Paris, Texas", but not the "Rome" of "Paris, Rome and Oslo"."""

@@ -76,9 +76,8 @@ class Evaluation:
 
     def score_coreference(self, text: AnnotatedText, analysis: Analysis, report: Report) -> None:
         resolution = self.engine.resolve(analysis, self._trees_of(text))
-        report.compare(
-            Annotation.of_corpus(text), Annotation.of_document(self.engine.finish(analysis, resolution))
-        )
+        document = self.engine.finish(analysis, resolution, spare_names=False)  # which no corpus marks
+        report.compare(Annotation.of_corpus(text), Annotation.of_document(document))
         report.add_pronouns(text, chosen_antecedents(text, analysis, resolution))
 
     def _trees_of(self, text: AnnotatedText) -> Sequence[Constituent] | None:

@@ -10,6 +10,8 @@ from relatum._names.vocabulary import FUNCTION_WORDS, NICKNAMES, RANKS
 
 _SHORTEST_CLIPPING = 3
 """In letters, both kept and left out: "Chris" is short for "Christopher", but "Paul" is not for "Paula"."""
+_LONG_WORD = 6
+"""In letters. "Karen" and "Karin" are two names."""
 _DOUBLED = re.compile(r"([a-z])\1")
 
 
@@ -55,6 +57,27 @@ def content_words(name: Name) -> list[str]:
 def undoubled(name: Name) -> tuple[str, ...]:
     """Its words without the commonest slip in spelling a name: Philip, Phillip."""
     return tuple(_DOUBLED.sub(r"\1", word) for word in name.words)
+
+
+def is_slip(one: Name, other: Name) -> bool:
+    """Whether two people's names differ only by one letter, inside a long word.
+
+    A first or last letter tells Barry from Harry, and Mario from Maria.
+    """
+    if (
+        not (one.personal and other.personal)
+        or len(one.words) != len(other.words)
+        or are_marked_apart(one, other)
+    ):
+        return False
+    differing = [pair for pair in zip(one.words, other.words, strict=True) if pair[0] != pair[1]]
+    if len(differing) != 1:
+        return False
+    short, long = sorted(differing[0], key=len)
+    return len(long) >= _LONG_WORD and any(
+        long[:place] == short[:place] and long[place + 1 :] in (short[place:], short[place + 1 :])
+        for place in range(1, len(long) - 1)
+    )
 
 
 def is_acronym_of(short: Name, long: Name) -> bool:

@@ -14,6 +14,12 @@ OFFICES = frozenset(
 )
 """Titles of rank, office and kinship. Unlike the forms of address, some are also surnames."""
 
+OFFICE_MODIFIERS = frozenset(
+    """acting assistant attorney chief defence defense deputy finance first foreign health interior managing
+    prime vice""".split()
+)
+"""With one of these, as in "Prime Minister", an office is no surname."""
+
 RANKS = frozenset("admiral bishop captain colonel general lieutenant major sergeant squire".split())
 """A woman who holds one is not also called Mrs."""
 

@@ -13,6 +13,7 @@ from relatum._core.document import Document, Explanation, Span
 from relatum._core.options import Options
 from relatum._coref.fhmm.mention_model import MentionFhmm
 from relatum._coref.hybrid import Linking, Resolution
+from relatum._coref.speeches import find_speeches
 from relatum._facts.referents import Referents
 from relatum._names.known import KnownEntities
 from relatum._pipeline.assembly import assemble, explanations
@@ -89,7 +90,7 @@ class Engine:
 
     def link(self, analysis: Analysis) -> Linking:
         """The mentions' labels before any speaker or group moves them."""
-        return self._coreference.link(analysis, self._pronouns)
+        return self._coreference.link(analysis, find_speeches(analysis).outer, self._pronouns)
 
     def explain(self, analysis: Analysis, characters: Span) -> tuple[Explanation, ...]:
         """Of the pronouns that start in this range only: all those of a long text take much memory.

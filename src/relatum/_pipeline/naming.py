@@ -126,7 +126,8 @@ def _best_name(analysis: Analysis, names: Sequence[int]) -> EntityName:
     best = max(names, key=merit)
     aliases = tuple(dict.fromkeys(text for index in (best, *names) for text in spellings[index]))
     # A singular "they" nearby makes the encoder take one person for several.
-    can_be_plural = not personal or mentions.wordings[best].coordinated or aliases[0].endswith("s")
+    is_family = analysis.parse.tags[mentions.wordings[best].core.end - 1] == "NNPS"
+    can_be_plural = not personal or mentions.wordings[best].coordinated or is_family
     return EntityName(
         aliases[0], "name", best, mentions.is_plural.item(best) and can_be_plural, aliases=aliases
     )

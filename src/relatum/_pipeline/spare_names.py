@@ -1,7 +1,8 @@
 """Names that only a fact makes into mentions.
 
 No scheme counts the adjective in "a Kenyan runner" as a mention, and the detector misses some long names. The
-name tagger finds both. They take no part in coreference, and are reported only where a fact needs them.
+name tagger finds both. They take no part in coreference, and are reported only where a fact needs them, or
+where the adjective's country is an entity already.
 """
 
 from collections import defaultdict
@@ -33,9 +34,12 @@ def spare_names(analysis: Analysis, resolution: Resolution) -> dict[int, int]:
 def with_names(
     analysis: Analysis, resolution: Resolution, spare: Mapping[int, int], used: Mapping[int, float]
 ) -> Resolution:
-    """With the `spare` names that are `used`, which gives each its confidence."""
+    """With the `spare` names that are `used`, which gives each its confidence, and countries' adjectives."""
     placed = resolution.entity_of()
     confidences = np.pad(resolution.confidences, (0, len(analysis.mentions) - len(resolution.confidences)))
+    for name, entity in spare.items():
+        if entity < len(resolution.entities) and country_of_modifier(analysis, name):
+            placed[name], confidences[name] = entity, confidences[resolution.entities[entity]].max()
     for name in spare.keys() & used.keys():
         placed[name], confidences[name] = spare[name], used[name]
     return resolution._replace(entities=_in_text_order(analysis, placed), confidences=confidences)
