@@ -31,7 +31,7 @@ def barred(nlp, text):
         ),
         (
             "Orbell Steel appointed Ines Holt as chief buyer. The firm sent its chief buyer abroad.",
-            "its treasurer",
+            "its chief buyer",
         ),
     ],
 )
