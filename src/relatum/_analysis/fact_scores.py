@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import expit
 
 from relatum._analysis.syntax import Parse
 from relatum._core.arrays import Bools, Floats, Ints
@@ -12,7 +12,7 @@ from relatum._network.fact_heads import FactHeads
 from relatum._network.features import padded_words
 from relatum._network.heads import PAIR_WIDTH
 from relatum._network.labels import STATUSES, Role
-from relatum._network.rows import by_slices, row_slices, widened
+from relatum._network.rows import by_slices, row_slices, softmax, widened
 from relatum._network.spilling import HalfRows
 
 _BLOCK = 128
@@ -66,7 +66,7 @@ class FactScores:
         if not len(classes):
             return np.empty((0, len(STATUSES)), dtype=np.float32)
         scores = self._heads.status_scores(pairs.vectors, np.arange(len(classes)), classes)
-        return np.asarray(softmax(scores, axis=1))
+        return softmax(scores, axis=1)
 
     def triggers(self, pairs: WordPairs, classes: Ints) -> Ints:
         """The word that likeliest states the predicate class `classes[p]` of each pair `p`."""
@@ -91,7 +91,7 @@ class FactScores:
 
     def events(self) -> EventScores:
         events, statuses = by_slices(self._heads.event_scores, self._words)
-        return EventScores(expit(events), softmax(statuses, axis=1) if len(events) else statuses)
+        return EventScores(expit(events), softmax(statuses, axis=1))
 
     def roles(self, predicates: Ints) -> list[Floats]:
         """For each predicate word, (words of its sentence, roles) probabilities. Give them in text order."""

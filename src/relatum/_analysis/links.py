@@ -61,7 +61,8 @@ class Linker:
             rows = PairFeatures(*features[:, pairs]).rows()
             scores[block, 1:][kept[block]] = self._scores(later[pairs], earlier[pairs], rows)
         normal = log_softmax(scores, axis=1) if len(scores) else scores
-        return Links(later, earlier, normal[:, 1:][kept], normal[:, 0], PairFeatures(*features), bounds)
+        new = normal[:, 0].copy()  # a view would keep all the scores alive
+        return Links(later, earlier, normal[:, 1:][kept], new, PairFeatures(*features), bounds)
 
     def _candidates(self) -> tuple[Ints, Bools, Floats]:
         """Each mention's candidates, which of them are within the margin, and its score for having none."""

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import softmax
 
 from relatum._analysis.phrases import Phrases, text_order
 from relatum._analysis.reader import Reading
@@ -16,12 +15,13 @@ from relatum._core.document import Span
 from relatum._network.features import MentionFeatures
 from relatum._network.heads import Heads
 from relatum._network.labels import Labels
-from relatum._network.rows import by_slices, row_slices
+from relatum._network.rows import by_slices, row_slices, softmax
 from relatum._network.spilling import HalfRows, half_rows
 from relatum._text.agreement import Number
 from relatum._text.lexemes import Lexemes
 
 _BLOCK = 128
+_STRETCH = 16 * _BLOCK
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Mentions:
 
     @cached_property
     def is_plural(self) -> Bools:
-        is_plural: Bools = self.numbers.argmax(axis=1) == Number.PLURAL
+        is_plural: Bools = self.numbers.argmax(axis=1) == Number.PLURAL.value
         return is_plural
 
     def followed_by(self, others: Self) -> Self:
@@ -88,13 +88,13 @@ def describe_mentions(
     phrases = Phrases.with_heads(spans, parse, lexemes)
     features = phrases.features(parse, lexemes)
     vectors = half_rows(len(spans), heads.mention_width)
-    # A block is padded to its widest phrase.
-    by_width = np.argsort(phrases.ends - phrases.starts, kind="stable")
+    # A block is padded to its widest phrase. It keeps to one stretch, since a book's vectors are on disk.
+    by_width = np.lexsort((phrases.ends - phrases.starts, np.arange(len(spans)) // _STRETCH))
     for block in map(by_width.__getitem__, row_slices(len(spans), _BLOCK)):
         some = MentionFeatures(*(each[block] for each in features))
         vectors[block] = heads.mention_vectors(reading.vectors, some)
     types, genders, numbers = (
-        softmax(scores, axis=1) if spans else scores for scores in by_slices(heads.attribute_scores, vectors)
+        softmax(scores, axis=1) for scores in by_slices(heads.attribute_scores, vectors)
     )
     wording = WordingReader(forms, parse, reading.name_tags, lexemes.pronouns).wording
     return Mentions(

@@ -50,7 +50,10 @@ class Reader:
         vectors = half_rows(len(words), self.heads.width)
         opens_sentence = np.empty(len(words), dtype=bool)
         tags, name_tags, governors, dependencies = np.empty((4, len(words)), dtype=np.int64)
-        dependency_names = np.array(self.labels.dependencies)
+        # As objects, all the words with a label share one string, also in the lists that are made of these.
+        tag_names, dependency_names = (
+            np.array(names, dtype=object) for names in (self.labels.tags, self.labels.dependencies)
+        )
         spans: dict[Span, float] = {}
         attention = np.empty((0, 0, 0), dtype=np.float16)
         for start, (encoded, attended), opens in self._windows(words):
@@ -75,9 +78,7 @@ class Reader:
             spans |= without_crossings(starts[likely] + start, ends[likely] + start, probabilities[likely])
             if self.progress:
                 self.progress(inside.stop / len(words))
-        parse = Parse(
-            opens_sentence, np.array(self.labels.tags)[tags], governors, dependency_names[dependencies]
-        )
+        parse = Parse(opens_sentence, tag_names[tags], governors, dependency_names[dependencies])
         return Reading(vectors, attention, parse, name_tags, spans)
 
     def _windows(self, words: Words) -> Iterator[tuple[int, Encoding, Bools]]:

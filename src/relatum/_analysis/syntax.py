@@ -76,7 +76,7 @@ def _arborescence(graph: Floats) -> Ints:
     cycle = np.array(_find_cycle(governors.tolist()), dtype=int)
     if not len(cycle):
         return governors
-    rest = np.setdiff1d(np.arange(len(graph)), cycle)
+    rest = np.delete(np.arange(len(graph)), cycle)
     # Contract the cycle to node 0. An arc into it replaces one of the cycle's own.
     entering = graph[np.ix_(cycle, rest)] - graph[cycle, governors[cycle]][:, None]
     leaving = graph[np.ix_(rest, cycle)]

@@ -56,7 +56,7 @@ def plurals_for_pairs(analysis: Analysis, labels: Ints) -> Iterator[Correction]:
     called_they: set[int] = set()
     detached: dict[int, int] = {}
     for mention, label in enumerate(labels.tolist()):
-        if mentions.pronouns[mention] != Pronoun.THEY:
+        if mentions.pronouns.item(mention) != Pronoun.THEY:
             detached.pop(label, None)
         elif label in detached:
             yield Correction(mention, detached[label], 1.0, "group")
@@ -92,7 +92,7 @@ def _split_antecedents(analysis: Analysis, labels: Ints, mixture: Mixture) -> It
     for mention, (label, wording) in enumerate(zip(labels.tolist(), mentions.wordings, strict=True)):
         if firsts.setdefault(label, mention) != mention or wording.form == "name":
             continue
-        is_they = mentions.pronouns[mention] == Pronoun.THEY
+        is_they = mentions.pronouns.item(mention) == Pronoun.THEY
         words = " ".join(forms[slice(*mentions.phrases.span(mention))]).lower()
         counted = _COUNTED.fullmatch(words) if words.startswith(("the ", "all ", "both")) else None
         if not is_they and not counted:

@@ -1,7 +1,6 @@
 """Grammatical roles and binding relations, read off a dependency parse."""
 
 from collections.abc import Sequence
-from sys import intern
 from typing import Literal
 
 from relatum._analysis.syntax import Parse
@@ -34,7 +33,7 @@ class Grammar:
         self.governors: list[int] = parse.governors.tolist()
         self.prepositions: dict[int, str] = {}
         """By the head of their phrase. The possessive "'s" is one too."""
-        self.dependencies: list[str] = list(map(intern, parse.dependencies.tolist()))
+        self.dependencies: list[str] = parse.dependencies.tolist()
         self._subjects: dict[int, int] = {}
         self._objects: dict[int, int] = {}
         self._copular: set[int] = set()

@@ -1,9 +1,9 @@
 """Built-in predicates: the network proposes some for each pair of mentions, and MedLDA decides on each."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from math import log
 from typing import NamedTuple, get_args
@@ -17,7 +17,7 @@ from relatum._core.predicates import BUILT_IN, fits
 from relatum._facts.bags import Bags
 from relatum._facts.candidates import Pair, pairs
 from relatum._facts.departures import Departures
-from relatum._facts.features import count_features, describe_pairs, family_of, pair_vectors
+from relatum._facts.features import count_features, describe_structure, family_of, pair_vectors
 from relatum._facts.medlda import MedLda
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import ACTORS, Referents
@@ -87,7 +87,7 @@ def proposals(referents: Referents) -> Iterator[list[Proposal]]:
     """The predicates that the network does not rule out, for a block of pairs at a time."""
     scores, classes = referents.scores, referents.analysis.labels.predicate_classes
     kinds = {mention: referents.possible_kinds(mention) for mention in referents.usable}
-    allowed = cache(lambda first, second: _allowed(classes, first, second))
+    allowed = _allowed_by_kinds(classes)
     candidates = (
         pair for pair in candidate_pairs(referents) if allowed(kinds[pair.first], kinds[pair.second]).any()
     )
@@ -111,8 +111,8 @@ def proposals(referents: Referents) -> Iterator[list[Proposal]]:
 
 
 def describe_proposals(referents: Referents, block: Sequence[Proposal]) -> Iterator[list[str]]:
-    described = describe_pairs(referents.analysis, (each.pair for each in block))
-    for proposal, features in zip(block, described, strict=True):
+    for proposal in block:
+        features = describe_structure(referents.analysis, proposal.pair)
         name, kinds = proposal.label.label, " ".join(map(referents.kind, ends_of(proposal)))
         yield [
             f"PREDICATE={name}",
@@ -239,6 +239,11 @@ def _in_rows(referents: Referents) -> list[bool]:
         if block.kind == "row":
             in_rows[slice(*words.covering(block.span))] = True
     return list(in_rows[referents.heads])
+
+
+@cache
+def _allowed_by_kinds(classes: tuple[Directed, ...]) -> Callable[[frozenset[str], frozenset[str]], Bools]:
+    return cache(partial(_allowed, classes))
 
 
 def _allowed(classes: Sequence[Directed], firsts: Collection[str], seconds: Collection[str]) -> Bools:

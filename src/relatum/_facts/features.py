@@ -35,8 +35,12 @@ def family_of(feature: str) -> str:
 def describe_pairs(analysis: Analysis, pairs: Iterable[Pair]) -> Iterator[list[str]]:
     """All the features of each pair, under the thesis's names."""
     for pair in pairs:
-        gap = _gap(analysis, pair)
-        yield [*_words(analysis, pair, gap), *_path(analysis, pair), *_mentions(analysis, pair, gap)]
+        yield [*_words(analysis, pair, _gap(analysis, pair)), *describe_structure(analysis, pair)]
+
+
+def describe_structure(analysis: Analysis, pair: Pair) -> list[str]:
+    """Those of the two mentions and the path between them."""
+    return [*_path(analysis, pair), *_mentions(analysis, pair, _gap(analysis, pair))]
 
 
 def describe_words(analysis: Analysis, pair: Pair) -> list[list[str]]:

@@ -10,10 +10,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import digamma, softmax
+from scipy.special import digamma
 
 from relatum._core.arrays import Floats
 from relatum._facts.bags import Bags
+from relatum._network.rows import softmax
 
 _CACHED_ENTRIES = 512
 """Few enough that their rows stay in the processor's cache."""

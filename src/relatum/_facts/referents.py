@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -142,9 +143,12 @@ class Referents:
     def _kinds(self) -> dict[int, dict[str, float]]:
         names = list(dict.fromkeys(self.analysis.labels.entity_kinds))
         shares = self.analysis.mentions.types @ np.equal.outer(self.analysis.labels.entity_kinds, names)
+        sizes = np.fromiter(map(len, self.mentions_of.values()), dtype=int)
+        mentions = np.fromiter(chain.from_iterable(self.mentions_of.values()), dtype=int)
+        means = np.add.reduceat(shares[mentions], sizes.cumsum() - sizes) / sizes[:, None]
         return {
-            entity: dict(zip(names, shares[mentions].mean(axis=0).tolist(), strict=True))
-            for entity, mentions in self.mentions_of.items()
+            entity: dict(zip(names, row.tolist(), strict=True))
+            for entity, row in zip(self.mentions_of, means, strict=True)
         }
 
     @cached_property

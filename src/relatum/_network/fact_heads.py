@@ -7,6 +7,7 @@ from relatum._network.encoder import Tensor
 from relatum._network.features import BUCKETS, bucket
 from relatum._network.heads import PAIR_WIDTH, Heads, Shapes, shapes_of, word_pair_shapes
 from relatum._network.labels import STATUSES, Labels, Role
+from relatum._network.rows import distinct
 
 MEANING_WIDTH = 128
 
@@ -101,7 +102,7 @@ class FactHeads:
 
     def _role_terms(self, name: str, words: Tensor, indices: Ints) -> list[Tensor]:
         heads = self._heads
-        rows, positions = np.unique(indices, return_inverse=True)
+        rows, positions = distinct(indices)
         hidden = heads.hidden(name, heads.take(words, rows))
         return [heads.take(heads.linear(f"{name}_{use}", hidden), positions) for use in ("term", "factor")]
 

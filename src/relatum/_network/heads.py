@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import softmax
 
 from relatum._core.arrays import Bools, Ints
 from relatum._network.encoder import Tensor
 from relatum._network.features import BUCKETS, PAIR_FEATURE_SIZES, MentionFeatures, bucket, padded_words
 from relatum._network.labels import Labels, NameTag
-from relatum._network.rows import distinct, widened
+from relatum._network.rows import distinct, softmax, widened
 from relatum._text.agreement import Gender, GenderCue, Number, Pronoun
 
 # The words that a relation attends to, as offsets from the first and from the second head.
@@ -152,8 +151,10 @@ class Heads:
         return self.linear("arc.dependent", hidden), self.linear("arc.governor", hidden)
 
     def dependency_scores(self, words: Tensor, governors: Ints) -> Tensor:
-        above = self.take(words, np.where(governors < 0, np.arange(len(governors)), governors))
-        hidden = self.linear("dependency.dependent", words) + self.linear("dependency.governor", above)
+        above = np.where(governors < 0, np.arange(len(governors)), governors)
+        hidden = self.linear("dependency.dependent", words) + self.project(
+            "dependency.governor", words, above
+        )
         return self.linear("dependency", self.activate(hidden))
 
     def span_scores(self, words: Tensor, starts: Ints, ends: Ints) -> Tensor:
@@ -165,7 +166,7 @@ class Heads:
         """For only the words that some span starts with, and only those that one ends with."""
         edges, rows = distinct(np.concatenate([first_words, last_words]))
         hidden = self.hidden("span.hidden", self.take(words, edges))
-        first, last = (self.take(hidden, some) for some in np.split(rows, [len(first_words)]))
+        first, last = self.take(hidden, rows[: len(first_words)]), self.take(hidden, rows[len(first_words) :])
         parts = {"start": first, "end": last, "start_factor": first, "end_factor": last}
         return PairTerms(*(self.linear(f"span.{part}", inputs) for part, inputs in parts.items()))
 
@@ -238,8 +239,8 @@ class Heads:
         self, name: str, words: Tensor, firsts: Ints, seconds: Ints, opens_sentence: Bools
     ) -> Tensor:
         """(pairs, PAIR_WIDTH), from two words in text order and those around them in their sentences."""
-        first = self.activate(self.project(f"{name}.first", words, firsts))
-        second = self.activate(self.project(f"{name}.second", words, seconds))
+        first, first_query, first_term = self._end_terms(f"{name}.first", words, firsts)
+        second, second_query, second_term = self._end_terms(f"{name}.second", words, seconds)
 
         around = np.hstack([firsts[:, None] + _AROUND_FIRST, seconds[:, None] + _AROUND_SECOND])
         clipped = around.clip(0, len(opens_sentence) - 1)
@@ -254,19 +255,26 @@ class Heads:
 
         head_width = context.shape[-1] // _ATTENTION_HEADS
         context = context.reshape(-1, _CONTEXT_SLOTS, _ATTENTION_HEADS, head_width).swapaxes(1, 2)
-        query = self.linear(f"{name}.first_query", first) + self.linear(f"{name}.second_query", second)
+        query = first_query + second_query
         scores = (context @ query.reshape(-1, _ATTENTION_HEADS, head_width, 1))[..., 0] / head_width**0.5
         attention = self.softmax(scores - 1e4 * self.constant(hidden)[:, None], axis=2)
         attended = (attention[:, :, None] @ context).reshape(-1, _ATTENTION_HEADS * head_width)
 
         pairs = (
-            self.linear(f"{name}.first_term", first)
-            + self.linear(f"{name}.second_term", second)
+            first_term
+            + second_term
             + self.linear(f"{name}.product_term", first * second)
             + self.linear(f"{name}.context_term", attended)
             + self.embed(f"{name}.distance", bucket(seconds - firsts))
         )
         return self.activate(pairs)
+
+    def _end_terms(self, name: str, words: Tensor, ends: Ints) -> list[Tensor]:
+        """What depends on one word of a pair alone, computed once for all the pairs that it is in."""
+        rows, positions = distinct(ends)
+        hidden = self.hidden(name, self.take(words, rows))
+        terms = hidden, self.linear(f"{name}_query", hidden), self.linear(f"{name}_term", hidden)
+        return [self.take(each, positions) for each in terms]
 
     def relation_scores(self, vectors: Tensor) -> Tensor:
         """(pairs, relation classes)."""

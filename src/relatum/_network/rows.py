@@ -18,10 +18,17 @@ def widened(values: Floats) -> Floats:
     return _EVERY_HALF.take(values.view(np.uint16)) if values.dtype == np.float16 else values
 
 
+def softmax(scores: Floats, axis: int) -> Floats:
+    """SciPy's spends longer on its arguments than on a short text's scores."""
+    weights: Floats = np.exp(scores - scores.max(axis, keepdims=True))
+    weights /= weights.sum(axis, keepdims=True)
+    return weights
+
+
 def distinct(rows: Ints) -> tuple[Ints, Ints]:
     """What `np.unique` gives with `return_inverse`, but without sorting, for indices of rows."""
     used = np.bincount(rows.ravel()) > 0
-    return np.flatnonzero(used), (used.cumsum() - 1).take(rows)
+    return used.nonzero()[0], (used.cumsum() - 1).take(rows)
 
 
 def row_slices(count: int, size: int) -> Iterator[slice]:

@@ -34,7 +34,8 @@ class SpilledRows:
         return self.shape[0]
 
     def __getitem__(self, rows: slice | Ints) -> Floats:
-        return np.array(self._mapped()[rows])
+        """A slice is a view, of which only the rows that are used get read."""
+        return np.asarray(self._mapped()[rows])
 
     def __setitem__(self, rows: slice | Ints, values: Floats) -> None:
         self._mapped()[rows] = values

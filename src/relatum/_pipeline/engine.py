@@ -128,6 +128,7 @@ class Engine:
             least = self.options.least_fact_confidence(self._finder.min_confidence)
             with one_blas_thread():
                 statements = find_statements(self._finder, referents, least)
+            del referents  # a book's result needs the room
             if spare:
                 resolution = with_names(analysis, resolution, spare, statements.confidences_of_mentions())
         document = assemble(

@@ -1,7 +1,5 @@
 """What a document keeps of its analysis."""
 
-from sys import intern
-
 import numpy as np
 
 from relatum._analysis.analysis import Analysis
@@ -15,9 +13,9 @@ def parsed_words(analysis: Analysis) -> ParsedWords:
         starts=words.starts.astype(np.int32),
         ends=words.ends.astype(np.int32),
         opens_sentence=words.breaks if words.segmented else parse.opens_sentence,
-        tags=tuple(map(intern, parse.tags.tolist())),
+        tags=tuple(parse.tags.tolist()),
         governors=parse.governors.astype(np.int32),
-        dependencies=tuple(map(intern, parse.dependencies.tolist())),
+        dependencies=tuple(parse.dependencies.tolist()),
         speakers=tuple((turn.words.start, turn.speaker) for turn in words.turns),
         given=words.segmented,
         source=words.source,
