@@ -1,5 +1,6 @@
 """Names over a whole book."""
 
+import sys
 import tempfile
 from dataclasses import replace
 
@@ -73,3 +74,24 @@ def test_a_book_without_room_for_its_vectors_gets_a_clear_error(nlp, monkeypatch
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
     with pytest.raises(InputError, match="set TMPDIR"):
         nlp(STORY)
+
+
+def listed_values(nlp, text):
+    """How many values are copied from arrays into lists. Unlike time, that is the same on every run."""
+    sizes = []
+
+    def note(_frame, event, function):
+        if event == "c_call" and function.__name__ == "tolist":
+            sizes.append(function.__self__.size)
+
+    sys.setprofile(note)
+    try:
+        nlp(text)
+    finally:
+        sys.setprofile(None)
+    return sum(sizes)
+
+
+def test_no_sentence_lists_the_arrays_of_the_whole_text(nlp):
+    paragraph = 'Ingrid Halvorsen runs Norvik. "I bought Talmer in May," she told her brother.\n\n'
+    assert listed_values(nlp, 120 * paragraph) < 3.6 * listed_values(nlp, 40 * paragraph)
