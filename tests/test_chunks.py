@@ -212,6 +212,13 @@ def test_markup_between_sentences_is_not_cut(nlp):
     assert texts(nlp(text), 1, min_confidence=1) == expected
 
 
+@pytest.mark.parametrize(
+    "parts", [["<p>The pump failed.</p>", "<p>The valve held.</p>"], ["```\nx = 1\n```"]]
+)
+def test_markup_stays_with_its_text_or_alone(nlp, parts):
+    assert texts(nlp("".join(parts)), 3, min_confidence=1) == parts
+
+
 def test_a_table_that_is_cut_repeats_its_header(nlp):
     rows = "".join(f"\n{year}\tup\tdown" for year in range(2001, 2006))
     assert texts(nlp(f"The figures are not good.\n\nYear\tSales\tCosts{rows}"), 11) == [

@@ -37,6 +37,15 @@ def test_a_table_does_not_replace_saved_results_or_a_users_file(run):
     assert len(rows(Path("mine.csv"))) == len(built.facts) == 5
 
 
+def test_python_takes_records_and_documents_without_ids(caplog):
+    records = [each.to_dict() | {"id": None} for each in DOCUMENTS]
+    facts = relatum.graph(records).facts
+    assert [*map(str, facts)] == [*map(str, relatum.graph(DOCUMENTS).facts)]
+    assert ({id for fact in facts for id in fact.documents}, caplog.text) == ({"document", "document#2"}, "")
+    with pytest.raises(relatum.InputError, match="document 1"):
+        relatum.graph({"text": "Hi."})
+
+
 def test_python_saves_what_the_command_does(run_graph):
     for name in FILES:
         relatum.graph(DOCUMENTS).save(f"python-{name}")

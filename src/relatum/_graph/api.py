@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from relatum._core.document import HOLDING, Document
 from relatum._core.errors import InputError
 from relatum._core.options import Options
 from relatum._graph.graph import Edges, Graph
 
-_Source = Document | str | os.PathLike[str]
+_Source = Document | dict[str, Any] | str | os.PathLike[str]
 
 
 def graph(
@@ -27,7 +28,7 @@ def graph(
     """One graph of many documents, in which those that name the same entity share a node.
 
     Args:
-        documents: Results of a pipeline, or the paths of files or folders that `relatum extract` saved.
+        documents: Results of a pipeline, their records, or the paths of what `relatum extract` saved.
             They are read once and not kept, so a generator saves memory.
         edges: "facts", "speech" for who speaks to whom, or "cooccurrence" for who shares a paragraph.
         predicates: Keep the facts of these predicates, and only the nodes that they touch.
@@ -59,9 +60,14 @@ def graph(
 
 
 def _documents(sources: _Source | Iterable[_Source]) -> Iterator[Document]:
-    for source in [sources] if isinstance(sources, str) or not isinstance(sources, Iterable) else sources:
+    from relatum._io.texts.records import TextRecord, saved_result
+
+    many = [sources] if isinstance(sources, str | dict) or not isinstance(sources, Iterable) else sources
+    for number, source in enumerate(many, 1):
         if isinstance(source, Document):
             yield source
+        elif isinstance(source, dict):
+            yield saved_result(TextRecord(f"document {number}", source))
         elif isinstance(source, str | os.PathLike) and os.path.exists(source):  # noqa: PTH110 (a long text)
             yield from _saved(Path(source))
         else:

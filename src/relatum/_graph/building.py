@@ -97,7 +97,7 @@ def _labelled(documents: Iterable[Document]) -> Iterator[tuple[str, Document]]:
             uses[given] += 1
             label = f"{given}#{uses[given]}"
         uses[label] = 1
-        if label != given:
+        if label != given and document.id is not None:
             renamed.append(label)
         yield label, document
     if renamed:

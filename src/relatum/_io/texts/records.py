@@ -70,7 +70,7 @@ def _item(source: Source, record: TextRecord, column: str) -> Item:
     where, fields = record
     lacks_blocks = source.options.needs_blocks and fields.get("blocks") is None
     if source.options.saved_results and "schema" in fields and not lacks_blocks:
-        return _saved_result(record)
+        return saved_result(record)
     text = fields.get(find_column(fields, column) or column)
     if text is None and _has_sentences(fields, source.options):
         return Text(
@@ -100,7 +100,7 @@ def _id(source: Source, record: TextRecord) -> str | int:
     raise InputError(f'{record.where}: "{column}" must be a string or a whole number')
 
 
-def _saved_result(record: TextRecord) -> Document:
+def saved_result(record: TextRecord) -> Document:
     try:
         return parse_record(record.fields)
     except (LookupError, TypeError, ValueError) as error:

@@ -3,10 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate
 from operator import attrgetter
 
-from relatum._core.document import Chunk, Document
+from relatum._core.document import Chunk, Document, Span, TextBlock
 from relatum._core.errors import InputError
 from relatum._core.options import ChunkOptions
 from relatum._pipeline.chunks.drafts import Draft, Drafter
@@ -25,6 +26,10 @@ def drafts(document: Document, options: ChunkOptions) -> Iterator[Draft]:
     if document.blocks is None:
         raise InputError(f"the record {document.id!r} was saved without its sentences; read its text again")
     blocks, max_words = document.blocks, options.max_words
+    if not blocks and document.text.strip():  # only code or other markup, which the model does not read
+        whole = Span(0, len(document.text))
+        blocks = (TextBlock(kind="paragraph", speaker=None, sentences=(whole,), quoted=()),)
+        document = replace(document, blocks=blocks)
     parts = list(pieces(document.text, blocks, max_words))
     sizes = [len(document.text[slice(*part.span)].split()) for part in parts]
     words_before = list(accumulate(sizes, initial=0))

@@ -61,6 +61,8 @@ def leads_in(text: str, block: TextBlock) -> bool:
 
 
 def _cut(text: str, gap: Span) -> int:
-    """A citation mark stays with the sentence before it, and a bullet goes with the one after."""
-    spaces = [each.start() for each in _TAG_OR_SPACE.finditer(text, *gap) if each[0].isspace()]
-    return max(spaces, key=lambda offset: (text[offset] == "\n", offset), default=gap.end)
+    """A citation mark stays with the sentence before it. A bullet or an opening tag goes with the next."""
+    found = list(_TAG_OR_SPACE.finditer(text, *gap))
+    spaces = [each.start() for each in found if each[0].isspace()]
+    opening = next((each.start() for each in found if not each[0].startswith(("</", "<br"))), gap.end)
+    return max(spaces, key=lambda offset: (text[offset] == "\n", offset), default=opening)
