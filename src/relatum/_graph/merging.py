@@ -40,6 +40,7 @@ class Occurrence(NamedTuple):
     gender: Gender | None
     mentions: int
     profile: Profile
+    is_team: bool = False
 
 
 class _Variant(NamedTuple):
@@ -65,6 +66,7 @@ def occurrences_in(label: str, document: Document, related: Collection[int]) -> 
                 gender=stated_gender(entity),
                 mentions=len(entity.mentions),
                 profile=profiles.profile(entity) if entity.aliases else _NO_PROFILE,
+                is_team=profiles.is_team(entity),
             )
 
 
@@ -85,7 +87,7 @@ def merged(occurrences: Sequence[Occurrence]) -> Iterator[_Cluster]:
         elif not occurrence.aliases:
             yield [occurrence]
         elif key := name_key(full_name(occurrence), occurrence.type):
-            blocks[key].append(occurrence)
+            blocks[key._replace(type="organization") if occurrence.is_team else key].append(occurrence)
         else:
             unidentified.append(occurrence)
 

@@ -3,8 +3,9 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from relatum._names.matching import content_words
 from relatum._names.parsing import Name, parse_name
-from relatum._names.vocabulary import GENERIC_NOUNS, PARTICLES
+from relatum._names.vocabulary import GENERIC_NOUNS, NATIONAL_WORDS, PARTICLES
 
 PERSONAL_TYPES = ("person", "animal", "Person", "PERSON", "PER", "per")
 """The shipped model's, and what other corpora call the first."""
@@ -38,6 +39,11 @@ def name_key(name: Name, entity_type: str) -> NameKey | None:
     # A country that acts is often typed as an organisation.
     is_country = name.country and entity_type == "organization"
     return NameKey("place" if is_country else entity_type, name.words)
+
+
+def is_national(name: Name) -> bool:
+    """Whether many countries have a body of this name, such as the Supreme Court."""
+    return all(word in NATIONAL_WORDS or word in GENERIC_NOUNS for word in content_words(name))
 
 
 def surname(name: Name) -> tuple[str, ...]:

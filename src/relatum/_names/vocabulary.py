@@ -51,6 +51,14 @@ GENERIC_NOUNS = frozenset(
 )
 """Alone, each is short for a name that differs from one document to the next."""
 
+NATIONAL_WORDS = frozenset(
+    """affairs air appeal appeals central christian communist congress conservative conservatives
+    constitutional defence defense democratic democrats education electoral federal finance force foreign
+    green greens health high interior justice labor labour liberal liberals national republican social
+    socialist socialists supreme""".split()
+)
+"""With generic nouns, they make the names of bodies that many countries have."""
+
 BODIES = frozenset(
     """academy administration army assembly board cabinet commission committee council court department
     government ministry navy parliament police senate""".split()
