@@ -18,6 +18,16 @@ STATUSES = [
     ("former", "Ada Voss, then chair of Castor Inc, agreed.", LEADS),
     ("former", "Ada Voss was the chair of Castor Inc until 2018.", LEADS),
     ("former", "Ada Voss worked for Castor Inc from 2001 to 2009.", "Ada works_for Castor @worked"),
+    ("former", "Ada Voss joined the firm from Castor Inc.", "Ada works_for Castor @joined"),
+    ("former", "Prior to joining us, Ada Voss was the chair of Castor Inc.", LEADS),
+    ("former", "Castor Inc sold its stake in Halden Group.", "Castor has_stake_in Group @stake"),
+    (
+        "former",
+        "Castor Inc sold its unit, Halden Group, to a fund.",
+        "Group subsidiary_of Castor @unit",
+        "sold: SUBJECT=Castor OBJECT=unit",
+    ),
+    ("possible", "Castor Inc is buying Halden Group.", "Castor acquired Group @buying"),
     ("former", "Ada Voss previously worked for Castor Inc.", "Ada works_for Castor @worked"),
     (
         "asserted",
@@ -152,6 +162,22 @@ CASES = {
     "what a group does among itself": (
         ["Ada Voss and Tom Reed are doctors. They divorced in 2010.", "divorced: SUBJECT=They TIME=2010"],
         ["Ada Voss | spouse_of | Tom Reed | ~former | time=2010"],
+    ),
+    "a request": (
+        ["Brazil urged Castor Inc to close its mine.", "urged: SUBJECT=Brazil OBJECT=Castor CLAUSE=close"],
+        ["Brazil | urge | Castor Inc | to=close its mine"],
+    ),
+    "a share of a firm": (
+        ["Ada Voss owns 8% of Castor Inc.", "owns: SUBJECT=Ada AMOUNT=%"],
+        ["Ada Voss | has_stake_in | Castor Inc | amount=8%"],
+    ),
+    "a title does not take its verb's time": (
+        [
+            "The founder of Castor Inc, Ada Voss, spoke on Monday.",
+            "Ada founded Castor @founder",
+            "!founder: TIME=Monday",
+        ],
+        ["Ada Voss | founded | Castor Inc"],
     ),
     "a planned sale ends nothing": (
         ["Castor Inc will sell Halden Group.", "sell~possible: SUBJECT=Castor OBJECT=Group"],

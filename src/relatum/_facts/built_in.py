@@ -142,7 +142,10 @@ def _stated(
     )
     shares = dict(zip(STATUSES, proposal.statuses.tolist(), strict=True))
     if is_beginning(referents.tree, proposal.trigger):
-        shares |= {"asserted": shares["asserted"] + shares["former"], "former": 0.0}
+        # Who "joined Acme from Orbell" has left only the second.
+        is_left = referents.tree.preposition(referents.heads[other]) == "from"
+        held = shares["asserted"] + shares["former"]
+        shares |= {"asserted": held * (not is_left), "former": held * is_left}
     status = evident or max(shares, key=shares.__getitem__)
     fit = sum(referents.kinds(subject).get(kind, 0) for kind in predicate.subject_types) * sum(
         referents.kinds(other).get(kind, 0) for kind in predicate.object_types

@@ -9,7 +9,7 @@ from relatum._facts.events import event_status
 from relatum._facts.frames import Argument, read_frames
 from relatum._facts.lemmas import verb_of
 from relatum._facts.referents import Referents
-from relatum._facts.statuses import OFFICES, POSTS, steps_down
+from relatum._facts.statuses import OFFICES, POSTS, is_under_way, steps_down
 from relatum._facts.tree import Tree
 from relatum._network.labels import Role
 
@@ -73,10 +73,9 @@ class Departures:
             for each in places
             if each is not None and referents.kind(each) in ("organization", "place")
         )
-        is_under_way = tree.tags[verb] == "VBG" and bool(tree.children(verb, "aux"))
         status, _ = event_status(tree, verb, referents.events.statuses[verb])
         return (
-            _Departure(verb, leaver, titles, bodies, status == "asserted" and not is_under_way)
+            _Departure(verb, leaver, titles, bodies, status == "asserted" and not is_under_way(tree, verb))
             for each in frame
             if each.role == role
             for leaver in tree.conjuncts(tree.antecedent(each.word))

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from relatum._core.arrays import Floats
-from relatum._core.document import Status
+from relatum._core.document import Span, Status
 from relatum._facts.frames import REPORTING_VERBS, Argument, qualified, read_frames
 from relatum._facts.lemmas import verb_of
-from relatum._facts.propositions import Proposition
+from relatum._facts.propositions import Modifier, Proposition
 from relatum._facts.referents import ACTORS, Referents
 from relatum._facts.statuses import EVIDENT, evident_status
 from relatum._facts.tree import Tree
@@ -41,6 +41,10 @@ _COMPLETE_ALONE = frozenset(
 """They are news without an object or a qualifier, in one voice or the other."""
 _RECIPROCAL = {"divorce": "divorce", "marry": "marry", "meet": "meet", "merge": "merge_with", "wed": "marry"}
 """What "Ana and Bo married" says that Ana did to Bo."""
+_URGING = frozenset("advise ask call challenge invite order persuade press pressure urge warn".split())
+_DEALING = frozenset("acquire buy hold own purchase sell take".split())
+_SHARES = frozenset("% cent half percent quarter shares stake third".split())
+_LONGEST_REQUEST = 20
 _NAMING = frozenset({"call", "consider", "deem", "describe", "dub", "label", "term"})
 _COMPLEMENTS = (Role.AMOUNT, Role.TIME, Role.ITEM, Role.TITLE)
 _FUNCTION_WORDS = frozenset({"aux", "aux:pass", "cop", "case", "fixed", "mark", "amod", "compound", "flat"})
@@ -57,6 +61,8 @@ class _Clause(NamedTuple):
     predicate: str
     subject: Argument
     object: Argument | None
+    request: Span | None = None
+    """What the object is urged to do."""
 
 
 def open_propositions(referents: Referents) -> Iterator[Proposition]:
@@ -78,8 +84,15 @@ def open_propositions(referents: Referents) -> Iterator[Proposition]:
                 probability = probabilities.item(word) * sureness
                 stated = _propositions(referents, word, clause, status, probability)
                 others = [each for each in frame if each not in (clause.subject, clause.object)]
-                found = (qualified(referents, each, others) for each in stated)
+                found = (_with_request(qualified(referents, each, others), clause) for each in stated)
                 yield from (each for each in found if _is_news(tree, word, each))
+
+
+def _with_request(event: Proposition, clause: _Clause) -> Proposition:
+    if clause.request is None:
+        return event
+    before = (each for each in event.modifiers if each.words.end <= clause.request.start)
+    return event._replace(modifiers=(*before, Modifier("to", clause.request)))
 
 
 def _is_subject_matter(referents: Referents, mention: int) -> bool:
@@ -106,12 +119,14 @@ def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
     """None if what the verb says lies in another clause, as with "tried to buy"."""
     name = verb = verb_of(tree, word)
     frame = [each for each in frame if each.word != word and not _is_stray(tree, word, each, frame)]
-    if any(
+    request = _request(tree, word)
+    has_clause = any(
         each.role == Role.CLAUSE or (each.role == Role.OBJECT and tree.is_verb(each.word)) for each in frame
-    ):
-        return None
-    if tree.children(word, "ccomp") or any(map(tree.is_verb, tree.children(word, "xcomp"))):
-        return None
+    )
+    if has_clause or tree.children(word, "ccomp") or any(map(tree.is_verb, tree.children(word, "xcomp"))):
+        if request is None:
+            return None
+        frame = [each for each in frame if each.word < request.start]
 
     def likeliest(*roles: Role) -> Argument | None:
         return max(
@@ -128,9 +143,11 @@ def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
         subject, other = other, None
     if subject is None or (other is None and tree.dependencies[subject.word] == "obl:agent"):
         return None
+    if verb in _DEALING and name == verb and (whole := _whole_of_share(tree, word)) is not None:
+        return _Clause(f"{verb}_share_of", subject, Argument(whole, Role.OBJECT, 1.0))
     # The "$2m" of "paid $2m to Acme" is an amount, but any other object or complement has been missed.
     explained = {each.word for each in frame if each.role in _COMPLEMENTS}
-    if not explained.issuperset(tree.children(word, "xcomp", *["obj"] * (other is None))):
+    if not (request or explained.issuperset(tree.children(word, "xcomp", *["obj"] * (other is None)))):
         return None
     if other is None:
         obliques = (each for each in frame if each.role == Role.OBLIQUE and _completes(tree, word, each.word))
@@ -140,18 +157,37 @@ def _clause(tree: Tree, word: int, frame: Sequence[Argument]) -> _Clause | None:
         if len(pair) == 2 or (tree.forms[subject.word] in ("they", "we") and verb != "meet"):
             one, two = (subject._replace(word=each) for each in (pair[0], pair[-1]))
             return _Clause(_RECIPROCAL[verb], one, two)
-    if other is None and not _may_stand_alone(tree, word):
+    if other is None and (request or not _may_stand_alone(tree, word)):
         return None
     if (
         verb in _NAMING
         and name == verb
+        and not request
         and not any(
             each.role in (Role.ITEM, Role.TITLE) or tree.preposition(each.word) == "as" for each in frame
         )
     ):
         return None
     preposition = _preposition(tree, word, other) if other else None
-    return _Clause("_".join(filter(None, [name, *particles, preposition])), subject, other)
+    return _Clause("_".join(filter(None, [name, *particles, preposition])), subject, other, request)
+
+
+def _request(tree: Tree, word: int) -> Span | None:
+    """The infinitive of "urged Acme to withdraw its bid", without its "to"."""
+    for verb in tree.children(word, "xcomp", "advcl", "ccomp") if verb_of(tree, word) in _URGING else ():
+        start, end = tree.first_word(verb), tree.last_word(verb) + 1
+        if verb > word and tree.forms[start] == "to" and end - start <= _LONGEST_REQUEST:
+            return Span(start + 1, end)
+    return None
+
+
+def _whole_of_share(tree: Tree, word: int) -> int | None:
+    """The firm of "owns 8% of the firm" or of "bought a stake in it"."""
+    end = tree.sentence_around(word).end
+    marker = next((each for each in range(word + 1, end) if tree.tags[each] in ("IN", "TO", "CC", ",")), None)
+    if marker is None or tree.forms[marker] not in ("in", "of") or tree.forms[marker - 1] not in _SHARES:
+        return None
+    return tree.governors[marker] if tree.governors[marker] > marker else None
 
 
 def _is_stray(tree: Tree, word: int, argument: Argument, frame: Sequence[Argument]) -> bool:
@@ -159,6 +195,8 @@ def _is_stray(tree: Tree, word: int, argument: Argument, frame: Sequence[Argumen
     if argument.role not in (Role.SUBJECT, Role.OBJECT, Role.OBLIQUE):
         return False
     above = list(tree.ancestors(argument.word))
+    if argument.role != Role.SUBJECT and tree.preposition(argument.word) == "by":
+        return tree.forms[word + 1 : word + 2] != ["by"]  # the agent of another verb
     if not tree.is_verb(word):
         is_supported = tree.dependencies[word] == "obj" and above[:1] == [tree.governors[word]]
         return word not in above and not is_supported
@@ -190,8 +228,7 @@ def _completes(tree: Tree, word: int, oblique: int) -> bool:
     """Whether its preposition can be a part of the predicate."""
     is_own = oblique > word and tree.governors[tree.first_conjunct(oblique)] == word
     preposition = tree.preposition(oblique)
-    # Not "lies south OF", nor the agent of another verb.
-    is_apart = preposition in ("by", "of") and tree.forms[word + 1] != preposition
+    is_apart = preposition == "of" and tree.forms[word + 1] != "of"  # as in "lies south of"
     return is_own and preposition not in (None, *_CIRCUMSTANCES) and not is_apart
 
 
@@ -208,7 +245,7 @@ def _propositions(
     referents: Referents, word: int, clause: _Clause, status: Status, probability: float
 ) -> Iterator[Proposition]:
     """One for each member of a list."""
-    tree, (predicate, subject, other) = referents.tree, clause
+    tree, (predicate, subject, other, _) = referents.tree, clause
     ends = [subject] if other is None else [subject, other]
     signals = {
         "noun": float(not tree.is_verb(word)),

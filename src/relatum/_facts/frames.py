@@ -12,6 +12,7 @@ from relatum._core.predicates import BUILT_IN
 from relatum._facts.lemmas import verb_of
 from relatum._facts.propositions import Modifier, Proposition
 from relatum._facts.referents import ACTORS, Referents
+from relatum._facts.statuses import DEALS, clause_of
 from relatum._facts.tree import Tree
 from relatum._facts.values import SCALES
 from relatum._names.places import country_of_adjective
@@ -132,6 +133,15 @@ def qualified(referents: Referents, proposition: Proposition, frame: Collection[
     if (trigger := proposition.trigger) is None:
         return proposition
     sure = [each for each in frame if each.probability >= _LEAST_MODIFIER]
+    tree = referents.tree
+    is_state = proposition.origin == "built-in" and proposition.predicate not in DEALS
+    if is_state and clause_of(tree, trigger) is None and not verb_of(tree, trigger):
+        # In "Acme's founder spoke in Oslo on Monday", the time and the place are not the founding's.
+        sure = [
+            each
+            for each in sure
+            if each.role not in (Role.TIME, Role.PLACE) or trigger in (each.word, *tree.ancestors(each.word))
+        ]
     modifiers = tuple(
         _with_whole_titles(_without_overlaps(_modifiers(referents, proposition, trigger, sure)))
     )
@@ -230,7 +240,8 @@ def _title(referents: Referents, word: int) -> Iterator[Modifier]:
         or (tree.dependencies[each] == "nmod" and tree.preposition(each) not in ("of", "for"))
         or (_is_actor(referents, each) and not _is_word_of_title(referents, each, word))
     }
-    yield Modifier("role", tree.phrase(word, _EXTENTS["role"], others))
+    start, end = tree.phrase(word, _EXTENTS["role"], others)
+    yield Modifier("role", Span(start + (start < word and tree.tags[start] == "CC"), end))
 
 
 def _is_word_of_title(referents: Referents, word: int, title: int) -> bool:

@@ -1,5 +1,6 @@
 """The wordings that settle a status, whatever the heads say."""
 
+from collections.abc import Mapping
 from itertools import islice
 
 from relatum._core.corpus import ROOT
@@ -46,6 +47,7 @@ _OUTCOMES: dict[str | None, Status] = {
         "denied",
     ),
 }
+_DISPOSALS: dict[str | None, Status] = dict.fromkeys(("divest", "offload", "sell"), "former")
 
 _HEARSAY = frozenset("accusation allegation rumor rumour speculation suggestion suspicion".split())
 _STATEMENTS = _HEARSAY | {"assertion", "claim", "report"}
@@ -57,11 +59,16 @@ _NEGATIONS = frozenset({"not", "n't", "never", "neither", "nor", "no"})
 
 def evident_status(tree: Tree, trigger: int, predicate: str | None = None) -> Status | None:
     """Of the statement that `trigger` makes, which may be of a built-in `predicate`."""
-    clause = _clause_of(tree, trigger)
+    clause = clause_of(tree, trigger)
     if clause is not None and (status := _status_of_clause(tree, clause)):
         return status
     if predicate in DEALS:
-        return _outcome(tree, trigger)
+        if clause is not None and is_under_way(tree, clause) and not _is_negated(tree, clause):
+            return "possible"
+        return _outcome(tree, trigger, _OUTCOMES)
+    is_own_stake = predicate == "has_stake_in" and tree.children(trigger, "nmod:poss")
+    if is_own_stake and (status := _outcome(tree, trigger, _DISPOSALS)):
+        return status
     if predicate not in _STATES:
         return None
     if predicate in OFFICES and _is_sought(tree, trigger):
@@ -73,7 +80,13 @@ def is_beginning(tree: Tree, word: int) -> bool:
     return tree.is_verb(word) and verb_of(tree, word) in _BEGINNING
 
 
-def _clause_of(tree: Tree, trigger: int) -> int | None:
+def is_under_way(tree: Tree, verb: int) -> bool:
+    """ "Is buying" and "would sell" only announce it."""
+    helpers = [tree.forms[each] for each in tree.children(verb, "aux")]
+    return "would" in helpers or (tree.tags[verb] == "VBG" and bool(helpers))
+
+
+def clause_of(tree: Tree, trigger: int) -> int | None:
     """The head of the clause whose point it is. None if it is taken for granted, as "her brother" is."""
     governor, dependency = tree.governors[trigger], tree.dependencies[trigger]
     if tree.is_verb(trigger) or governor == ROOT or tree.children(trigger, "cop"):
@@ -132,8 +145,8 @@ def _is_negated(tree: Tree, word: int) -> bool:
     return any(tree.forms[each] in _NEGATIONS for each in tree.children(word))
 
 
-def _outcome(tree: Tree, deal: int) -> Status | None:
-    """ "The takeover was completed", "Acme rejected the bid"."""
+def _outcome(tree: Tree, deal: int, outcomes: Mapping[str | None, Status]) -> Status | None:
+    """ "The takeover was completed", "Acme rejected the bid", "Acme sold its stake"."""
     verb = tree.governors[deal]
     if tree.is_verb(deal) or verb == ROOT or tree.dependencies[deal] not in ("nsubj", "nsubj:pass", "obj"):
         return None
@@ -141,11 +154,11 @@ def _outcome(tree: Tree, deal: int) -> Status | None:
     has_happened = tree.tags[verb] in ("VBD", "VBN", "VBZ") and helpers.isdisjoint({"MD", "TO"})
     is_plain = not (_is_negated(tree, verb) or _status_of_clause(tree, verb))
     is_ahead = tree.dependencies[verb] == "advcl"  # "once the sale is completed"
-    return _OUTCOMES.get(verb_of(tree, verb)) if has_happened and is_plain and not is_ahead else None
+    return outcomes.get(verb_of(tree, verb)) if has_happened and is_plain and not is_ahead else None
 
 
 def _is_bygone(tree: Tree, clause: int) -> bool:
-    """ "Was once", "worked there until 1996", "was chair from 2012 to 2018"."""
+    """ "Was once", "worked there until 1996", "was chair from 2012 to 2018", "prior to that"."""
     if _is_negated(tree, clause):
         return False
     if any(tree.forms[each] in _BYGONE and each < clause for each in tree.children(clause, "advmod")):
@@ -154,9 +167,15 @@ def _is_bygone(tree: Tree, clause: int) -> bool:
     words = tree.finite_clause(clause)
     forms = tree.forms[slice(*words)]
     years = [at for at, form in enumerate(forms) if len(form) == 4 and form.isdigit()]
-    is_bounded = "until" in forms or (len(years) == 2 and {"between", "from"} & {*forms[: years[0]][-3:]})
+    is_earlier = forms[0] == "prior" or (forms[0] == "before" and tree.tags[words.start + 1] == "VBG")
+    is_bounded = (
+        is_earlier
+        or "until" in forms
+        or (len(years) == 2 and {"between", "from"} & {*forms[: years[0]][-3:]})
+    )
+    own = range(clause if is_earlier else words.start, words.end)
     is_past = any(tree.tags[each] == "VBD" for each in (clause, *tree.children(clause, "cop", "aux:pass")))
-    return is_past and bool(is_bounded) and not any(is_beginning(tree, word) for word in range(*words))
+    return is_past and bool(is_bounded) and not any(is_beginning(tree, word) for word in own)
 
 
 def _is_sought(tree: Tree, title: int) -> bool:

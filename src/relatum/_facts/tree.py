@@ -56,6 +56,12 @@ class Tree:
             word = children[0]
         return word
 
+    def last_word(self, word: int) -> int:
+        """The same, without closing punctuation."""
+        while later := [each for each in self.children(word) if each > word and self._is_content(each)]:
+            word = later[-1]
+        return word
+
     def finite_clause(self, head: int) -> Span:
         """From the first word of its phrase to the next finite verb, or the end of the sentence."""
         end = self.sentence_around(head).end
@@ -150,6 +156,9 @@ class Tree:
 
     def _ends_in_preposition(self, word: int) -> bool:
         return any(self.forms[part] == "of" for part in self.children(word, "fixed"))
+
+    def _is_content(self, word: int) -> bool:
+        return self.dependencies[word] not in ("punct", "parataxis")
 
     def _is_marker(self, word: int) -> bool:
         return self.dependencies[word] in ("case", "cc")

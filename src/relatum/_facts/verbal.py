@@ -8,7 +8,7 @@ from relatum._core.document import Status
 from relatum._core.predicates import BUILT_IN
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import Referents
-from relatum._facts.statuses import DEALS, evident_status
+from relatum._facts.statuses import evident_status, is_under_way
 from relatum._facts.tree import Tree
 
 _SURE = 0.5
@@ -35,7 +35,9 @@ _SENSES_OF: Mapping[str, Sequence[_Sense]] = {
     "divest sell_off spin_off": [_DISPOSAL],
     "be_sold_to": [_Sense("acquired", "object", "subject", _FIRM)],
     "own": [_Sense("subsidiary_of", "object", "subject"), _Sense("owns")],
-    "invest_in": [_Sense("has_stake_in")],
+    "invest_in own_share_of hold_share_of": [_Sense("has_stake_in")],
+    "acquire_share_of buy_share_of purchase_share_of take_share_of": [_Sense("has_stake_in")],
+    "sell_share_of": [_Sense("has_stake_in", "to")],
     "merge_with be_merged_with": [_Sense("merged_with")],
     "partner_with team_up_with": [_Sense("partners_with")],
     "compete_with compete_against": [_Sense("competes_with")],
@@ -75,15 +77,12 @@ def as_built_in(
     referents: Referents, events: Iterable[Proposition], proposed: Iterable[Proposition]
 ) -> Iterator[Proposition]:
     """Each has a signal for the probability with which the pair of its entities has `proposed` the same."""
-    support = {
-        (_claim(referents, each), referents.sentence_of(each.subject)): each
-        for each in sorted(proposed, key=lambda proposition: proposition.probability)
-    }
+    support = {_claim(referents, each): each for each in sorted(proposed, key=lambda each: each.probability)}
     for event in events:
         for sense in _SENSES.get(event.predicate.removeprefix("co-"), ()):
             readings = list(_readings(referents, event, sense))
             for reading in readings:
-                pair = support.get((_claim(referents, reading), referents.sentence_of(reading.subject)))
+                pair = support.get(_claim(referents, reading))
                 # Only a pair can tell that "worked for" has ended.
                 has_ended = pair and pair.status == "former" and reading.status == "asserted"
                 yield reading._replace(
@@ -98,47 +97,54 @@ def not_overruled(
     referents: Referents,
     proposed: Iterable[Proposition],
     verbal: Iterable[Proposition],
-    events: Iterable[Proposition],
+    events: Sequence[Proposition],
 ) -> Iterator[Proposition]:
-    """Without those that give a verb's arguments other parts, such as the buyer's to the seller."""
-    claims: defaultdict[tuple[int | None, str], set[object]] = defaultdict(set)
-    for each in verbal:
-        if each.probability >= _SURE:
-            claims[each.trigger, each.predicate].add(_claim(referents, each))
-    arguments: defaultdict[int | None, set[int]] = defaultdict(set)
-    remnants = set()
+    """Without those that give a verb's arguments other parts, such as the buyer's to the seller.
+
+    What a verb ends is former, however a noun words it: "sold its UNIT".
+    """
+    sure = [each for each in verbal if each.probability >= _SURE]
+    verbs = {(each.trigger, each.predicate) for each in sure}
+    readings = {(each.trigger, _claim(referents, each)) for each in sure}
+    ended = {_claim(referents, each) for each in sure if each.status == "former"}
+    parties: defaultdict[int | None, set[int]] = defaultdict(set)
     for event in events:
-        if event.clause and event.trigger not in range(*event.clause):
-            remnants.add(frozenset(event.ends))
-        parties = (*event.ends, *_filling(event, "from"), *_filling(event, "to"))
-        arguments[event.trigger].update(referents.entity_of[each] for each in parties)
+        mentions = (*event.ends, *_filling(event, "from"), *_filling(event, "to"))
+        parties[event.trigger].update(referents.entity_of[each] for each in mentions)
+    # The comma of a gapped clause stands for its verb, and for nothing else.
+    remnants = {
+        frozenset(each.ends) for each in events if each.clause and each.trigger not in range(*each.clause)
+    }
     for each in proposed:
-        if not each.clause and frozenset(each.ends) in remnants:
-            continue  # the comma of a gapped clause stands for its verb, and for nothing else
-        own = claims.get((each.trigger, each.predicate))
-        is_of_arguments = arguments[each.trigger].issuperset(referents.entity_of[end] for end in each.ends)
-        if not (own and is_of_arguments) or _claim(referents, each) in own:
-            yield each
+        claim, entities = _claim(referents, each), {referents.entity_of[end] for end in each.ends}
+        is_settled = (each.trigger, each.predicate) in verbs and entities <= parties[each.trigger]
+        is_misread = is_settled and (each.trigger, claim) not in readings
+        if not is_misread and (each.clause or frozenset(each.ends) not in remnants):
+            yield each._replace(status="former") if claim in ended else each
 
 
 def _claim(referents: Referents, proposition: Proposition) -> object:
+    """What it says of which entities, in which sentence."""
     entities = [referents.entity_of[end] for end in proposition.ends]
-    is_symmetric = BUILT_IN[proposition.predicate].symmetric
-    return proposition.predicate, *(sorted(entities) if is_symmetric else entities)
+    ends = sorted(entities) if BUILT_IN[proposition.predicate].symmetric else entities
+    return referents.sentence_of(proposition.subject), proposition.predicate, *ends
+
+
+def _status(tree: Tree, event: Proposition, sense: _Sense) -> Status:
+    assert event.trigger is not None
+    if sense.status == "former":
+        return (
+            "former" if event.status == "asserted" and not is_under_way(tree, event.trigger) else "asserted"
+        )
+    if event.status != "asserted" and tree.is_verb(event.trigger):
+        return event.status
+    usual = sense.status if event.status == "asserted" else event.status
+    return evident_status(tree, event.trigger, sense.predicate) or usual
 
 
 def _readings(referents: Referents, event: Proposition, sense: _Sense) -> Iterator[Proposition]:
     predicate = BUILT_IN[sense.predicate]
-    is_under_way = (sense.predicate in DEALS or sense is _DISPOSAL) and _is_under_way(
-        referents.tree, event.trigger
-    )
-    status = "possible" if is_under_way and event.status == "asserted" else event.status
-    if status == "asserted":
-        status = sense.status
-    elif sense.status == "former":
-        status = "asserted"
-    if event.trigger is not None and (status == "asserted" or sense.predicate in DEALS):
-        status = evident_status(referents.tree, event.trigger, sense.predicate) or status
+    status = _status(referents.tree, event, sense)
     for subject in _filling(event, sense.subject):
         for other in _filling(event, sense.object):
             if (
@@ -150,12 +156,6 @@ def _readings(referents: Referents, event: Proposition, sense: _Sense) -> Iterat
                 yield event._replace(
                     subject=subject, predicate=sense.predicate, object=other, origin="built-in", status=status
                 )
-
-
-def _is_under_way(tree: Tree, verb: int | None) -> bool:
-    """ "Is buying" and "would sell" announce a deal."""
-    helpers = [] if verb is None else [tree.forms[each] for each in tree.children(verb, "aux")]
-    return "would" in helpers or (verb is not None and tree.tags[verb] == "VBG" and bool(helpers))
 
 
 def _filling(event: Proposition, role: str) -> list[int]:
