@@ -1,5 +1,6 @@
 """Starting or joining a Dask cluster, and checking that it can do the work."""
 
+import gc
 import logging
 import warnings
 from collections.abc import Iterator
@@ -23,6 +24,11 @@ _LOCAL_SETTINGS = {
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
     "distributed.worker.profile.enabled": False,
+    # These feed a dashboard and move shared data, and we have neither. They would take 5% of a core.
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "10s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.scheduler.active-memory-manager.start": False,
     # By default a worker that takes over 15 seconds to restart is given up for good.
     "distributed.deploy.lost-worker-timeout": "1h",
     # Dask's default has every large array fetched from the system anew.
@@ -47,6 +53,8 @@ def connected(workers: int | None, scheduler: str | None) -> Iterator[Any]:
             with interrupts_held():
                 address = scheduler or stack.enter_context(_local_cluster(workers))
             client: Any = stack.enter_context(Client(address, set_as_default=False))  # type: ignore[no-untyped-call]
+            if not scheduler:  # our own workers collect garbage as seldom as the command does
+                client.run(gc.set_threshold, *gc.get_threshold(), on_error="ignore")
         except (OSError, RuntimeError, ValueError) as error:
             failure = (
                 f"cannot reach a Dask scheduler at {scheduler}" if scheduler else "cannot start the workers"
