@@ -3,6 +3,8 @@
 import pytest
 
 from relatum._coref.disjoint import barred_links, names_in_one_clause
+from relatum._coref.holders import role_holders
+from relatum._coref.mixture import Labelling
 from relatum._coref.speeches import find_speeches
 from tests.helpers import entity_at
 
@@ -24,6 +26,8 @@ def barred(nlp, text):
     ("text", "role"),
     [
         ("Ines Holt founded Orbell Steel in 1990. Orbell Steel grew after its founder left.", "its founder"),
+        ("Orbell Steel, founded by Ines Holt, makes nails. Its founder was a smith.", "Its founder"),
+        ("Orbell chairman Ines Holt spoke on Monday. Workers booed Orbell's chairman.", "Orbell's chairman"),
         ("Orbell Steel is owned by Ines Holt. In May Orbell Steel sued its owner.", "its owner"),
         (
             "Ines Holt is head brewer of Orbell Ales. Orbell Ales sent its head brewer away.",
@@ -45,6 +49,22 @@ def test_a_role_belongs_to_one_owner(nlp):
         "Ines Holt founded Orbell Steel. Tom Reed founded Kestrin Air. Orbell Steel sued its founder."
     )
     assert entity_at(document, "its founder") is not entity_at(document, "Tom Reed")
+
+
+@pytest.mark.parametrize(
+    ("words", "holds"),
+    [
+        ("is treasurer of Orbell", True),
+        ("resigned as treasurer of Orbell", False),
+        ("was treasurer of Orbell until May", False),
+    ],
+)
+def test_a_role_that_has_ended_has_no_holder(nlp, words, holds):
+    analysis, phrases = analysed(nlp, f"Ines Holt {words}. Today the treasurer of Orbell earns more.")
+    labelling = Labelling.apart(len(phrases))
+    firm = [each for each, phrase in enumerate(phrases) if phrase == "Orbell"]
+    labelling.labels[firm] = firm[0]
+    assert bool(role_holders(analysis, labelling)) == holds
 
 
 def test_a_tag_takes_no_entity_from_the_pronoun_that_it_reports(nlp):

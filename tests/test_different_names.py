@@ -206,3 +206,19 @@ def test_a_speaker_is_not_someone_whom_they_speak_of(nlp):
     turns = ["Secretary Cardew invoked the Act, and I think that he was right.", "Why do you say so?"]
     document = nlp("\n".join(turns), speakers=["Counsel", "Judge"])
     assert entity_at(document, "I").name == "Counsel"
+
+
+@pytest.mark.parametrize(
+    ("label", "words", "name"),
+    [
+        ("Speaker 2", "I'm Ivo Marsh.", "Ivo Marsh"),
+        ("Guest", "My name is Ivo.", "Ivo"),
+        ("Guest", "I wish I were Ivo Marsh.", "Guest"),
+        ("Guest", "I'm Ivo Marsh's sister.", "Guest"),
+    ],
+)
+def test_speakers_who_introduce_themselves_take_that_name(nlp, label, words, name):
+    document = nlp(
+        f"Host: Who are you?\n{label}: {words} My firm makes pumps.\nHost: Since when?\n{label}: May."
+    )
+    assert entity_at(document, "you").name == name

@@ -1,14 +1,16 @@
 """Where a text says that a name belongs to someone: appositions, copulas and phrases such as "known as"."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.names import mention_kinds
+from relatum._analysis.speakers import NOBODY, Identities
 from relatum._core.corpus import ROOT
 from relatum._coref.roles import Grammar
 from relatum._names.parsing import Name
+from relatum._text.agreement import Pronoun
 
 _WORDS_BEFORE = 8
 # Each is matched against the words before a name, without quotation marks. The group is the naming word.
@@ -39,6 +41,17 @@ class Alias(NamedTuple):
 def stated_aliases(analysis: Analysis, names: Mapping[int, Name]) -> list[Alias]:
     reader = _AliasReader(analysis, names)
     return [alias for name in names for alias in reader.aliases(name) if alias.bearer != name]
+
+
+def with_introductions(identities: Identities, analysis: Analysis, aliases: Iterable[Alias]) -> Identities:
+    """The name in "I'm Ana Ruiz" and in "my name is Ana Ruiz" is whoever that "I" is known to be."""
+    mentions, known, kinds = analysis.mentions, identities.known.copy(), mention_kinds(analysis)
+    for bearer, name, explicit in aliases:
+        if mentions.pronouns[bearer] == Pronoun.I and known[name] == NOBODY and kinds[name] == "person":
+            end = mentions.phrases.ends.item(bearer)
+            if explicit or analysis.words.forms[end : end + 1] in (("am",), ("'m",)):
+                known[name] = known[bearer]
+    return identities._replace(known=known)
 
 
 class _AliasReader:

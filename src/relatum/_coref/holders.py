@@ -18,6 +18,7 @@ _KIN = frozenset(
 _OTHER_HOLDER = frozenset(
     "a an another any ex first former future last new next no other previous second".split()
 )
+_ENDED = frozenset("dismissed fired n't never not ousted quit resigned retired sacked stepped until".split())
 _IDLE = EPITHETS | {"current", "own", "the"}
 _OWNERS = ("nmod:poss", "of", "at", "for", "compound")
 _AGENT_NOUN = re.compile(r"(\w{3,}?)(?:er|or|man|woman|person)?")
@@ -46,11 +47,13 @@ def role_holders(analysis: Analysis, labelling: Labelling) -> dict[int, int]:
     reader, labels = _RoleReader(analysis), labelling.labels
     holders: dict[tuple[int, tuple[str, ...]], int] = {}
     links = {}
-    for _, owner, title, mention, is_given in sorted((*reader.nouns(), *reader.verbs())):
-        key = labels.item(owner), title
+    for role in sorted((*reader.nouns(), *reader.verbs())):
+        key, mention = (labels.item(role.owner), role.title), role.holder
         is_open = not labelling.named[labels[mention]] or labelling.probabilities[mention] < _DOUBTFUL
-        if not is_given and is_open and holders.get(key, mention) < mention:
+        if not role.is_given and is_open and holders.get(key, mention) < mention:
             links[mention] = holders[key]
+        elif role.is_given and reader.is_in_doubt(role):
+            holders.pop(key, None)
         else:
             holders[key] = mention
     return links
@@ -62,6 +65,8 @@ class _RoleReader:
         self._forms, self._grammar = analysis.words.forms, Grammar(analysis.parse, analysis.words.forms)
         heads, wordings = analysis.mentions.phrases.heads.tolist(), analysis.mentions.wordings
         self._by_head = {head: mention for mention, head in enumerate(heads)}
+        names = ((each, wording.core) for each, wording in enumerate(wordings) if wording.form == "name")
+        self._by_word = {word: each for each, core in names for word in range(*core)} | self._by_head
         several = {head for head, wording in zip(heads, wordings, strict=True) if wording.coordinated}
         self._people = {
             head: mention
@@ -72,49 +77,51 @@ class _RoleReader:
         self._dependents: dict[tuple[int, str], int] = {}
         """The first mention that depends on this word, by its dependency and by its preposition."""
         for head, mention in self._by_head.items():
-            for link in filter(
-                None, (self._grammar.dependencies[head], self._grammar.prepositions.get(head))
-            ):
+            dependency = self._grammar.dependencies[head]
+            for link in (dependency, self._grammar.prepositions.get(head, dependency)):
                 self._dependents.setdefault((self._grammar.governors[head], link), mention)
 
     def nouns(self) -> Iterator[_Role]:
-        """As in "its chief engineer", "Ana, chair of Orbell" and "Orbell hired Ana as chef"."""
+        """As in "its chef", "Ana, chef at Orbell", "Orbell chef Ana" and "Orbell hired Ana as chef"."""
         phrases = self._mentions.phrases
         for head, mention in self._people.items():
-            if self._mentions.forms[mention] != "nominal" or (owner := self._owner(head)) is None:
+            start, wording = phrases.starts.item(mention), self._mentions.wordings[mention]
+            noun = wording.core.start - 1 if wording.form == "name" else head
+            if wording.form == "pronoun" or noun < start or (owner := self._owner(noun)) is None:
                 continue
-            start = phrases.starts.item(mention)
-            start = max(start, phrases.ends.item(owner)) if phrases.heads[owner] < head else start
-            *modifiers, noun = (word.lower() for word in self._forms[min(start, head) : head + 1])
-            stem = _AGENT_NOUN.fullmatch(noun)
-            if (
-                stem
-                and _OTHER_HOLDER.isdisjoint(modifiers)
-                and (noun in _KIN or self._kinds[owner] != "person")
-            ):
+            start = max(start, phrases.ends.item(owner)) if phrases.heads[owner] < noun else start
+            *modifiers, last = (word.lower() for word in self._forms[min(start, noun) : noun + 1])
+            stem, is_unique = _AGENT_NOUN.fullmatch(last), last in _KIN or self._kinds[owner] != "person"
+            if stem and is_unique and _OTHER_HOLDER.isdisjoint(modifiers):
                 title = (*(word for word in modifiers if word not in _IDLE), stem[1])
-                bearer = self._bearer(head)
+                bearer = mention if wording.form == "name" else self._bearer(head)
                 yield _Role(head, owner, title, mention if bearer is None else bearer, bearer is not None)
 
     def verbs(self) -> Iterator[_Role]:
-        """As in "Ana founded Orbell" and "Orbell is owned by Ana"."""
-        for (verb, dependency), owner in self._dependents.items():
-            if (
-                verb == ROOT
-                or dependency not in ("obj", "nsubj:pass")
-                or self._forms[verb - 1] in ("never", "not")
-            ):
-                continue
-            form, agent = self._forms[verb], self._dependents.get((verb, "by"))
-            doer = self._subject(verb) if dependency == "obj" else agent
-            inflected = _INFLECTED_VERB.fullmatch(form)
-            if doer is not None and (stem := _IRREGULAR.get(form) or (inflected and inflected[1])):
+        for verb in {verb for verb, link in self._dependents if link in ("obj", "by")} - {ROOT}:
+            inflected = _INFLECTED_VERB.fullmatch(self._forms[verb])
+            stem = _IRREGULAR.get(self._forms[verb]) or (inflected and inflected[1])
+            doer, owner = self._doer_and_object(verb)
+            if stem and doer is not None and owner is not None:
                 yield _Role(verb, owner, (stem,), doer, is_given=True)
+
+    def is_in_doubt(self, role: _Role) -> bool:
+        """Whether its sentence says that it has ended, or denies something."""
+        return not _ENDED.isdisjoint(self._forms[slice(*self._parse.sentence_around(role.word))])
+
+    def _doer_and_object(self, verb: int) -> tuple[int | None, int | None]:
+        """In "Ana founded Orbell", "Orbell is owned by Ana" and "Orbell, founded by Ana"."""
+        if (verb, "obj") in self._dependents:
+            return self._subject(verb), self._dependents[verb, "obj"]
+        doer = self._people.get(self._mentions.phrases.heads.item(self._dependents[verb, "by"]))
+        if self._grammar.dependencies[verb] == "acl":
+            return doer, self._by_word.get(self._grammar.governors[verb])
+        return doer, self._dependents.get((verb, "nsubj:pass"))
 
     def _owner(self, head: int) -> int | None:
         owners = [self._dependents.get((head, link)) for link in _OWNERS]
         verb = self._grammar.governors[head]
-        appointer = self._dependents.get((verb, "nsubj"), self._by_head.get(verb - 1))
+        appointer = self._dependents.get((verb, "nsubj"), self._by_word.get(verb - 1))
         if self._is_complement(head) and appointer is not None and self._kinds[appointer] == "organization":
             owners.insert(-1, appointer)
         return next((each for each in owners if each is not None), None)

@@ -12,7 +12,7 @@ from relatum._analysis.analysis import Analysis
 from relatum._analysis.speakers import NOBODY, Identities
 from relatum._core.arrays import Floats, Ints
 from relatum._core.corpus import Constituent
-from relatum._coref.aliases import Alias, stated_aliases
+from relatum._coref.aliases import Alias, stated_aliases, with_introductions
 from relatum._coref.antecedent_features import link_features, new_features, stated_genders
 from relatum._coref.attribution import Attribution, attribute, shipped_weights
 from relatum._coref.confidence import confidences
@@ -135,8 +135,8 @@ class HybridModel:
         """
         mentions, graph = analysis.mentions, NameGraph(analysis)
         mixture = self.mixture(analysis).without(barred_links(analysis, speeches))
-        identities = identities or analysis.speakers
         aliases = stated_aliases(analysis, graph.name_of)
+        identities = with_introductions(identities or analysis.speakers, analysis, aliases)
         first_names = self._partition(graph, aliases, keys)
         label = partial(
             decode,

@@ -15,6 +15,8 @@ from relatum._names.places import country_named, country_of_adjective
 
 _ABBREVIATION = re.compile(r"[^.]+\.")
 _PLACEHOLDER = re.compile(r"\d|\b(speaker|unknown|unidentified|anonymous)\b", re.IGNORECASE)
+_PART = re.compile(r"[AQ]|(?i:caller|customer|guest|host|interviewe[er]|participant|respondent|witness)")
+"""A speaker's label that says what part they take."""
 _NICKNAME = re.compile(r""" ["“‘(] ?([^"”’)]+?) ?["”’)](?= )""")
 _DESCRIBING_TAGS = frozenset({"NN", "NNS", "NNP", "NNPS", "FW", "CD", "JJ"})
 _SHORT_DESCRIPTION_WORDS = 8
@@ -116,12 +118,11 @@ def _best_name(analysis: Analysis, names: Sequence[int]) -> EntityName:
     def merit(index: int) -> tuple[bool, int, bool, int, int]:
         text = spellings[index][0]
         # A former name may be the longest.
-        is_usual = (
-            personal or bool(usual.acronym) or match(parse_name(text, personal=False), usual) >= Match.VARIANT
-        )
+        is_usual = bool(usual.acronym) or match(parse_name(text, personal=False), usual) >= Match.VARIANT
+        is_fit = not (_PLACEHOLDER.search(text) or _PART.fullmatch(text)) if personal else is_usual
         words = len(parse_name(text, personal=True).words[:2] if personal else text.split())
         # A headline's capitals lose to the name as it is usually written.
-        return is_usual, words, text not in (text.upper(), text.lower()), uses[text], len(text)
+        return is_fit, words, text not in (text.upper(), text.lower()), uses[text], len(text)
 
     best = max(names, key=merit)
     aliases = tuple(dict.fromkeys(text for index in (best, *names) for text in spellings[index]))
