@@ -93,6 +93,9 @@ def _with_parse(table: Floats, tree: Tree, verb: int, start: int) -> Floats:
     table = table.copy()
     for word, dependency in _core_arguments(tree, verb):
         row, role = tree.antecedent(word) - start, _CORE_ROLES[dependency]
+        # The two often choose different words of one name.
+        parts = [each - start for each in tree.children(row + start, "compound", "flat", "nmod:desc")]
+        table[row, role], table[parts, role] = table[[row, *parts], role].max(), 0
         # An object may be an amount, or the second of two.
         if role == Role.OBJECT and table[row, Role.ITEM :].sum() > table[row, : Role.ITEM].sum():
             continue
