@@ -51,6 +51,13 @@ def test_events_are_learnt_with_status_and_roles(trained):
         assert table.argmax(axis=1).tolist() == [Role.SUBJECT, Role.NONE, Role.OBJECT, Role.NONE]
 
 
+def test_a_word_that_is_left_out_has_no_role_and_changes_no_other(trained):
+    scores, events = analysed(trained).fact_scores, np.array([1, 5])
+    (first, second), (pruned, other) = scores.roles(events), scores.roles(events, np.arange(8) != 2)
+    assert pruned[2, Role.NONE] == pruned[2].sum() == 1
+    np.testing.assert_allclose([*pruned[[0, 1, 3]], *other], [*first[[0, 1, 3]], *second], atol=1e-5)
+
+
 def test_a_description_matches_its_pair_one_way(trained):
     scores, analyser = analysed(trained).fact_scores, trained.analyser()
     meanings = scores.meanings(scores.pairs(np.array([0, 4]), np.array([2, 6])))

@@ -93,18 +93,24 @@ class FactScores:
         events, statuses = by_slices(self._heads.event_scores, self._words)
         return EventScores(expit(events), softmax(statuses, axis=1))
 
-    def roles(self, predicates: Ints) -> list[Floats]:
-        """For each predicate word, (words of its sentence, roles) probabilities. Give them in text order."""
+    def roles(self, predicates: Ints, among: Bools | None = None) -> list[Floats]:
+        """For each predicate word, (words of its sentence, roles) probabilities. Give them in text order.
+
+        A word that is not `among` these has no role.
+        """
         tables: list[Floats] = []
         for block in row_slices(len(predicates), _BLOCK):
             some = predicates[block]
             words = self._sentences(some.min(), some.max())
             candidates, real = words_around(self._parse, some, some)
-            counts = real.sum(axis=1)
+            rows, columns = np.nonzero(real if among is None else real & among[candidates])
             scores = self._heads.role_scores(
-                self._words[words], np.repeat(some, counts) - words.start, candidates[real] - words.start
+                self._words[words], some[rows] - words.start, candidates[rows, columns] - words.start
             )
-            tables += np.split(softmax(scores, axis=1).reshape(-1, len(Role)), counts.cumsum()[:-1])
+            padded = np.zeros((*real.shape, len(Role)), dtype=np.float32)
+            padded[..., Role.NONE] = 1
+            padded[rows, columns] = softmax(scores, axis=1)
+            tables += np.split(padded[real], real.sum(axis=1).cumsum()[:-1])
         return tables
 
     def _sentences(self, first: int, last: int) -> slice:

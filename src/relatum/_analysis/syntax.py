@@ -9,6 +9,8 @@ from relatum._core.arrays import Bools, Floats, Ints, Strings
 from relatum._core.corpus import ROOT
 from relatum._core.document import Span
 
+_OF_FUNCTION_WORDS = ("aux", "aux:pass", "case", "cc", "cop", "det", "mark", "punct")
+
 
 @dataclass(frozen=True)
 class Parse:
@@ -42,6 +44,11 @@ class Parse:
         predicates: Bools = self.dependencies == "xcomp"
         predicates[self.governors[(self.dependencies == "cop") & (self.governors != ROOT)]] = True
         return predicates
+
+    @cached_property
+    def content_words(self) -> Bools:
+        """Those that can head a phrase."""
+        return ~np.isin(self.dependencies, _OF_FUNCTION_WORDS)
 
     def sentence_around(self, word: int) -> Span:
         sentence = self.sentence_of.item(word)

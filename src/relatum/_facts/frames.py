@@ -1,6 +1,6 @@
 """The arguments of a predicate word, and the qualifiers and the source that they give its fact."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -64,28 +64,29 @@ class Argument(NamedTuple):
 def read_frames(referents: Referents, predicates: Iterable[int]) -> dict[int, list[Argument]]:
     """The arguments of each of these words, in text order."""
     words, frames = sorted(set(predicates)), {}
-    for word, table in zip(words, referents.scores.roles(np.array(words, dtype=int)), strict=True):
+    tables = referents.scores.roles(np.array(words, dtype=int), referents.analysis.parse.content_words)
+    for word, table in zip(words, tables, strict=True):
         start = referents.analysis.parse.sentence_around(word).start
         table = _with_parse(table, referents.tree, word, start)
-        roles = table[:, 1:].argmax(axis=1) + 1
-        for row in np.flatnonzero((roles == Role.PLACE) & (table[:, Role.PLACE] >= _LEAST_ROLE)).tolist():
-            if referents.tree.preposition(start + row) in _DIRECTIONS:
-                roles[row], table[row, Role.OBLIQUE] = (
-                    Role.OBLIQUE,
-                    table[row, Role.OBLIQUE] + table[row, Role.PLACE],
-                )
-        for row in np.flatnonzero(roles == Role.OBJECT).tolist():
-            if referents.tree.tags[start + row] == "$":
-                roles[row], table[row, Role.AMOUNT] = Role.AMOUNT, table[row, Role.OBJECT :].sum()
-        # Corpora disagree on which of the two a prepositional object is, and the parse settles that.
-        either = table[:, Role.OBJECT] + table[:, Role.OBLIQUE]
-        is_either = (roles == Role.OBJECT) | (roles == Role.OBLIQUE)
-        probabilities = np.where(is_either, either, table[np.arange(len(table)), roles])
-        frames[word] = [
-            Argument(start + row, Role(roles.item(row)), min(probabilities.item(row), 1.0))
-            for row in np.flatnonzero(probabilities >= _LEAST_ROLE).tolist()
-        ]
+        possible = np.flatnonzero(table[:, 1:].sum(axis=1) >= _LEAST_ROLE).tolist()
+        arguments = (_argument(referents.tree, start + row, table[row].tolist()) for row in possible)
+        frames[word] = [each for each in arguments if each.probability >= _LEAST_ROLE]
     return frames
+
+
+def _argument(tree: Tree, word: int, shares: Sequence[float]) -> Argument:
+    """The word in its likeliest role, from its probability of each."""
+    role = Role(max(range(1, len(shares)), key=shares.__getitem__))
+    probability = shares[role]
+    # Corpora disagree on which of the two a prepositional object is, and the parse settles that.
+    either = shares[Role.OBJECT] + shares[Role.OBLIQUE]
+    if role == Role.PLACE and probability >= _LEAST_ROLE and tree.preposition(word) in _DIRECTIONS:
+        role, probability = Role.OBLIQUE, probability + either
+    elif role == Role.OBJECT and tree.tags[word] == "$":
+        role, probability = Role.AMOUNT, sum(shares[Role.OBJECT :])
+    elif role in (Role.OBJECT, Role.OBLIQUE):
+        probability = either
+    return Argument(word, role, min(probability, 1.0))
 
 
 def _with_parse(table: Floats, tree: Tree, verb: int, start: int) -> Floats:

@@ -38,7 +38,8 @@ class Tree:
 
     def children(self, word: int, *dependencies: str) -> list[int]:
         """In text order; with `dependencies`, only those."""
-        children = self._children.get(word, [])
+        if not (children := self._children.get(word)):
+            return []
         return [each for each in children if self.dependencies[each] in dependencies or not dependencies]
 
     def ancestors(self, word: int) -> Iterator[int]:
