@@ -112,6 +112,7 @@ def texts(document, *arguments, **options):
         ("They met {0:developer} Ana Ruiz.", "They met developer Ana Ruiz."),
         ("{3:Coron} is small.", "Coron is small."),
         ("{7:NYC} grew.", "NYC [New York City] grew."),
+        ("{4:The states} agreed.", "The states agreed."),
         ("{4:British} sales grew.", "British sales grew."),
         ("They met {6:the {0:Bell} Foundation}.", "They met the Bell Foundation."),
     ],
@@ -141,6 +142,11 @@ def changed(document, confidence=0.9, **fields):
     return replace(document, entities=(replace(entity, mentions=mentions, **fields),))
 
 
+def test_a_name_that_is_a_bare_noun_is_not_added():
+    document = changed(story("{1:The nation} mourned."), name="Republic", aliases=("Republic",))
+    assert texts(document) == ["The nation mourned."]
+
+
 def test_only_a_sure_narrator_is_named():
     assert texts(changed(story("{0:My} aunt left."), 0.99)) == ["My [Tom Bell's] aunt left."]
     assert texts(changed(story('"{0:My} aunt left."'), 0.99)) == ['"My aunt left."']
@@ -148,7 +154,12 @@ def test_only_a_sure_narrator_is_named():
 
 @pytest.mark.parametrize(
     ("name", "expected"),
-    [("the Wick dockers' union", "The union [Wick dockers' union] met."), ("A new union", "The union met.")],
+    [
+        ("the Wick dockers' union", "The union [Wick dockers' union] met."),
+        ("A new union", "The union met."),
+        ("A Wick union", "The union [Wick union] met."),
+        ("the branch in Wick", "The union met."),
+    ],
 )
 def test_a_description_gets_the_name_that_tells_it_from_others(name, expected):
     assert texts(changed(story("{1:The union} met."), name=name, aliases=())) == [expected]

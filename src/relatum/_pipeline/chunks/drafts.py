@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from relatum._core.document import Document, Entity, Mention, Quote, Span
 from relatum._core.options import ChunkOptions
+from relatum._names.spelling import name_words
 from relatum._pipeline.chunks.pieces import Piece, table_headers
 from relatum._pipeline.chunks.references import Edit, Reference, Spans, references
 
@@ -75,7 +76,8 @@ class Drafter:
         opening = self._text[passage.start : min(first.end, passage.end)]
         if passage.start > first.start or speaker.casefold() not in opening.partition(": ")[0].casefold():
             entity = self._speakers.get(speaker)
-            yield Addition(_label(passage.start, entity.name if entity else speaker), entity)
+            is_short = entity and {*name_words(speaker)} < {*name_words(entity.name)}
+            yield Addition(_label(passage.start, entity.name if entity and is_short else speaker), entity)
 
     def _speakers_by_label(self, quotes: Iterable[Quote], marked: set[Span]) -> Iterator[tuple[str, Entity]]:
         starts = [block.sentences[0].start for block in self._blocks]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from relatum._core.document import Document, Entity, Mention, Span
 from relatum._names.parsing import parse_name
-from relatum._names.places import country_of_adjective
+from relatum._names.places import country_named, country_of_adjective
 from relatum._names.spelling import name_words
 from relatum._names.vocabulary import GENERIC_NOUNS
 from relatum._pipeline.rewrite import bracketed
@@ -17,8 +17,9 @@ from relatum._text.agreement import PRONOUNS, TITLES, Pronoun
 _SHORTENED_TYPES = ("person", "organization")
 """Those with short names. Another's longer name is as likely its neighbour's: Coron, and Coron Island."""
 _POSSESSIVES = frozenset("my mine our ours your yours thy thine his hers its their theirs".split())
-_DEFINITE = re.compile(r"(the|this|that|these|those|my|our|your|his|her|its|their)\s+", re.IGNORECASE)
-_POSSESSOR = re.compile(r"([A-Z]\S*\s)*[A-Z]\S*['’]s\s")
+_DEFINITE_WORDS = "the|this|that|these|those|my|our|your|his|her|its|their"
+_DEFINITE = re.compile(rf"((?i:{_DEFINITE_WORDS})|([A-Z]\S*\s)*[A-Z]\S*['’]s)\s")
+_DETERMINER = re.compile(rf"^(an?|{_DEFINITE_WORDS})\s", re.IGNORECASE)
 _CAPITALISED = re.compile(r"(?<=\s)[A-Z]\w+")
 _SURE_NARRATOR = 0.95
 """Below this, the name of an "I" is usually that of somebody who is only addressed or credited."""
@@ -64,13 +65,15 @@ def references(document: Document, min_confidence: float) -> Iterator[Reference]
         for mention in entity.mentions:
             if _says_who(entity, name, mention, document.text):
                 yield Reference(entity, mention, None)
+            elif name.lower() in GENERIC_NOUNS:  # "the Republic" says no more than "it"
+                continue
             elif mention.confidence >= min_confidence and (edit := editor.edit(entity, name, mention)):
                 yield Reference(entity, mention, edit)
 
 
 def added_name(entity: Entity, text: str) -> str:
     if not entity.aliases:
-        return _DEFINITE.sub("", entity.name, 1) if _DEFINITE.match(entity.name) else entity.name
+        return _DETERMINER.sub("", entity.name)
     if entity.type in _SHORTENED_TYPES:
         return entity.name
     uses = Counter(_proper_name(mention, text) for mention in entity.mentions if mention.form == "name")
@@ -160,8 +163,11 @@ class _Editor:
 
     def _description(self, entity: Entity, name: str, mention: Mention) -> Edit | None:
         """Its words stay, as a search may be for them. "A nurse" and "at school" do not say which."""
-        is_definite = _DEFINITE.match(mention.text) or _POSSESSOR.match(mention.text)
-        if not is_definite or name.casefold() in mention.text.casefold():
+        if not _DEFINITE.match(mention.text) or name.casefold() in mention.text.casefold():
+            return None
+        noun = self._text[slice(*mention.head)].lower()
+        # Two descriptions are too often two things unless they share a noun, and "the states" is no country.
+        if (noun.endswith("s") and country_named(name)) or not (entity.aliases or noun in name_words(name)):
             return None
         if _BEFORE_NAME.match(self._text, mention.head.end):  # a title, as in "developer Ana Ruiz"
             return None
