@@ -11,7 +11,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import Annotated, NamedTuple, TypeVar
 
 import numpy as np
 import typer
@@ -31,7 +31,7 @@ from relatum._pipeline.chunks.references import Spans, added_name
 from relatum._pipeline.engine import Engine
 
 MAX_WORDS = 60
-_THRESHOLDS = (0.0, 0.5, 0.7, 0.8, 0.9)
+_THRESHOLDS = (0.5, 0.9)
 _EXPOSITORY_GENRES = ("academic", "bio", "news", "textbook", "voyage")
 _FIRST_PERSON = frozenset({"i", "me", "my", "mine", "myself"})
 _SECOND_PERSON = frozenset({"you", "your", "yours", "yourself"})
@@ -39,6 +39,12 @@ _NAMED = "Got their name"
 _INSIDE_CAMEL_CASE = re.compile(r"(?<=\w)(?<!Mc)(?=[A-Z])")
 
 T = TypeVar("T")
+
+
+class Input(NamedTuple):
+    title: str
+    read: Callable[[Engine, AnnotatedText], Document]
+    is_labelled: bool = False
 
 
 class GoldMention(NamedTuple):
@@ -152,19 +158,23 @@ def from_gold_chains(engine: Engine, text: AnnotatedText) -> Document:
     return engine.finish(analysis, Resolution(chains, np.ones(len(index)), {}))
 
 
-INPUTS: dict[str, tuple[Callable[[Engine, AnnotatedText], Document], bool]] = {
-    "A string without speakers": (from_string, False),
-    "A string with each turn's label": (from_string, True),
-    "The corpus's sentences and speakers": (from_words, False),
-    "The same, with its coreference": (from_gold_chains, False),
+INPUTS = {
+    "bare": Input("A string without speakers", from_string),
+    "labelled": Input("A string with each turn's label", from_string, is_labelled=True),
+    "words": Input("The corpus's sentences and speakers", from_words),
+    "gold": Input("The corpus's sentences, speakers and coreference", from_gold_chains),
 }
-"""How a text is read, and whether labels are put into it."""
 
 
-def main(data: Data, model: str = DEFAULT_MODEL, split: str = "dev") -> None:
+def main(
+    data: Data,
+    model: str = DEFAULT_MODEL,
+    split: str = "dev",
+    only: Annotated[list[str] | None, typer.Option(help=f"Of {', '.join(INPUTS)}.")] = None,
+) -> None:
     engine = Engine(read_model(model), Options(relations="none", any_language=True))
     corpus = [with_spelt_speakers(as_annotated(each)) for each in read_labelled([data / "coref/gum" / split])]
-    for title, (read, is_labelled) in INPUTS.items():
+    for title, read, is_labelled in map(INPUTS.__getitem__, only or INPUTS):
         texts = map(with_labels, corpus) if is_labelled else corpus
         report(title, [(Gold(text), read(engine, text)) for text in texts])
 
