@@ -44,6 +44,8 @@ TRAINER = MedLdaTrainer(
 _LEAST_FEATURE_COUNT = 20
 _PRIOR_PRECISION = 4.0
 """Of the calibration's weights, around those that change nothing."""
+_OVERLOOKED = 0.4
+"""Of the likely facts that labels refute, the share that the text does state, by a model-labelled sample."""
 
 
 class Judged(NamedTuple):
@@ -109,9 +111,8 @@ def calibrated_model(
     def fitted(
         documents: Iterable[Judged], find: Callable[[Referents], Iterable[Proposition]]
     ) -> dict[str, float]:
-        return fit_calibration(
-            (each, judge.verdict(each)) for referents, judge in documents for each in find(referents)
-        )
+        verdicts = ((each, judge.verdict(each)) for referents, judge in documents for each in find(referents))
+        return fit_calibration(verdicts, _OVERLOOKED)
 
     calibration = {
         "built-in": fitted(with_facts, predicates.propositions),
@@ -122,19 +123,25 @@ def calibrated_model(
     return replace(model, calibration=calibration | {"verbal": verbal})
 
 
-def fit_calibration(verdicts: Iterable[tuple[Proposition, bool | None]]) -> dict[str, float]:
-    """Logistic regression, whose prior keeps a few verdicts from moving the probabilities far."""
+def fit_calibration(
+    verdicts: Iterable[tuple[Proposition, bool | None]], overlooked: float = 0
+) -> dict[str, float]:
+    """Logistic regression, whose prior keeps a few verdicts from moving the probabilities far.
+
+    A verdict of wrong counts for less by the share of them that are `overlooked` facts.
+    """
     rows = [(calibration_features(each), verdict) for each, verdict in verdicts if verdict is not None]
     names = sorted({*UNCALIBRATED, *(name for features, _ in rows for name in features)})
     signed = np.array(
         [[features.get(name, 0) * (1 if right else -1) for name in names] for features, right in rows]
     ).reshape(-1, len(names))
+    trust = np.array([1 if right else 1 - overlooked for _, right in rows])
     centre = np.array([UNCALIBRATED.get(name, 0.0) for name in names])
 
     def objective(weights: Floats) -> tuple[float, Floats]:
         margins, shift = signed @ weights, weights - centre
-        loss = _PRIOR_PRECISION * shift @ shift / 2 - log_expit(margins).sum()
-        return float(loss), _PRIOR_PRECISION * shift - expit(-margins) @ signed
+        loss = _PRIOR_PRECISION * shift @ shift / 2 - trust @ log_expit(margins)
+        return float(loss), _PRIOR_PRECISION * shift - (trust * expit(-margins)) @ signed
 
     logger.info("calibrating on %d facts, of which %d are right", len(rows), sum(right for _, right in rows))
     return dict(zip(names, minimize(objective, centre, jac=True).x.round(4).tolist(), strict=True))
