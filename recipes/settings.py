@@ -78,7 +78,7 @@ class StackSettings:
     """Of a relation."""
     least_feature_count: int
     """Of the relation models, whose size it bounds."""
-    min_fact_confidence: float = 0.5
+    min_fact_confidence: float = 0.6
     """Of a whole fact, if the encoder has heads for them."""
     pronoun_tables: str | None = None
     """A model whose tables to keep. They use no evidence about links, so they suit any encoder."""

@@ -1,5 +1,6 @@
 """The shipped parser and coreference, with heads for facts that say what a test tells them to."""
 
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from unittest.mock import patch
@@ -45,12 +46,15 @@ def engine(**options):
     return Engine(model, Options(**options), analyser)
 
 
+@contextmanager
 def scripted(*script):
     """A line is `subject predicate object @trigger [~status] [probability]` or `word[~status]: ROLE=word`.
 
     Mentions are given by any word of theirs. A `!` before a frame's word makes it no event.
     """
-    return patch.object(Referents, "scores", property(lambda referents: _Scores(referents, script)))
+    scores = property(lambda referents: _Scores(referents, script))
+    with patch.object(Referents, "scores", scores), patch("relatum._facts.second_opinion._WEIGHT", 0):
+        yield
 
 
 def read(text, *script, **options):

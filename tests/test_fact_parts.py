@@ -161,6 +161,13 @@ def test_calibration_undoes_overconfidence():
     assert fit_calibration([]) == UNCALIBRATED
 
 
+def test_overlooked_facts_raise_the_odds():
+    verdicts = [(Proposition(0, "sued", 1, "built-in", 0.5), right) for right in [True, False] * 2000]
+    assert calibrated(verdicts[0][0], fit_calibration(verdicts, 0.5)).probability == pytest.approx(
+        2 / 3, abs=0.01
+    )
+
+
 def test_stored_models_decide_as_before_in_half_the_space():
     relations = read_model("en").relations
     record, arrays = to_stored(relations, fact_model())

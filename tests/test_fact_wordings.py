@@ -2,7 +2,10 @@
 
 import pytest
 
-from tests.scripted_facts import read, told
+from relatum._facts.propositions import Proposition
+from relatum._facts.referents import Referents
+from relatum._facts.second_opinion import with_second_opinion
+from tests.scripted_facts import engine, read, told
 
 LEADS = "Ada leads Castor @chair"
 TAKEOVER = "Castor acquired Group @takeover"
@@ -179,6 +182,10 @@ CASES = {
         ],
         ["Ada Voss | founded | Castor Inc"],
     ),
+    "an address goes from the smaller place to the larger": (
+        ["A house fell down in Ghent, Belgium.", "Belgium located_in Ghent @in"],
+        ["Ghent | located_in | Belgium"],
+    ),
     "a planned sale ends nothing": (
         ["Castor Inc will sell Halden Group.", "sell~possible: SUBJECT=Castor OBJECT=Group"],
         ["Halden Group | subsidiary_of | Castor Inc"],
@@ -189,3 +196,25 @@ CASES = {
 @pytest.mark.parametrize(("case", "expected"), CASES.values(), ids=CASES)
 def test_facts(case, expected):
     assert sorted(told(read(*case))) == sorted(expected)
+
+
+def test_the_head_for_relations_moves_only_the_likeliest_predicate_up():
+    reader = engine()
+    analysis = reader.analyse(
+        reader.split("Ada Voss works for Castor Inc. Tom Reed has heard of Halden Group.")
+    )
+    resolution = reader.resolve(analysis)
+    referents = Referents(analysis, resolution.entity_of(), resolution.confidences)
+    ada, castor, tom, halden = map(
+        referents.mention_at,
+        (analysis.words.forms.index(word) for word in ("Ada", "Castor", "Tom", "Halden")),
+    )
+    doubtful = [
+        Proposition(ada, "works_for", castor, "built-in", 0.4),
+        Proposition(ada, "leads", castor, "built-in", 0.1),
+        Proposition(tom, "founded", halden, "built-in", 0.4),
+        Proposition(tom, "founded", halden, "built-in", 0.4, "denied"),
+    ]
+    stated, rival, unstated, denied = (each.probability for each in with_second_opinion(referents, doubtful))
+    assert unstated < 0.3 < 0.5 < stated
+    assert (rival, denied) == (0.1, 0.4)

@@ -21,6 +21,7 @@ from relatum._facts.features import count_features, describe_structure, family_o
 from relatum._facts.medlda import MedLda
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import ACTORS, Referents
+from relatum._facts.second_opinion import with_second_opinion
 from relatum._facts.statuses import EVIDENT, evident_status, is_beginning
 from relatum._network.labels import Directed
 
@@ -59,8 +60,8 @@ class PredicateModel:
             counts = count_features(describe_proposals(referents, block), self._vocabulary)
             scores = self.topics.scores(Bags(counts, proposal_vectors([each.log_odds for each in block])))
             decided = zip(block, softmax(scores, axis=1)[:, 1].tolist(), _lags(referents, block), strict=True)
-            for proposal, probability, lags in decided:
-                yield _stated(referents, departures, proposal, probability, lags)
+            stated = [_stated(referents, departures, *each) for each in decided]
+            yield from with_second_opinion(referents, stated)
 
     @cached_property
     def _vocabulary(self) -> dict[str, int]:

@@ -69,7 +69,7 @@ class Departures:
             and tree.preposition(each.word) in (None, "by", "from")
         )
         bodies = frozenset(
-            referents.entity_of[each]
+            referents.entity_of[referents.bearer(each)]
             for each in places
             if each is not None and referents.kind(each) in ("organization", "place")
         )
@@ -89,7 +89,7 @@ class Departures:
                 for title in departure.titles
                 for word in (trigger, referents.heads[body])
             ) or (trigger == departure.verb)
-        if referents.entity_of[body] in departure.bodies:
+        if referents.entity_of[referents.bearer(body)] in departure.bodies:
             return referents.kind(body) != "place" or verb_of(tree, departure.verb) not in _NEEDING_A_POST
         is_own_title = not tree.is_verb(trigger) and tree.distance(trigger, departure.leaver) <= 1
         is_plain = not departure.bodies and verb_of(tree, departure.verb) not in _NEEDING_A_POST

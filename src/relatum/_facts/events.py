@@ -24,8 +24,8 @@ _EMPTY_VERBS = frozenset("appear be comprise concern do have include mean regard
 _NEEDING_AN_OBJECT = REPORTING_VERBS | frozenset(
     """
     act ask become begin bring call come consider continue decide describe expect feel find get give go
-    happen hear hold hope keep know let look make need plan put remain respond see serve set show speak
-    start take talk try turn use want work
+    happen hear hold hope keep know leave let look make need plan put remain respond see serve set show
+    speak start take talk try turn use want work
     """.split()
 )
 _COMPLETE_ALONE = frozenset(

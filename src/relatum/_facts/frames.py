@@ -51,6 +51,8 @@ _PLAIN_TIME_MARKERS = frozenset({"in", "on", "at", "during"})
 _OF_STATUS = frozenset(
     "current ex former incoming late new next ousted outgoing previous retired sacked then".split()
 )
+_OF_RANK = frozenset("acting assistant chief deputy senior vice".split())
+_VAGUE = frozenset("addition example fact instance particular result time turn".split())
 _ENDS_OF_TITLES = frozenset({"general", "minister", "officer", "president", "secretary"})
 _SHARING_THEIR_CLAUSE = frozenset({"conj", "xcomp", "obj", "obl"})
 
@@ -190,8 +192,8 @@ def _modifiers(
 
 
 def _is_vague(tree: Tree, word: int, role: str) -> bool:
-    """The head of "at the time when" or of "upwards of"."""
-    return tree.forms[word] == "time" or (role == "amount" and tree.tags[word] == "RB")
+    """The head of "at the time when", "as a result" or "upwards of"."""
+    return tree.forms[word] in _VAGUE or (role == "amount" and tree.tags[word] == "RB")
 
 
 def _belongs(tree: Tree, word: int, trigger: int) -> bool:
@@ -245,6 +247,8 @@ def _title(referents: Referents, word: int) -> Iterator[Modifier]:
         or (_is_actor(referents, each) and not _is_word_of_title(referents, each, word))
     }
     start, end = tree.phrase(word, _EXTENTS["role"], others)
+    while start and tree.forms[start - 1] in _OF_RANK:  # the parser may hang these from the employer
+        start -= 1
     yield Modifier("role", Span(start + (start < word and tree.tags[start] == "CC"), end))
 
 

@@ -9,6 +9,8 @@ def grammatical(referents: Referents, proposition: Proposition) -> Proposition:
     tree, (subject, other) = referents.tree, map(referents.bearer, proposition.ends)
     if referents.entity_of[subject] != referents.entity_of[other]:
         proposition = proposition._replace(subject=subject, object=other)
+    if proposition.predicate == "located_in" and _is_address(referents, other, subject):
+        proposition = proposition._replace(subject=other, object=subject)
     if (trigger := proposition.trigger) is None:
         return proposition
     one, two = (referents.heads[end] for end in proposition.ends)
@@ -17,6 +19,15 @@ def grammatical(referents: Referents, proposition: Proposition) -> Proposition:
     ):
         return proposition._replace(trigger=None)  # "born in Ghent, Belgium" says nothing of Ghent's birth
     return proposition
+
+
+def _is_address(referents: Referents, first: int, second: int) -> bool:
+    """As in "Ghent, Belgium", where the larger place always comes second."""
+    tree, wordings = referents.tree, referents.analysis.mentions.wordings
+    one, two = wordings[first], wordings[second]
+    are_places = one.form == two.form == "name" and referents.kind(first) == referents.kind(second) == "place"
+    is_attached = tree.governors[referents.heads[second]] in range(*one.core)
+    return are_places and is_attached and tree.forms[one.core.end : two.core.start] == [","]
 
 
 def _modifies(tree: Tree, word: int, noun: int) -> bool:

@@ -26,6 +26,7 @@ _BROADER = {
 }
 _SETTLED_BY_WORDS = {
     "leads": ("works_for", frozenset("assistant deputy spokesman spokesperson spokeswoman vice".split())),
+    "plays_for": ("works_for", frozenset({"coach", "manager"})),
     "colleague_of": ("friend_of", frozenset({"ally", "confidant", "confidante", "friend"})),
 }
 """What a predicate must be instead if its title has one of these words."""

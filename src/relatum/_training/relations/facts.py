@@ -44,7 +44,7 @@ TRAINER = MedLdaTrainer(
 _LEAST_FEATURE_COUNT = 20
 _PRIOR_PRECISION = 4.0
 """Of the calibration's weights, around those that change nothing."""
-_OVERLOOKED = 0.4
+_OVERLOOKED = 0.5
 """Of the likely facts that labels refute, the share that the text does state, by a model-labelled sample."""
 
 
