@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from relatum import Fact, FactEvidence, Qualifier, Span
 from relatum._core.ace_view import relations_of
-from relatum._core.predicates import BUILT_IN
+from relatum._core.predicates import BUILT_IN, is_symmetric_predicate
 from relatum._names.mentions import plain_aliases
 from tests.documents import marked
 
@@ -39,6 +39,7 @@ def stated(
         status=status,
         source=source,
         origin="built-in" if predicate in BUILT_IN else "open",
+        symmetric=is_symmetric_predicate(predicate),
         confidence=confidence,
         qualifiers=tuple(qualifiers),
         evidence=(FactEvidence(subject=ends[0], object=ends[1] if ends[1:] else None, sentence=sentence),),

@@ -9,6 +9,7 @@ from scipy.special import expit, logit, softmax
 from sklearn.metrics import log_loss
 
 from relatum._core.document import Entity, Fact, FactEvidence, Mention, Qualifier, Span, about_named
+from relatum._core.predicates import is_symmetric_predicate
 from relatum._facts.bags import Bags
 from relatum._facts.built_in import proposal_vectors
 from relatum._facts.calibration import UNCALIBRATED, calibrated
@@ -95,7 +96,7 @@ def test_amounts(text, value):
 def stated(predicate, at, subject=0, other=1, time=None, **fields):
     evidence = FactEvidence(subject=Span(at, at + 1), object=Span(at + 2, at + 3), sentence=Span(at, at + 9))
     qualifiers = (Qualifier(role="time", text=time, start=at + 4, end=at + 5, value=time),) if time else ()
-    fields = {"confidence": 0.7} | fields
+    fields = {"confidence": 0.7, "symmetric": is_symmetric_predicate(predicate)} | fields
     return Fact(
         subject=subject,
         predicate=predicate,

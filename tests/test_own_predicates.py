@@ -81,6 +81,21 @@ def test_a_match_takes_the_status_of_the_nearest_built_in_predicate():
     assert told(read(text, symmetric, nearest, alike=("Bo", "Ana"))) == ["Ana | knows | Bo | ~former"]
 
 
+def test_a_symmetric_predicate_is_one_undirected_edge(run, tmp_path):
+    symmetric = {"met": {"symmetric": True}}
+    documents = [
+        replace(read(f"{one} met {other}.", symmetric, f"met: SUBJECT={one[:3]} OBJECT={other[:3]}"), id=one)
+        for one, other in permutations(["Ana Ruiz", "Tom Vance"])
+    ]
+    (edge,) = relatum.graph(documents).edges
+    assert (edge.symmetric, edge.weight) == (True, 2)
+    (saved := tmp_path / "saved.jsonl").write_text(
+        "\n".join(json.dumps(each.to_dict()) for each in documents)
+    )
+    run("graph", saved, "-o", tmp_path / "graph.csv")
+    assert len((tmp_path / "graph.csv").read_text().splitlines()) == 2
+
+
 @pytest.mark.parametrize(
     ("name", "phrasing"),
     [

@@ -53,7 +53,7 @@ def test_record_has_the_documented_shape(nlp):
     alone = {"members": [], "key": None}
     evidence = {"head": [13, 16], "tail": [26, 29], "sentence": [13, 30]}
     (fact,) = record.pop("facts")
-    assert list(fact) == "subject predicate object status source origin qualifiers evidence".split()
+    assert list(fact) == "subject predicate object status source origin symmetric qualifiers evidence".split()
     assert (fact["subject"], fact["predicate"], fact["object"]) == (0, "works_for", 1)
     assert record == {
         "schema": 2,

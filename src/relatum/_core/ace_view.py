@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from relatum._core.corpus import is_symmetric
 from relatum._core.document import HOLDING, Evidence, Fact, FactEvidence, Relation
-from relatum._core.predicates import Oriented, ace_relation, predicate_of
+from relatum._core.predicates import Oriented, ace_relation, is_symmetric_predicate, predicate_of
 
 T = TypeVar("T")
 
@@ -86,6 +86,7 @@ def _as_facts(relations: Iterable[Relation], entity_types: Mapping[int, str]) ->
             object=other,
             status=relation.status,
             origin="built-in" if built_in else "user",
+            symmetric=is_symmetric_predicate(predicate),
             confidence=relation.confidence,
             evidence=tuple(
                 FactEvidence(subject=first, object=second, sentence=where)

@@ -122,6 +122,8 @@ class Fact:
     source: int | None = None
     """To whom the text attributes it. None for the writer."""
     origin: Origin = "built-in"
+    symmetric: bool = False
+    """Whether the ends can change places."""
     confidence: float
     """That the whole fact is right, coreference of both ends included."""
     qualifiers: tuple[Qualifier, ...] = ()

@@ -84,7 +84,8 @@ class DescribedFinder:
                         yield self._stated(column, reading)
 
     def _stated(self, column: int, proposition: Proposition) -> Proposition:
-        return proposition._replace(predicate=self.matchers[column].name, origin="user")
+        matcher = self.matchers[column]
+        return proposition._replace(predicate=matcher.name, origin="user", symmetric=matcher.symmetric)
 
     def _matched(self, referents: Referents, fitting: "_Fitting", least: float) -> Iterator[Proposition]:
         scores, entity_of, subjects, objects = (
@@ -117,8 +118,8 @@ class DescribedFinder:
                         float(probabilities[row, column] * statuses.max()),
                         STATUSES[statuses.argmax()],
                     )
-                    yield Proposition(
-                        subject, self.matchers[column].name, other, "user", probability, status, trigger
+                    yield self._stated(
+                        column, Proposition(subject, "", other, "user", probability, status, trigger)
                     )
 
     def _log_odds(self, meanings: Floats) -> Floats:

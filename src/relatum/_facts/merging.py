@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from relatum._core.document import Fact, Qualifier
-from relatum._core.predicates import is_symmetric_predicate
 
 _IMPLIED_BY = {
     "works_for": ("leads", "plays_for"),
@@ -39,8 +38,7 @@ def _key(fact: Fact, predicate: str) -> Hashable:
 
 def _oriented(fact: Fact) -> Fact:
     """A symmetric fact has the earlier entity as its subject."""
-    is_symmetric = fact.origin == "built-in" and is_symmetric_predicate(fact.predicate)
-    if not is_symmetric or fact.object is None or fact.subject < fact.object:
+    if not fact.symmetric or fact.object is None or fact.subject < fact.object:
         return fact
     evidence = (
         replace(each, subject=each.object, object=each.subject) for each in fact.evidence if each.object
@@ -93,7 +91,7 @@ def _is_implied(statements: list[Fact], groups: Mapping[Hashable, object]) -> bo
     if fact.origin != "built-in" or any(each.role == "time" for one in statements for each in one.qualifiers):
         return False
     ways = [fact]
-    if fact.object is not None and is_symmetric_predicate(fact.predicate):
+    if fact.object is not None and fact.symmetric:
         ways.append(replace(fact, subject=fact.object, object=fact.subject))
     return any(_key(way, name) in groups for way in ways for name in _IMPLIED_BY.get(fact.predicate, ()))
 

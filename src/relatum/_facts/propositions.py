@@ -31,6 +31,8 @@ class Proposition(NamedTuple):
     """Where clauses share a trigger: the words of its own."""
     signals: Mapping[str, float] = MappingProxyType({})
     """What else bears on the probability, for `Calibration`."""
+    symmetric: bool = False
+    """Of a user's predicate. A built-in one's name tells."""
 
     @property
     def ends(self) -> tuple[int, ...]:

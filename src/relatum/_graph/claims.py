@@ -12,7 +12,7 @@ from typing import NamedTuple, cast
 
 from relatum._core.document import Document, Entity, Fact, Origin, Qualifier, Span, Status
 from relatum._core.wording import named_in
-from relatum._graph.graph import GraphEvidence, GraphFact, GraphNode, GraphQualifier, is_undirected
+from relatum._graph.graph import GraphEvidence, GraphFact, GraphNode, GraphQualifier
 from relatum._graph.text import digest, one_line
 
 _REPEATABLE = frozenset({"acquired", "has_stake_in", "sued", "visited", "won"})
@@ -36,6 +36,7 @@ class _Claim(NamedTuple):
     object: int | None
     status: Status
     origin: Origin
+    symmetric: bool
     confidence: float
     source: _Words | None
     qualifiers: tuple[_Qualifier, ...]
@@ -49,6 +50,7 @@ class _Triple(NamedTuple):
     """Empty for none."""
     status: Status
     origin: Origin
+    symmetric: bool
 
 
 def packed_claims(document: Document, facts: Iterable[Fact]) -> bytes:
@@ -66,6 +68,7 @@ def packed_claims(document: Document, facts: Iterable[Fact]) -> bytes:
             object=fact.object,
             status=cast(Status, sys.intern(fact.status)),
             origin=cast(Origin, sys.intern(fact.origin)),
+            symmetric=bool(fact.symmetric),
             confidence=float(fact.confidence),
             source=None if fact.source is None else (one_line(entities[fact.source].name), fact.source),
             qualifiers=tuple(_qualifier(each, entities) for each in fact.qualifiers),
@@ -102,9 +105,9 @@ def _qualifier(qualifier: Qualifier, entities: Mapping[int, Entity]) -> _Qualifi
 
 def _triple(claim: _Claim, node_of: NodeOf) -> _Triple:
     subject, other = node_of[claim.subject].id, "" if claim.object is None else node_of[claim.object].id
-    if other and other < subject and is_undirected(claim.predicate):
+    if other and other < subject and claim.symmetric:
         subject, other = other, subject
-    return _Triple(subject, claim.predicate, other, claim.status, claim.origin)
+    return _Triple(subject, claim.predicate, other, claim.status, claim.origin, claim.symmetric)
 
 
 def _evidence(label: str, claim: _Claim, node_of: NodeOf) -> Iterator[GraphEvidence]:
@@ -143,6 +146,7 @@ def _facts(
             object=nodes.get(triple.object),
             status=triple.status,
             origin=triple.origin,
+            symmetric=triple.symmetric,
             confidence=max(each.confidence for each in statements),
             qualifiers=_distinct([qualifier for each in statements for qualifier in each.qualifiers]),
             evidence=tuple(statements),

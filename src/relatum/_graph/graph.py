@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from relatum._core.document import Origin, Span, Status
 from relatum._core.extras import require
-from relatum._core.predicates import is_symmetric_predicate
 from relatum._core.wording import fact_label
 
 if TYPE_CHECKING:
@@ -82,6 +81,7 @@ class GraphFact:
     object: GraphNode | None
     status: Status
     origin: Origin
+    symmetric: bool
     confidence: float
     """That of its surest evidence."""
     qualifiers: tuple[GraphQualifier, ...]
@@ -91,10 +91,6 @@ class GraphFact:
     def label(self) -> str:
         """The predicate, after its status unless that is "asserted"."""
         return fact_label(self.predicate, self.status)
-
-    @property
-    def symmetric(self) -> bool:
-        return is_undirected(self.predicate)
 
     @property
     def documents(self) -> tuple[str, ...]:
@@ -165,7 +161,3 @@ class Graph:
         from relatum._graph.files import save_checked
 
         save_checked(self, Path(path), format, force=force)
-
-
-def is_undirected(predicate: str) -> bool:
-    return predicate == APPEARS_WITH or is_symmetric_predicate(predicate)

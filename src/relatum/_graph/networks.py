@@ -52,6 +52,7 @@ def cooccurrences(document: Document, types: Collection[str], *, unnamed: bool) 
                 predicate=APPEARS_WITH,
                 object=partner,
                 origin="open",
+                symmetric=True,
                 confidence=min(one.confidence, other.confidence),
                 evidence=(FactEvidence(subject=mentions[0], object=mentions[1], sentence=passage),),
             )

@@ -8,6 +8,7 @@ from itertools import product
 
 from relatum._analysis.analysis import Analysis
 from relatum._core.document import Entity, Fact, FactEvidence, Qualifier, Quote, Span
+from relatum._core.predicates import is_symmetric_predicate
 from relatum._facts.merging import merged
 from relatum._facts.propositions import Modifier, Proposition
 from relatum._facts.values import value_of
@@ -37,6 +38,8 @@ class FactAssembler:
             status=proposition.status,
             source=self._speaker(evidence) if source is None else entity_of[source],
             origin=proposition.origin,
+            symmetric=proposition.symmetric
+            or (proposition.origin == "built-in" and is_symmetric_predicate(proposition.predicate)),
             confidence=round(proposition.probability, CONFIDENCE_DIGITS),
             qualifiers=tuple(map(self._qualifier, proposition.modifiers)),
             evidence=(evidence,),

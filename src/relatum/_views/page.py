@@ -9,7 +9,6 @@ from itertools import chain, starmap
 from typing import TextIO
 
 from relatum._core.document import Document, Explanation
-from relatum._core.predicates import BUILT_IN, is_symmetric_predicate
 from relatum._io.results.jsonl import json_line
 from relatum._views.html import as_html, asset, framed
 
@@ -33,20 +32,15 @@ _EXPLANATIONS_PER_PACK = 200
 
 def write_page(documents: Iterable[Document], stream: TextIO) -> None:
     """One page for all the documents, each written as it comes."""
-    body = chain([_viewer()], chain.from_iterable(starmap(_embedded, enumerate(documents))))
+    body = chain([asset("viewer.html")], chain.from_iterable(starmap(_embedded, enumerate(documents))))
     stream.writelines(framed("relatum", body, styles=_STYLES, scripts=[*_VIEWER, "saved.js"]))
 
 
 def paste_page() -> str:
     """The server's page, which shows the record that `POST /extract` gives for a pasted text."""
-    body = [asset("paste.html"), _viewer()]
+    body = [asset("paste.html"), asset("viewer.html")]
     styles, scripts = [*_STYLES, "paste.css"], [*_VIEWER, "api.js", "paste.js"]
     return "".join(framed("relatum", body, styles=styles, scripts=scripts, served=True))
-
-
-def _viewer() -> str:
-    symmetric = " ".join(filter(is_symmetric_predicate, BUILT_IN))
-    return f'{asset("viewer.html")}<data id="symmetric" value="{symmetric}"></data>\n'
 
 
 def _embedded(index: int, document: Document) -> Iterator[str]:

@@ -173,6 +173,7 @@ def _fact(record: dict[str, Any], entity_ids: set[int], text: str) -> Fact:
         status=record["status"],
         source=record["source"],
         origin=record["origin"],
+        symmetric=record.get("symmetric") is True,
         confidence=record["confidence"],
         qualifiers=tuple(_qualifier(each, text) for each in record["qualifiers"]),
         evidence=tuple(_fact_evidence(each, text) for each in record["evidence"]),

@@ -64,6 +64,7 @@ def _schema() -> Any:
                 status=string,
                 source=number,
                 origin=string,
+                symmetric=pyarrow.bool_(),
                 confidence=probability,
                 qualifiers=records(
                     role=string, text=string, start=number, end=number, entity=number, value=string

@@ -1,7 +1,6 @@
 // From a record of `relatum extract` to objects that refer to each other, with offsets in UTF-16 units.
 
 const GOLDEN_ANGLE = 137.5; // entities of neighbouring ranks get hues far apart
-const SYMMETRIC = new Set(byId("symmetric").value.split(" "));
 
 function readRecord(record) {
   const { text } = record;
@@ -34,7 +33,6 @@ function readRecord(record) {
       evidence,
       sources: fact.source === null ? [] : [entities.get(fact.source).name],
       qualifiers: fact.qualifiers.map((each) => withName(each, entities.get(each.entity))),
-      symmetric: SYMMETRIC.has(fact.predicate),
       isMain: ["asserted", "former"].includes(fact.status) && ends.every(isNamedOrRecurring),
     };
     for (const entity of new Set(ends)) entity.facts.push(linked);
