@@ -30,7 +30,6 @@ _CORPORA = {
     "qasrl": ("QA-SRL Gold Standard", "MIT; texts CC BY 2.5 and CC BY-SA"),
 }
 _ALWAYS = {
-    "Wikidata's names and descriptions of properties, and ParaRel's patterns": "CC0; MIT",
     "US Social Security Administration given names": "public domain",
     "Gendered Words": "CC BY 3.0 US; WordNet licence",
     "relatum's model-written texts, and its model labels for the corpora above": "MIT",

@@ -34,7 +34,7 @@ _CORE = readings(
 _CORE_CHECKED = frozenset(
     "acquired subsidiary_of has_stake_in merged_with partners_with supplies competes_with produces".split()
 )
-CORE_HOLD_OUT_ONE_IN = 10
+_CORE_HOLD_OUT_ONE_IN = 10
 _LONGEST = 80
 _PUNCTUATION = frozenset(",.;:()\"'")
 
@@ -45,7 +45,7 @@ def core(data: Path) -> Source:
     scored = {fingerprint(row["context"]) for row in json_lines(folder / "test.jsonl.xz")}
     rows = (row for row in json_lines(folder / "train.jsonl.xz") if fingerprint(row["context"]) not in scored)
     named = [(fingerprint(row["context"]), example) for row in rows if (example := core_example(row))]
-    return split_examples(named, CORE_HOLD_OUT_ONE_IN)
+    return split_examples(named, _CORE_HOLD_OUT_ONE_IN)
 
 
 def core_ends(row: Mapping[str, Any]) -> list[Span]:
@@ -55,19 +55,23 @@ def core_ends(row: Mapping[str, Any]) -> list[Span]:
     return ends[::-1] if row["invert_relation"] else ends
 
 
+def core_sentences(row: Mapping[str, Any]) -> list[Span]:
+    """From that of one end to that of the other."""
+    words, ends = plain_words(row["context"]), core_ends(row)
+    first, last = min(ends).start, max(end for _, end in ends)
+    return [each for each in _sentences(words, ends) if first < each.end and each.start < last]
+
+
 def core_example(row: dict[str, Any]) -> Example | None:
     """The sentence of the pair, or its two neighbouring ones."""
-    words = plain_words(row["context"])
-    ends = core_ends(row)
-    first, last = min(ends).start, max(end for _, end in ends)
-    sentences = [each for each in _sentences(words, ends) if first < each.end and each.start < last]
+    words, ends, sentences = plain_words(row["context"]), core_ends(row), core_sentences(row)
     start, end = sentences[0].start, sentences[-1].end
     if len(sentences) > 2 or end - start > _LONGEST or not all(words):
         return None
     subject, obj = (Span(each.start - start, each.end - start) for each in ends)
     relation, cues = row["relation"], cues_in(words[start:end])
     pair = fact_pair(subject, obj, [_CORE[relation]], cues, _CORE_CHECKED, hedges_labelled=True)
-    described = described_pair(subject, obj, [] if relation == "undefined" else [f"core {relation}"])
+    described = described_pair(subject, obj, [f"core {relation}"])
     return Example(
         words=words[start:end],
         sentences=tuple(Span(each.start - start, each.end - start) for each in sentences),

@@ -7,19 +7,16 @@ from itertools import product
 from typing import Any
 
 from recipes.cues import cues_in
-from recipes.descriptions import described_pair
 from recipes.fact_labels import fact_pair, fact_pairs, narrowed, within
 from recipes.wikidata import reading_of
 from relatum._core.corpus import Chain
 from relatum._core.document import Span
-from relatum._training.examples import DescribedPair, Example, FactPair
+from relatum._training.examples import Example, FactPair
 
 _CHECKED = frozenset(
     "works_for founded member_of studied_at plays_for spouse_of parent_of sibling_of born_in died_in "
     "citizen_of based_in located_in capital_of subsidiary_of".split()
 )
-_INFERRED = frozenset("P17 P27 P30 P131 P150 P495 P1001".split())
-"""Most of these follow from other facts, and they would outnumber all the rest."""
 _ONE_IN_ACROSS_SENTENCES = 5
 
 Properties = Mapping[tuple[int, int], Mapping[str, Sequence[int]]]
@@ -38,7 +35,6 @@ def with_docred_facts(
         properties[label["h"], label["t"]][label["r"]] = label["evidence"]
     chains = [each for each in enumerate(mentions) if example.types.get(each[1][0]) not in ("time", "number")]
     pairs: list[FactPair] = []
-    described: list[DescribedPair] = []
     for number, sentence in sentences.items():
         facts = [
             (subject, reading_of(name) if evidence == [number] else reading_of(name).unsure(), obj)
@@ -46,24 +42,11 @@ def with_docred_facts(
             for name, evidence in held.items()
         ]
         pairs += fact_pairs(example.words, sentence, chains, facts, _CHECKED)
-        described += _described(number, sentence, mentions, properties)
         if following := sentences.get(number + 1):
             unrelated = _unrelated(example, sentence, following, chains, properties)
             pairs += list(unrelated)[::_ONE_IN_ACROSS_SENTENCES]
     typed = tuple(narrowed(pair, example.types) for pair in pairs)
-    return replace(example, fact_pairs=typed, described_pairs=tuple(described))
-
-
-def _described(
-    number: int, sentence: Span, mentions: Sequence[Chain], properties: Properties
-) -> Iterator[DescribedPair]:
-    for (subject, obj), held in properties.items():
-        stated = [name for name, evidence in held.items() if evidence == [number] and name not in _INFERRED]
-        ends = list(product(within(sentence, mentions[subject]), within(sentence, mentions[obj])))
-        if stated and ends:
-            nearest = min(ends, key=lambda spans: abs(spans[0].start - spans[1].start))
-            if pair := described_pair(*nearest, stated, unsure=[*held, *properties.get((obj, subject), ())]):
-                yield pair
+    return replace(example, fact_pairs=typed)
 
 
 def _unrelated(

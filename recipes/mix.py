@@ -12,7 +12,6 @@ from typing import Self
 import numpy as np
 
 from recipes import coreference_corpora, distant_corpora, qasrl, relation_corpora
-from recipes.descriptions import Descriptions
 from recipes.earlier_models import named_model
 from recipes.excerpts import excerpts, halves
 from recipes.fact_passages import labelled_facts, written_facts
@@ -29,7 +28,6 @@ from recipes.source import Source
 from recipes.unlabelled_texts import TEXTS
 from recipes.winogrande import winogrande
 from recipes.written_passages import documents, written
-from recipes.written_relations import described_relations
 from relatum._core.document import Span
 from relatum._core.options import Options, require_choice
 from relatum._core.predicates import BUILT_IN
@@ -53,7 +51,6 @@ class Mix:
     settings: DataSettings
     texts: Mapping[str, Passages]
     """Unlabelled, for a teacher."""
-    descriptions: Descriptions
 
     @classmethod
     def read(cls, data: Path, settings: DataSettings) -> Self:
@@ -76,7 +73,7 @@ class Mix:
             for name, read in _PLAIN.items()
             if name in wanted
         }
-        return cls(sources, *swappers, settings, texts, Descriptions.read(data, examples))
+        return cls(sources, *swappers, settings, texts)
 
     @classmethod
     def plain(cls, data: Path, only: Collection[str] | None = None) -> Self:
@@ -90,9 +87,7 @@ class Mix:
         for name, source in self.sources.items():
             for example in source.examples:
                 is_completed = name in _COMPLETED and self.settings.detector
-                kept = (
-                    replace(example, pairs=(), fact_pairs=(), described_pairs=()) if is_completed else example
-                )
+                kept = replace(example, pairs=(), fact_pairs=()) if is_completed else example
                 layers = vars(kept) | {"types": list(kept.types.items())}
                 digest.update(json.dumps(layers, default=sorted).encode())
         for passages in self.texts.values():
@@ -101,8 +96,7 @@ class Mix:
 
     def draw(self, random: np.random.Generator) -> list[Example]:
         """The labelled examples of one training step."""
-        drawn = self._drawn(self.settings.examples_per_step, random)
-        return self.descriptions.with_descriptions(drawn, random, self.settings.distractors)
+        return self._drawn(self.settings.examples_per_step, random)
 
     def draw_taught(self, random: np.random.Generator) -> list[Example]:
         """The passages of one lesson, which a teacher labels."""
@@ -168,7 +162,6 @@ def _readers(detector_name: str | None) -> dict[str, Callable[[Path], Source]]:
         "qanom": qasrl.qanom,
         "qasrl": qasrl.qasrl,
         "written": written,
-        "written relations": described_relations,
         "written facts": written_facts,
         "labelled facts": labelled_facts,
         "long documents": partial(documents, kinds=("fiction", "prose", "talk")),

@@ -20,7 +20,6 @@ from recipes.clauses import (
     is_sum,
     or_former,
 )
-from recipes.descriptions import verb_pairs
 from recipes.relation_corpora import fingerprint
 from recipes.source import Source, json_lines, plain_words, split_examples
 from relatum._core.document import Span
@@ -65,7 +64,6 @@ def propbank_example(row: Mapping[str, Any], happened: Mapping[int, float]) -> E
     sentence = _Sentence([word.lower() for word in words], row["xpos"])
     # Nouns and adjectives with roles may be events or not, as "sale" and "price" are.
     frames = {word: Frame(word, is_event=False) for word in range(len(words))}
-    lemmas = {}
     for predicate in row["predicates"]:
         word, sense = predicate["index"], predicate["sense"]
         arguments = [(Span(start, end), label) for start, end, label in predicate["args"]]
@@ -74,8 +72,8 @@ def propbank_example(row: Mapping[str, Any], happened: Mapping[int, float]) -> E
         elif sense.endswith(".LV") or not (sense in _AUXILIARIES or arguments):
             frames[word] = Frame(word, True if arguments else None)
         elif sense not in _AUXILIARIES:
-            lemmas[word] = sense.partition(".")[0].replace("_", " ")
-            roles = tuple(sentence.roles(word, lemmas[word], arguments))
+            lemma = sense.partition(".")[0].replace("_", " ")
+            roles = tuple(sentence.roles(word, lemma, arguments))
             is_modifier = not any(span.start < word for span, _ in arguments) and sentence.modifies_next(word)
             frames[word] = (
                 Frame(word, None) if is_modifier else Frame(word, True, roles, complete_roles(words))
@@ -90,9 +88,6 @@ def propbank_example(row: Mapping[str, Any], happened: Mapping[int, float]) -> E
         sentences=(Span(0, len(words)),),
         sentences_labelled=False,
         frames=tuple(frames.values()),
-        described_pairs=tuple(
-            pair for word in lemmas for pair in verb_pairs(words, frames[word], lemmas[word])
-        ),
     )
 
 

@@ -53,8 +53,6 @@ class DataSettings:
     regendered_share: float
     taught_per_step: Mapping[str, float] = field(default_factory=dict)
     """Likewise, of the passages in a lesson, which have 160 words on average."""
-    distractors: int = 0
-    """Descriptions of relations that a step gets besides those of its own pairs."""
     detector: str | None = None
     """A model that adds the pronouns and descriptions that the relation corpora leave unmarked."""
     links_only: Sequence[str] = ()

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from recipes.descriptions import relations, written_relations
+from recipes.descriptions import written_relations
 from recipes.invented_names import NameInventor
 from recipes.lexicon import births
 from recipes.source import Source
@@ -15,7 +14,6 @@ from relatum._core.document import Span
 from relatum._text.words import Words
 from relatum._training.examples import DescribedPair, Example
 
-_FILLINGS = 12
 _SLOT = re.compile(r"\b([SOPQLG])\b")
 _BYSTANDERS = {"P": "p", "Q": "o", "L": "l", "G": "g"}
 _NAMED = {"p": "man woman", "o": "company company org", "l": "city country region", "b": "product"}
@@ -32,7 +30,7 @@ def described_relations(data: Path) -> Source:
     return Source(list(filled(NameInventor(births(data), random), random)))
 
 
-def filled(inventor: NameInventor, random: np.random.Generator, times: int = _FILLINGS) -> Iterator[Example]:
+def filled(inventor: NameInventor, random: np.random.Generator) -> Iterator[Example]:
     def name(letters: str) -> str:
         letter = random.choice(list(letters))
         word = str(random.choice((_NAMED | _COMMON)[letter].split()))
@@ -40,34 +38,23 @@ def filled(inventor: NameInventor, random: np.random.Generator, times: int = _FI
 
     for block in written_relations().values():
         kinds = _BYSTANDERS | {"S": block.subject_kinds, "O": block.object_kinds}
-        for template in block.templates * times:
+        for template in (*block.templates, *block.near_misses):
             names = {slot: name(letters) for slot, letters in kinds.items()}
             if len({names[slot] for slot in _SLOT.findall(template)}) == len(set(_SLOT.findall(template))):
-                yield _example(block.name, template, names)
+                yield _example(block.name, template, names, holds=template in block.templates)
 
 
-def _example(relation: str, template: str, names: dict[str, str]) -> Example:
-    """A bystander's pair lacks this relation, and may have any other."""
+def _example(relation: str, template: str, names: dict[str, str], *, holds: bool) -> Example:
     text, extents = "", {}
     for index, part in enumerate(_SLOT.split(template)):
         if index % 2:
             extents.setdefault(part, Span(len(text), len(text) + len(names[part])))
         text += names[part] if index % 2 else part
     words = Words.from_text(text[0].upper() + text[1:])
-    subject, obj = (words.covering(extents.pop(end)) for end in "SO")
-    unrelated = (
-        DescribedPair(end, words.covering(bystander), frozenset(), _all_but(relation))
-        for bystander in extents.values()
-        for end in (subject, obj)
-    )
+    subject, obj = (words.covering(extents[end]) for end in "SO")
     return Example(
         words=words.forms,
         sentences=(Span(0, len(words)),),
         sentences_labelled=False,
-        described_pairs=(DescribedPair(subject, obj, frozenset([relation])), *unrelated),
+        described_pairs=(DescribedPair(subject, obj, frozenset([relation]), holds),),
     )
-
-
-@cache
-def _all_but(relation: str) -> frozenset[str]:
-    return frozenset(relations()) - {relation}

@@ -11,7 +11,7 @@ from relatum._training.examples import Example
 from relatum._training.lessons import Lesson, prepare_lessons
 from relatum._training.loop import Checkpoint, Schedule, Teaching, train_network
 from relatum._training.network import TrainableHeads
-from tests.tiny_facts import DESCRIPTIONS, EXAMPLE, LABELS, analysed, tiny_network
+from tests.tiny_facts import EXAMPLE, LABELS, OTHER_TEXTS, analysed, tiny_network
 
 UNLABELLED = Example(words=EXAMPLE.words, sentences=EXAMPLE.sentences, sentences_labelled=False)
 SCHEDULE = Schedule(90, encoder_rate=3e-3, head_rate=3e-3, warm_up_steps=5, head_dropout=0, masked_share=0)
@@ -20,7 +20,7 @@ SCHEDULE = Schedule(90, encoder_rate=3e-3, head_rate=3e-3, warm_up_steps=5, head
 @pytest.fixture(scope="module")
 def teacher(tmp_path_factory):
     network, path = tiny_network(), tmp_path_factory.mktemp("teacher") / "a.pt"
-    train_network(network, lambda _: [EXAMPLE, *DESCRIPTIONS], SCHEDULE, Checkpoint(path, every=1000))
+    train_network(network, lambda _: [EXAMPLE, *OTHER_TEXTS], SCHEDULE, Checkpoint(path, every=1000))
     return network
 
 
@@ -38,7 +38,7 @@ def test_the_divergences_are_those_of_a_reference():
 
 def test_a_teacher_has_nothing_to_teach_itself(teacher):
     random = np.random.default_rng(0)
-    examples = [UNLABELLED, *DESCRIPTIONS]
+    examples = [UNLABELLED, *OTHER_TEXTS]
     batch = TrainingBatch.of(examples, teacher.splitter, teacher.lexemes, teacher.windowing, 0, 0, random)
     side = Side(TrainableHeads(teacher.head_weights(), 0), teacher.encoder(batch.windows))
     losses = dict(Distillation(side, side, LABELS, batch, random).losses())
@@ -75,7 +75,7 @@ def test_a_student_learns_every_layer_from_unlabelled_text(teacher, tmp_path):
     lessons = prepare_lessons(teacher, lambda _: [UNLABELLED], 1, tmp_path / "lessons") * SCHEDULE.steps
     teaching = Teaching.of(student, teacher, lessons, SCHEDULE.loss_weights)
     train_network(
-        student, lambda _: DESCRIPTIONS, SCHEDULE, Checkpoint(tmp_path / "a.pt", every=1000), teaching
+        student, lambda _: OTHER_TEXTS, SCHEDULE, Checkpoint(tmp_path / "a.pt", every=1000), teaching
     )
     learnt, taught = analysed(student), analysed(teacher)
     assert learnt.parse.governors.tolist() == list(EXAMPLE.syntax.governors)

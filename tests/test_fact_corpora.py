@@ -1,14 +1,13 @@
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 
 from recipes import relation_corpora
 from recipes.descriptions import (
     KEPT_OUT,
-    Descriptions,
     described_pair,
     open_pair,
+    overlap,
     relations,
     written_relations,
 )
@@ -109,7 +108,6 @@ def test_a_docred_label_is_stated_only_in_its_evidence():
     assert "born_in" not in by_ends[6, 8].settled
     assert "born_in" in by_ends[6, 9].settled
     assert (0, 8) not in by_ends
-    assert [pair[:3] for pair in example.described_pairs] == [(Span(0, 1), Span(4, 5), {"P19"})]
 
 
 def test_core_keeps_the_sentence_of_its_pair_and_reads_inverted_ones():
@@ -191,7 +189,6 @@ def test_propbank_roles_follow_the_clause_and_uds_tells_future_from_denied():
     )
     assert roles(sold, "sold") == {"It": {Role.OBJECT}, "Ana": {Role.SUBJECT}, "$ 5": {Role.AMOUNT}}
     assert statuses(sold, "sold") == {"denied"}
-    assert sold.described_pairs[0][:3] == (Span(5, 6), Span(0, 1), {"verb sell"})
 
 
 def test_questions_become_roles():
@@ -215,70 +212,33 @@ def test_questions_become_roles():
 
 
 FILM, ANA = Span(0, 1), Span(2, 3)
-DIRECTED = plain("Tide by Ana", described_pairs=(described_pair(FILM, ANA, ["P57"]),))
 
 
-def steps(example, distractors=3, count=40):
-    random = np.random.default_rng(0)
-    descriptions = Descriptions(sorted(relations()))
-    return [descriptions.with_descriptions([example], random, distractors) for _ in range(count)]
-
-
-def test_a_description_and_its_pair_exchange_their_ends_together():
-    seen = {}
-    for taught, *described in steps(DIRECTED, count=200):
-        assert len({each.describes for each in described}) == len(described) == 4
-        seen.setdefault(" ".join(described[0].words), set()).add(taught.described_pairs[0].subject)
-    assert seen["The subject was directed by the object ."] == seen["directed by"] == {FILM}
-    assert seen["The subject directed the object ."] == seen["director of"] == {ANA}
-    assert seen["The object directed the subject ."] == {FILM}
-
-
-def test_a_built_in_predicate_is_its_own_description_and_its_synonyms_are_not_wrong():
-    example = ace("[p1 Ana] founded [o1 Xyz]. => ORG-AFF.founder p1 o1")
-    ((taught, *_),) = steps(example, distractors=len(relations()), count=1)
-    (pair,) = taught.described_pairs
-    assert pair.relations == {"founded"}
-    assert "P112" in pair.unsure
-    assert "sued" not in pair.unsure
-
-
-def test_an_open_predicate_is_wrong_only_for_relations_that_are_worded_without_it():
-    example = plain("Tide by Ana", described_pairs=tuple(open_pair(ANA, "direct", FILM)))
-    ((taught, *_),) = steps(example, distractors=len(relations()), count=1)
-    assert "P57" in taught.described_pairs[0].unsure
-    assert "P58" not in taught.described_pairs[0].unsure
+def test_a_relation_overlaps_its_synonyms_and_the_verbs_that_word_it():
+    assert overlap("founded", "P112")
+    assert not overlap("founded", "sued")
+    (direct,) = next(open_pair(ANA, "direct", FILM)).relations
+    assert overlap(direct, "P57")
+    assert not overlap(direct, "P58")
 
 
 def test_the_relations_that_descriptions_are_scored_on_stay_out():
     assert KEPT_OUT.isdisjoint(relations())
     assert BUILT_IN.keys() - KEPT_OUT <= relations().keys()
     assert described_pair(FILM, ANA, ["P57", "P921"]) is None
-    married = ace("[p1 Ana] married [p2 Bo]. => PER-SOC.family.spouse p1 p2")
-    assert claims(married)
-    assert not any(taught.described_pairs for taught, *_ in steps(married))
 
 
-def test_written_relations_have_their_ends_and_their_bystanders():
+def test_written_relations_have_their_ends():
     random = np.random.default_rng(0)
-    examples = list(filled(NameInventor(BIRTHS, random), random, times=1))
+    examples = list(filled(NameInventor(BIRTHS, random), random))
     for example in examples:
-        stated, *others = example.described_pairs
+        (stated,) = example.described_pairs
         assert len(stated.relations) == 1
         assert stated.subject != stated.object
-        assert not any(pair.relations or stated.relations & pair.unsure for pair in others)
         assert not {"S", "O", "P", "Q", "L", "G"} & set(example.words)
     assert {
         name for each in examples for name in each.described_pairs[0].relations
     } == written_relations().keys()
-
-
-def test_a_mix_without_described_relations_gets_no_descriptions(tmp_path):
-    examples = [replace(DIRECTED, described_pairs=())]
-    assert (
-        Descriptions.read(tmp_path, examples).with_descriptions(examples, np.random.default_rng(0), 5)
-        == examples
-    )
 
 
 def test_fewrels_validation_relations_are_not_described(data):

@@ -18,13 +18,13 @@ from relatum._text.words import Words
 from relatum._training.loop import Checkpoint, Schedule, train_network
 from relatum._training.network import Network
 from tests.tiny_corpus import FIXTURES
-from tests.tiny_facts import DESCRIPTIONS, EXAMPLE
+from tests.tiny_facts import EXAMPLE, OTHER_TEXTS
 from tests.tiny_roberta import adapted, save_roberta
 
 
 class TinyMix:
     def draw(self, random):
-        return [EXAMPLE, *DESCRIPTIONS]
+        return [EXAMPLE, *OTHER_TEXTS]
 
 
 def test_facts_are_learnt_and_stored_while_all_else_stays(tmp_path):

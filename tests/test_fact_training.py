@@ -8,14 +8,13 @@ from scipy.special import expit
 torch = pytest.importorskip("torch")
 
 from relatum._network.labels import STATUSES, Directed, Role
-from relatum._text.words import Words
 from relatum._training.adapt.fact_labels import with_facts
 from relatum._training.batch import TrainingBatch
 from relatum._training.examples import Claim, FactPair
 from relatum._training.fact_losses import FactObjective
 from relatum._training.loop import Checkpoint, Schedule, train_network
 from relatum._training.network import TrainableHeads
-from tests.tiny_facts import ACME, ANA, DESCRIPTIONS, EXAMPLE, LABELS, QUIT, analysed, tiny_network
+from tests.tiny_facts import ACME, ANA, EXAMPLE, LABELS, OTHER_TEXTS, QUIT, analysed, tiny_network
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +24,7 @@ def trained(tmp_path_factory):
         90, encoder_rate=3e-3, head_rate=3e-3, warm_up_steps=5, head_dropout=0, masked_share=0
     )
     checkpoint = Checkpoint(tmp_path_factory.mktemp("facts") / "a.pt", every=1000)
-    train_network(network, lambda _: [*DESCRIPTIONS, EXAMPLE], schedule, checkpoint)
+    train_network(network, lambda _: [*OTHER_TEXTS, EXAMPLE], schedule, checkpoint)
     return network
 
 
@@ -56,13 +55,6 @@ def test_a_word_that_is_left_out_has_no_role_and_changes_no_other(trained):
     (first, second), (pruned, other) = scores.roles(events), scores.roles(events, np.arange(8) != 2)
     assert pruned[2, Role.NONE] == pruned[2].sum() == 1
     np.testing.assert_allclose([*pruned[[0, 1, 3]], *other], [*first[[0, 1, 3]], *second], atol=1e-5)
-
-
-def test_a_description_matches_its_pair_one_way(trained):
-    scores, analyser = analysed(trained).fact_scores, trained.analyser()
-    meanings = scores.meanings(scores.pairs(np.array([0, 4]), np.array([2, 6])))
-    vectors = [analyser.describe(Words.from_sentences(each.words, each.sentences)) for each in DESCRIPTIONS]
-    assert np.argwhere(meanings @ np.transpose(vectors) > 0).tolist() == [[0, 0, 0]]
 
 
 def test_a_model_labels_facts_as_it_learnt_them(trained):

@@ -1,4 +1,4 @@
-"""`--predicates`. The heads' scores are scripted or random, so that no test hangs on their weights."""
+"""`--predicates`. The heads' scores and the matches are scripted, so that no rule's test hangs on weights."""
 
 import json
 from dataclasses import replace
@@ -11,37 +11,30 @@ from scipy.special import log_expit
 
 import relatum
 from relatum import InputError, OptionError
-from relatum._analysis.analysis import Analyser
-from relatum._analysis.fact_scores import FactScores
 from relatum._analysis.reader import Reader
-from relatum._core.predicates import BUILT_IN
-from relatum._facts.matchers import Labelled, fitted_weights
+from relatum._facts.matchers import Matched
+from relatum._facts.matching.scorer import Scorer
 from relatum._facts.phrasings import of_name
 from relatum._io.predicates import read_predicates
-from relatum._model.folder import read_model, write_model
-from relatum._network.fact_heads import MEANING_WIDTH, fact_weight_shapes
-from relatum._training.adapt.start import without_descriptions
+from relatum._model.folder import read_model
+from relatum._training.adapt.predicate_weights import Labelled, fitted_weights
 from tests import scripted_facts
 from tests.helpers import numerical_gradient
-from tests.scripted_facts import fact_model, told
+from tests.scripted_facts import told
 from tests.tiny_corpus import TINY_MODEL
-
-UNIT = np.eye(MEANING_WIDTH)[0]
 
 
 def read(text, predicates, *script, alike=None):
     """Every description matches the pair of words `alike`, subject first, and no other."""
 
-    def meanings(scores, pairs):
-        forms = scores._forms
-        ends = [(forms[one], forms[other]) for one, other in zip(*pairs[:2], strict=True)]
-        return np.array([[UNIT * (5 if way == alike else -9) for way in (each, each[::-1])] for each in ends])
+    def by_description(matched):
+        ends = [tuple(matched._reader.scores._forms[head] for head in pair) for pair in matched._heads]
+        log_odds = np.array([[5.0 if each[::way] == alike else -9 for each in ends] for way in (1, -1)])
+        return log_odds[..., None].repeat(matched._owners.shape[1], axis=2)
 
-    with (
-        patch.object(Analyser, "describe", return_value=UNIT),
-        patch.object(scripted_facts._Scores, "meanings", meanings, create=True),
-    ):
-        return scripted_facts.read(text, *script, predicates=read_predicates(predicates))
+    engine = scripted_facts.engine(predicates=read_predicates(predicates))
+    with scripted_facts.scripted(*script), patch.object(Matched, "by_description", property(by_description)):
+        return engine.read(text)
 
 
 def test_built_in_names_select_their_facts_and_relations():
@@ -112,14 +105,18 @@ def test_the_verb_of_a_name(name, phrasing):
 
 def test_fitted_weights_maximise_the_posterior():
     random = np.random.default_rng(0)
-    pairs, prior = Labelled(random.normal(size=(30, 4)), random.random(30) < 0.3), random.normal(size=5) * 9
-    inputs = np.column_stack([pairs.meanings, np.ones(30)])
+    pairs = Labelled(
+        random.normal(size=(30, 4)), random.normal(size=(30, 2)) * 3, random.random((30, 2)) < 0.3
+    )
+    precisions = np.array([0.1, 3])
 
-    def loss(weights):
-        penalty = 0.01 * np.square(inputs).sum(axis=1).mean() * np.square(weights - prior).sum() / 2
-        return penalty - log_expit(np.where(pairs.holds, 1, -1) * (inputs @ weights)).sum()
+    def loss(flat):
+        weights = flat.reshape(5, 2)
+        log_odds = pairs.features @ weights[:4] + pairs.by_description * weights[4]
+        penalty = precisions @ (np.square(weights[:4]).sum(axis=0) + np.square(10 * (weights[4] - 1))) / 2
+        return penalty - log_expit(np.where(pairs.holds, log_odds, -log_odds)).sum()
 
-    assert numerical_gradient(loss, fitted_weights(prior, pairs, 0.01)) == pytest.approx(0, abs=1e-3)
+    assert numerical_gradient(loss, fitted_weights(pairs, precisions).ravel()) == pytest.approx(0, abs=0.05)
 
 
 def test_what_a_model_cannot_find_is_refused(caplog):
@@ -141,21 +138,6 @@ def test_a_graph_chooses_among_saved_facts(run, tmp_path):
     assert "works_for" not in written
 
 
-@pytest.fixture(scope="module")
-def untaught(tmp_path_factory):
-    """`fast`, with random heads for facts under which no description matches."""
-    model, random = read_model("fast"), np.random.default_rng(0)
-    labels = replace(model.encoder.labels, predicates=tuple(BUILT_IN))
-    shapes = fact_weight_shapes(labels, len(model.encoder.heads["tag.matrix"]))
-    heads = {name: random.normal(size=shape) * shape[0] ** -0.5 for name, shape in shapes.items()}
-    heads["predicate.bias"] -= 30
-    heads["event.bias"] -= 30
-    encoder = replace(model.encoder, labels=labels, heads={**model.encoder.heads, **heads})
-    folder = tmp_path_factory.mktemp("untaught") / "model"
-    write_model(without_descriptions(replace(model, encoder=encoder, facts=fact_model())), folder, "")
-    return folder
-
-
 def write_brat(folder):
     folder.mkdir()
     names = "Ana Ruiz", "Tom Vance", "Ida Marsh", "Paul Aster", "Lena Korr"
@@ -167,31 +149,32 @@ def write_brat(folder):
         ]
         (folder / f"{number}.txt").write_text(text)
         (folder / f"{number}.ann").write_text(
-            "\n".join(marks + ["R1\tmentors Arg1:T2 Arg2:T1"] * bool(number % 3))
+            "\n".join(marks + ["R1\tr1 Arg1:T2 Arg2:T1"] * bool(number % 3))
         )
     return folder
 
 
-def test_training_adds_a_predicate_and_changes_nothing_else(untaught, tmp_path):
+def test_training_adds_a_predicate_and_changes_nothing_else(tmp_path):
     corpus, text = write_brat(tmp_path / "corpus"), "Ida Marsh was a pupil of Tom Vance."
-    described = {
-        "mentors": {"description": "The subject taught the object.", "examples": "[Al] taught [Di]."}
-    }
-    made = relatum.train(corpus, tmp_path / "model", model=untaught, predicates=described)
-    assert (made.before, made.after) == ({"mentors, F1": 0}, {"mentors, F1": 1})
-    document = relatum.load(made.folder, min_confidence=0.1)(text)
-    ends = [[document.entities[end].name for end in (fact.subject, fact.object)] for fact in document.facts]
-    assert ends == [["Tom Vance", "Ida Marsh"]]
-    assert (made.folder / "heads.safetensors").read_bytes() == (untaught / "heads.safetensors").read_bytes()
-    with pytest.raises(InputError, match="have no advises within a sentence; their relations are mentors"):
-        relatum.train(corpus, tmp_path / "other", model=untaught, predicates="advises")
+    # The description has nothing to do with the labels, so only fitting can find them.
+    described = {"r1": {"description": "The subject insures the object.", "examples": "[Al] insured [Di]."}}
+    made = relatum.train(corpus, tmp_path / "model", model="fast", predicates=described)
+    assert (made.before, made.after) == ({"r1, F1": 0}, {"r1, F1": 1})
+    for predicates in (None, "r1"):
+        document = relatum.load(made.folder, predicates=predicates)(text)
+        assert [line for line in told(document) if "r1" in line] == ["Tom Vance | r1 | Ida Marsh"]
+    start, fitted = read_model("fast"), read_model(made.folder)
+    assert [each.predicate for each in fitted.facts.fitted] == list(read_predicates(described))
+    assert all(np.array_equal(each, fitted.encoder.heads[name]) for name, each in start.encoder.heads.items())
+    with pytest.raises(InputError, match="have no advises within a sentence; their relations are r1"):
+        relatum.train(corpus, tmp_path / "other", model="fast", predicates="advises")
 
 
-def test_a_text_is_encoded_once_for_any_number_of_predicates(untaught):
-    nlp = relatum.load(untaught, predicates=[f"name_{number}" for number in range(20)])
+def test_a_text_is_encoded_and_matched_once_for_any_number_of_predicates():
+    nlp = relatum.load("fast", predicates=[f"name_{number}" for number in range(20)])
     with (
         patch.object(Reader, "read", autospec=True, side_effect=Reader.read) as encoding,
-        patch.object(FactScores, "meanings", autospec=True, side_effect=FactScores.meanings) as matching,
+        patch.object(Scorer, "match", autospec=True, side_effect=Scorer.match) as matching,
     ):
-        assert not nlp("Ida Marsh was a pupil of Tom Vance.").facts
+        nlp("Ida Marsh was a pupil of Tom Vance.")
     assert (encoding.call_count, matching.call_count) == (1, 1)

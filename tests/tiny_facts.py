@@ -10,7 +10,7 @@ from relatum._network.labels import Directed, Labels, Role
 from relatum._network.windows import Windowing
 from relatum._text.words import Words
 from relatum._training.bert.encoder import BertEncoder
-from relatum._training.examples import Claim, Coreference, DescribedPair, Example, FactPair, Frame
+from relatum._training.examples import Claim, Coreference, Example, FactPair, Frame
 from relatum._training.network import Network
 
 PREDICATES = ("founded", "works_for", "spouse_of")
@@ -45,11 +45,10 @@ EXAMPLE = Example(
         Frame(5, True, ((SHE, Role.SUBJECT), (BO, Role.OBJECT)), frozenset(Role), frozenset(["possible"])),
     ),
     events_labelled=True,
-    described_pairs=(DescribedPair(ANA, ACME, frozenset(["left"])), DescribedPair(SHE, BO, frozenset())),
 )
-DESCRIPTIONS = [
-    Example(words=words, sentences=(Span(0, len(words)),), sentences_labelled=False, describes=name)
-    for name, words in {"left": ("walked", "out", "of"), "ate": ("had", "for", "lunch")}.items()
+OTHER_TEXTS = [
+    Example(words=words, sentences=(Span(0, len(words)),), sentences_labelled=False)
+    for words in [("walked", "out", "of"), ("had", "for", "lunch")]
 ]
 
 

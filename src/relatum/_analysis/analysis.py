@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from relatum._analysis.antecedents import PairDescriber
-from relatum._analysis.fact_scores import FactScores, description_vector
+from relatum._analysis.fact_scores import FactScores
 from relatum._analysis.layout_mentions import with_layout_spans, with_layout_types
 from relatum._analysis.links import Linker, Links
 from relatum._analysis.mentions import Mentions, describe_mentions
@@ -114,12 +114,6 @@ class Analysis:
 class Analyser:
     reader: Reader
     lexemes: LexemeTable
-
-    def describe(self, description: Words) -> Floats:
-        """The vector to match with `FactScores.meanings`. The model must have heads for facts."""
-        return description_vector(
-            FactHeads(self.reader.heads), self.reader.read(description, 0, 1.0).vectors[:]
-        )
 
     def analyse(
         self, words: Words, scheme: str, least_probability: float, given: Iterable[Span] | None = None

@@ -12,7 +12,7 @@ from relatum._network.fact_heads import FactHeads
 from relatum._network.features import padded_words
 from relatum._network.heads import PAIR_WIDTH
 from relatum._network.labels import STATUSES, Role
-from relatum._network.rows import by_slices, row_slices, softmax, widened
+from relatum._network.rows import by_slices, row_slices, softmax
 from relatum._network.spilling import HalfRows
 
 _BLOCK = 128
@@ -82,13 +82,6 @@ class FactScores:
             triggers[block] = candidates[np.arange(len(candidates)), scores.argmax(axis=1)]
         return triggers
 
-    def meanings(self, pairs: WordPairs) -> Floats:
-        """(pairs, 2, width): with the first word as the subject, and with the second.
-
-        The dot product with `Analyser.describe`'s vector is the log odds that the relation is stated.
-        """
-        return np.asarray(self._heads.meanings(pairs.vectors))
-
     def events(self) -> EventScores:
         events, statuses = by_slices(self._heads.event_scores, self._words)
         return EventScores(expit(events), softmax(statuses, axis=1))
@@ -122,7 +115,3 @@ def words_around(parse: Parse, firsts: Ints, seconds: Ints) -> tuple[Ints, Bools
     starts = parse.sentence_bounds[parse.sentence_of[firsts]]
     ends = parse.sentence_bounds[parse.sentence_of[seconds] + 1]
     return padded_words(starts, ends, limit=len(parse.tags))
-
-
-def description_vector(heads: FactHeads, words: Floats) -> Floats:
-    return np.asarray(heads.description_vectors(widened(words).mean(axis=0)))

@@ -10,7 +10,7 @@ from relatum._facts.events import open_propositions
 from relatum._facts.frames import qualified, read_frames
 from relatum._facts.grammar import grammatical
 from relatum._facts.lists import in_wider_places, paired_off, with_own_modifiers
-from relatum._facts.matchers import Matcher
+from relatum._facts.matchers import FittedPredicate
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import ACTORS, Referents
 from relatum._facts.rivals import not_built_in, pooled, whole_probability, without_rivals
@@ -38,7 +38,7 @@ class FactModel:
     calibration: Mapping[str, Mapping[str, float]]
     """The weights for each of `WAYS`."""
     min_confidence: float
-    matchers: Sequence[Matcher] = ()
+    fitted: Sequence[FittedPredicate] = ()
     """The predicates that `relatum train` has added."""
 
     def propositions(self, referents: Referents, min_confidence: float) -> list[Proposition]:

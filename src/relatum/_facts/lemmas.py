@@ -50,6 +50,10 @@ def verb_of(tree: Tree, word: int) -> str | None:
     return lemma(tree.forms[word], tree.tags[word])
 
 
+def is_base_verb(form: str | None) -> bool:
+    return form in _verbs().bases
+
+
 @lru_cache(maxsize=4096)
 def lemma(form: str, tag: str) -> str | None:
     """Of a word in lower case with this Penn Treebank tag. None if it is no verb and comes from none."""

@@ -1,36 +1,41 @@
 """A user's predicate as a classifier of pairs, from its description and any labelled pairs."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, log_expit
 
-from relatum._analysis.analysis import Analyser, Analysis
-from relatum._core.arrays import Bools, Floats, Ints
-from relatum._core.chosen import ChosenPredicate, ExampleSentence, name_words
-from relatum._core.document import Span
-from relatum._core.errors import InputError
-from relatum._facts.candidates import arguments, pairs
+from relatum._analysis.analysis import Analyser
+from relatum._core.arrays import Floats, Ints
+from relatum._core.chosen import ChosenPredicate
+from relatum._facts.matching.contexts import ContextReader, Contexts, End
+from relatum._facts.matching.prototypes import Prototype, prototype_of, readings_of
+from relatum._facts.matching.scorer import Matches, Pairs, Prototypes, Queries, shipped_scorer
 from relatum._facts.phrasings import Phrasing, of_name, of_sentence
-from relatum._text.input import locate_mentions
-from relatum._text.words import Words
+from relatum._facts.propositions import Proposition
+from relatum._network.rows import row_slices
 
-MOST_BETWEEN = 12
-"""Mentions between the two of a pair."""
+_BLOCK = 32
+"""Pairs that are matched at a time."""
+_TOPIC_WIDTH = 64
+"""The first dimensions of the word vectors, which hold the most."""
 
-_EXAMPLE_STRENGTH = 1.0
-"""Examples show hardly any pair that is wrong, so a weaker prior lets everything match."""
-_NEWTON_STEPS = 30
+
+class FittedPredicate(NamedTuple):
+    """One that `relatum train` has added to a model."""
+
+    predicate: ChosenPredicate
+    weights: Sequence[float]
+    """Of a logistic regression on `Matched.features`, and last on the log odds by description."""
 
 
 class Matcher(NamedTuple):
-    """A logistic regression on `FactScores.meanings`, and the verbs that state the predicate outright."""
+    """The sentences to compare a pair with, and the verbs that state the predicate outright."""
 
     name: str
-    weights: Sequence[float]
-    """The last is the bias."""
+    prototypes: Sequence[Prototype]
     phrasings: Sequence[Phrasing] = ()
     subject_kinds: Sequence[str] = ()
     """As the shipped models name entity types. With none, any kind but a time will do."""
@@ -38,103 +43,105 @@ class Matcher(NamedTuple):
     symmetric: bool = False
     needs_object: bool = True
     """If not, a verb alone may state it, as in "Quell resigned"."""
+    weights: Sequence[float] = ()
+    """Those of a `FittedPredicate`."""
 
-
-class Labelled(NamedTuple):
-    """Ordered pairs of mentions."""
-
-    meanings: Floats
-    holds: Bools
-
-    @classmethod
-    def join(cls, parts: Iterable["Labelled"]) -> "Labelled":
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+    def stating(self, proposition: Proposition) -> Proposition:
+        return proposition._replace(predicate=self.name, origin="user", symmetric=self.symmetric)
 
 
 def described(analyser: Analyser, predicate: ChosenPredicate) -> Matcher:
     """From its name, its description and its examples."""
-    wordings = [" ".join(name_words(predicate.name)), *filter(None, [predicate.description])]
-    weights = np.append(np.mean([analyser.describe(Words.from_text(each)) for each in wordings], axis=0), 0.0)
-    examples = [_analysed(analyser, each) for each in predicate.examples]
-    if examples:
-        shown = Labelled.join(_both_ways(*each, predicate) for each in examples)
-        weights = fitted_weights(weights, shown, _EXAMPLE_STRENGTH)
-    sentences = [*examples, *(_analysed(analyser, each) for each in _as_example(predicate.description or ""))]
-    phrasings = {
-        *of_name(predicate.name),
-        *(each for sentence in sentences for each in of_sentence(*sentence)),
-    }
-    needs_object = bool(sentences or predicate.object_types or predicate.symmetric)
+    name, *others = readings_of(analyser, predicate)
+    sentences = [
+        (each.referents, each.subject, each.object)
+        for each in others
+        if each.subject is not None and each.object is not None
+    ]
+    phrasings = {*of_name(predicate.name), *(each for own in sentences for each in of_sentence(*own))}
     return Matcher(
-        predicate.name, weights.tolist(), sorted(phrasings), (), (), predicate.symmetric, needs_object
+        predicate.name,
+        list(map(prototype_of, (name, *others))),
+        sorted(phrasings),
+        symmetric=predicate.symmetric,
+        needs_object=bool(sentences or predicate.object_types or predicate.symmetric),
     )
 
 
-def fitted_weights(prior: Floats, labelled: Labelled, strength: float) -> Floats:
-    """Logistic regression by Newton's method, with a Gaussian prior around `prior`.
+@dataclass(frozen=True)
+class Matched:
+    """Some pairs of one sentence: first each as it was given, and then each reversed."""
 
-    One pair alone moves its own log odds by about its error divided by `strength`.
-    """
-    if not len(labelled.holds):
-        return prior
-    inputs = np.column_stack([labelled.meanings, np.ones(len(labelled.holds))]).astype(float)
-    precision = strength * np.square(inputs).sum(axis=1).mean()
-    signs = np.where(labelled.holds, 1, -1)
+    _reader: ContextReader
+    _heads: Ints
+    _contexts: Contexts
+    _matches: Matches
+    _owners: Floats
 
-    def loss(weights: Floats) -> float:
-        return float(
-            precision * np.square(weights - prior).sum() / 2 - log_expit(signs * (inputs @ weights)).sum()
+    @property
+    def by_description(self) -> Floats:
+        """(2, pairs, matchers): log odds."""
+        return np.asarray(self._matches.log_odds.reshape(2, len(self._heads), -1))
+
+    @cached_property
+    def features(self) -> Floats:
+        """(2, pairs, width): the encoder's reading of the pair, the words in each channel, and a constant."""
+        contexts, gates = self._contexts, self._matches.gates[0]
+        vectors = self._reader.scores.pairs(*np.sort(self._heads).T).vectors
+        vectors = np.tile(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-6), (2, 1))
+        is_forward = (self._heads < self._heads[:, ::-1]).T.reshape(-1, 1)
+        topics = gates.swapaxes(1, 2) @ contexts.vectors[:, :_TOPIC_WIDTH]
+        topics /= gates.sum(axis=1)[..., None] + 0.1
+        parts = (
+            vectors * is_forward,
+            vectors * ~is_forward,
+            np.sqrt(contexts.built_in),
+            contexts.kinds,
+            topics,
+            np.ones(len(gates)),
         )
+        features = np.column_stack([each.reshape(len(gates), -1) for each in parts])
+        return features.reshape(2, len(self._heads), -1).astype(np.float32)
 
-    weights = prior
-    for _ in range(_NEWTON_STEPS):
-        probabilities = expit(inputs @ weights)
-        gradient = inputs.T @ (probabilities - labelled.holds) + precision * (weights - prior)
-        hessian = (inputs.T * probabilities * (1 - probabilities)) @ inputs + precision * np.eye(len(prior))
-        step = np.linalg.solve(hessian, gradient)
-        if gradient @ step < 1e-9:
-            break
-        before = loss(weights)
-        while loss(weights - step) > before:
-            step /= 2
-        weights = weights - step
-    return weights
+    def wordings(self, way: int, pair: int, column: int) -> list[int]:
+        """The words on or next to the path between the ends, from the one that does most for this match."""
+        row = way * len(self._heads) + pair
+        likenesses = self._matches.likenesses[0][:, self._owners[:, column] > 0].sum(axis=1)
+        best = np.argsort(-(self._matches.gates[0, row] * (likenesses + 0.01)).sum(axis=1), kind="stable")
+        return list(self._contexts.words[best[self._contexts.off_path(row)[best] <= 1]].tolist())
 
 
-def ordered_meanings(analysis: Analysis, subjects: Ints, objects: Ints) -> Floats:
-    """(pairs, width), for different head words of one sentence."""
-    assert analysis.fact_scores
-    vectors = analysis.fact_scores.pairs(np.minimum(subjects, objects), np.maximum(subjects, objects))
-    meanings = analysis.fact_scores.meanings(vectors)
-    return np.asarray(meanings[np.arange(len(subjects)), (subjects > objects).astype(int)])
+@dataclass(frozen=True)
+class Matchers:
+    each: Sequence[Matcher]
+
+    def match(
+        self, reader: ContextReader, pairs: Sequence[tuple[End, End]]
+    ) -> Iterator[tuple[slice, Matched]]:
+        """Pairs of one sentence, a block at a time."""
+        for block in row_slices(len(pairs), _BLOCK):
+            contexts = reader.read([*pairs[block], *((other, one) for one, other in pairs[block])])
+            matches = shipped_scorer().match(Pairs.of([contexts]), self._queries)
+            heads = np.array([[end.head for end in pair] for pair in pairs[block]])
+            yield block, Matched(reader, heads, contexts, matches, self._queries.prototypes.owners)
+
+    def log_odds(self, matched: Matched) -> Floats:
+        """(2, pairs, matchers). A symmetric predicate has the better of its two readings in both."""
+        log_odds, (columns, weights) = matched.by_description.copy(), self._fitted
+        if columns:
+            log_odds[..., columns] = regressed(weights, matched.features, log_odds[..., columns])
+        return np.where([each.symmetric for each in self.each], log_odds.max(axis=0), log_odds)
+
+    @cached_property
+    def _queries(self) -> Queries:
+        return shipped_scorer().queries(Prototypes.of([each.prototypes for each in self.each]))
+
+    @cached_property
+    def _fitted(self) -> tuple[list[int], Floats]:
+        columns = [column for column, each in enumerate(self.each) if each.weights]
+        return columns, np.array([self.each[column].weights for column in columns], dtype=np.float32).T
 
 
-def detected_pairs(analysis: Analysis) -> list[tuple[int, int]]:
-    """The head words of the pairs of mentions that could be matched, in both orders."""
-    heads = analysis.mentions.phrases.heads.tolist()
-    usable = arguments(analysis, range(len(heads)), analysis.labels.entity_types)
-    found = [(heads[first], heads[second]) for first, second, _ in pairs(analysis, usable, MOST_BETWEEN)]
-    return [*found, *(pair[::-1] for pair in found)]
-
-
-def _as_example(description: str) -> Iterator[ExampleSentence]:
-    ends = [re.search(rf"\b(?:the )?{end}\b", description, re.IGNORECASE) for end in ("subject", "object")]
-    if ends[0] and ends[1]:
-        yield ExampleSentence(description, Span(*ends[0].span()), Span(*ends[1].span()))
-
-
-def _analysed(analyser: Analyser, example: ExampleSentence) -> tuple[Analysis, int, int]:
-    """With its subject and its object, which are its only mentions."""
-    words, spans = locate_mentions(Words.from_text(example.text), [example.subject, example.object])
-    analysis = analyser.analyse(words, analyser.reader.labels.schemes[0], 1.0, spans)
-    subject, other = map(analysis.mentions.phrases.spans().index, spans)
-    return analysis, subject, other
-
-
-def _both_ways(analysis: Analysis, subject: int, other: int, predicate: ChosenPredicate) -> Labelled:
-    ends = analysis.mentions.phrases.heads[[subject, other]]
-    if np.ptp(analysis.parse.sentence_of[ends]) > 1:
-        raise InputError(
-            f"{predicate.where}: an example must be one sentence, unlike {analysis.words.text!r:.80}"
-        )
-    return Labelled(ordered_meanings(analysis, ends, ends[::-1]), np.array([True, predicate.symmetric]))
+def regressed(weights: Floats, features: Floats, by_description: Floats) -> Floats:
+    """The log odds of fitted predicates, each with a column of `weights` and of `by_description`."""
+    return np.asarray(features @ weights[:-1] + by_description * weights[-1])

@@ -3,9 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from relatum._analysis.analysis import Analysis
 from relatum._core.chosen import name_words
 from relatum._core.corpus import ROOT
 from relatum._facts.events import open_propositions
@@ -39,10 +36,8 @@ def of_name(name: str) -> Iterator[Phrasing]:
         yield Phrasing("_".join([_PASSIVE, verb, *rest]))
 
 
-def of_sentence(analysis: Analysis, subject: int, other: int) -> Iterator[Phrasing]:
+def of_sentence(referents: Referents, subject: int, other: int) -> Iterator[Phrasing]:
     """Only if the main verb says it all of these two mentions, unlike that of "hired her as an adviser"."""
-    mentions = range(len(analysis.mentions.phrases))
-    referents = Referents(analysis, dict(zip(mentions, mentions, strict=True)), np.empty(0), mentions)
     tree = referents.tree
     for event in open_propositions(referents):
         assert event.trigger is not None
@@ -61,6 +56,8 @@ def readings(referents: Referents, event: Proposition) -> Iterator[tuple[str, Pr
         words[1] = lemma(words[1], "VBN") or words[1]
     verb = "_".join(words)
     yield verb, event
+    if event.object is not None and referents.tree.dependencies[referents.heads[event.object]] == "iobj":
+        yield f"{verb}_to", event  # "lent GHANA $3m"
     for modifier in event.modifiers:
         if modifier.mention is None or modifier.role in _CIRCUMSTANCES:
             continue

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
+from typing import Self
 
 import numpy as np
 
@@ -41,6 +42,12 @@ class Referents:
         for mention, entity in entity_of.items():
             self.mentions_of[entity].append(mention)
         self._named = {*familiar, *(entity_of[each] for each in entity_of if self._gives_name(each))}
+
+    @classmethod
+    def apart(cls, analysis: Analysis) -> Self:
+        """Without coreference: each mention is a familiar entity of its own."""
+        mentions = range(len(analysis.mentions))
+        return cls(analysis, dict(zip(mentions, mentions, strict=True)), np.empty(0), mentions)
 
     @cached_property
     def tree(self) -> Tree:

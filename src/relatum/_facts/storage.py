@@ -1,20 +1,20 @@
 """The models of relations and facts as plain data, for the model folder."""
 
 from collections.abc import Mapping
-from dataclasses import fields
-from itertools import starmap
+from dataclasses import asdict, fields
 from typing import Any
 
 import numpy as np
 
 from relatum._core.arrays import Floats
+from relatum._core.chosen import ChosenPredicate, ExampleSentence
+from relatum._core.document import Span
 from relatum._facts.bags import Classifier
 from relatum._facts.built_in import PredicateModel
 from relatum._facts.extractor import RelationModel
 from relatum._facts.finder import FactModel
-from relatum._facts.matchers import Matcher
+from relatum._facts.matchers import FittedPredicate
 from relatum._facts.medlda import MedLda
-from relatum._facts.phrasings import Phrasing
 from relatum._facts.svm import LinearSvm
 from relatum._network.labels import Directed
 
@@ -49,7 +49,7 @@ def to_stored(models: Mapping[str, RelationModel], facts: FactModel | None) -> S
             "features": facts.predicates.features,
             "calibration": facts.calibration,
             "min_confidence": facts.min_confidence,
-            "matchers": [matcher._asdict() for matcher in facts.matchers],
+            "matchers": list(map(_fitted_record, facts.fitted)),
         }
     return record, arrays
 
@@ -77,11 +77,22 @@ def _fact_model(
     arrays: dict[str, Floats], classifier: dict[str, Any], features: list[str], **settings: Any
 ) -> FactModel:
     predicates = PredicateModel(_classifier(_FACTS, arrays, **classifier), tuple(features))
-    matchers = tuple(
-        Matcher(**each | {"phrasings": list(starmap(Phrasing, each["phrasings"]))})
-        for each in settings.pop("matchers", ())
+    fitted = tuple(_fitted_predicate(**each) for each in settings.pop("matchers", ()))
+    return FactModel(predicates, fitted=fitted, **settings)
+
+
+def _fitted_record(fitted: FittedPredicate) -> dict[str, Any]:
+    definition = asdict(fitted.predicate)
+    del definition["where"]  # a path on the user's machine
+    return definition | {"weights": fitted.weights}
+
+
+def _fitted_predicate(weights: list[float], examples: list[Any], **definition: Any) -> FittedPredicate:
+    sentences = tuple(
+        ExampleSentence(text, Span(*subject), Span(*other)) for text, subject, other in examples
     )
-    return FactModel(predicates, matchers=matchers, **settings)
+    definition |= {key: tuple(definition[key]) for key in ("subject_types", "object_types")}
+    return FittedPredicate(ChosenPredicate(**definition, examples=sentences), weights)
 
 
 def _classifier(name: str, arrays: dict[str, Floats], kind: str, **settings: Any) -> Any:

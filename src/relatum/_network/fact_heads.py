@@ -1,4 +1,4 @@
-"""The layers that read facts: built-in predicates, events with their arguments, and described relations."""
+"""The layers that read facts: built-in predicates, and events with their arguments."""
 
 import numpy as np
 
@@ -9,8 +9,6 @@ from relatum._network.heads import PAIR_WIDTH, Heads, Shapes, shapes_of, word_pa
 from relatum._network.labels import STATUSES, Labels, Role
 from relatum._network.rows import distinct
 
-MEANING_WIDTH = 128
-
 
 def fact_weight_shapes(labels: Labels, width: int) -> Shapes:
     classes, trigger, frame = len(labels.predicate_classes), 64, 128
@@ -20,8 +18,6 @@ def fact_weight_shapes(labels: Labels, width: int) -> Shapes:
         "status": (frame, len(STATUSES)),
         "trigger.query": (PAIR_WIDTH, trigger),
         "trigger.key": (width, trigger),
-        "meaning": (PAIR_WIDTH, 2 * MEANING_WIDTH),
-        "description": (width, MEANING_WIDTH),
         "event.hidden": (width, frame),
         "event": (frame, 1 + len(STATUSES)),
         **{f"role.{part}": (width, 2 * frame) for part in ("predicate", "argument")},
@@ -72,17 +68,6 @@ class FactHeads:
             + heads.embed("trigger.second_offset", _signed_bucket(candidates - seconds[:, None]))
         )
         return (keys @ queries[:, :, None])[:, :, 0] / queries.shape[1] ** 0.5
-
-    def meanings(self, pairs: Tensor) -> Tensor:
-        """(pairs, 2, MEANING_WIDTH), with the first word as the subject and then with the second.
-
-        The dot product with one of `description_vectors` says whether that relation is stated.
-        """
-        return self._heads.linear("meaning", pairs).reshape(-1, 2, MEANING_WIDTH) / MEANING_WIDTH**0.5
-
-    def description_vectors(self, mean_words: Tensor) -> Tensor:
-        """From the mean of each description's word vectors."""
-        return self._heads.linear("description", mean_words)
 
     def event_scores(self, words: Tensor) -> tuple[Tensor, Tensor]:
         """Whether each word is an event, and its (words, statuses) if so."""

@@ -13,7 +13,7 @@ from relatum._core.predicates import predicate_of
 from relatum._facts.described import DescribedFinder
 from relatum._facts.extractor import RelationModel
 from relatum._facts.finder import FactFinder, FactModel
-from relatum._facts.matchers import Matcher, described
+from relatum._facts.matchers import FittedPredicate, Matcher, described
 from relatum._network.labels import Labels
 from relatum._pipeline.blas import one_blas_thread
 from relatum._pipeline.model import Model
@@ -27,22 +27,31 @@ def chosen_finder(model: Model, options: Options, analyser: Analyser) -> FactFin
     if not isinstance(finder, FactModel):
         _require_among(chosen if options.relations != "none" else (), model, options)
         return finder
-    if not chosen:
-        return DescribedFinder(finder, finder.matchers) if finder.matchers else finder
+    if not (chosen or finder.fitted):
+        return finder
+    wanted = chosen or [ChosenPredicate(each.predicate.name) for each in finder.fitted]
     with one_blas_thread():
-        matchers = [matcher_of(each, analyser, finder.matchers) for each in chosen if not each.is_built_in]
-    return DescribedFinder(finder, matchers, any(each.is_built_in for each in chosen), with_open=False)
+        matchers = [matcher_of(each, analyser, finder.fitted) for each in wanted if not each.is_built_in]
+    with_built_in = not chosen or any(each.is_built_in for each in chosen)
+    return DescribedFinder(finder, matchers, with_built_in, with_open=not chosen)
 
 
-def matcher_of(predicate: ChosenPredicate, analyser: Analyser, trained: Sequence[Matcher]) -> Matcher:
-    """A model that was trained on a predicate knows it better than its description does."""
-    labels, typed = analyser.reader.labels, with_model_types(predicate, analyser.reader.labels)
-    kinds = [_kinds(types, labels) for types in (typed.subject_types, typed.object_types)]
-    matcher = next((each for each in trained if each.name == predicate.name), None)
-    matcher = matcher or described(analyser, predicate)
-    return matcher._replace(
-        subject_kinds=kinds[0] or matcher.subject_kinds, object_kinds=kinds[1] or matcher.object_kinds
+def matcher_of(predicate: ChosenPredicate, analyser: Analyser, fitted: Sequence[FittedPredicate]) -> Matcher:
+    """A model that was trained on a predicate knows it better than a new description does."""
+    own, weights = next((each for each in fitted if each.predicate.name == predicate.name), (predicate, ()))
+    given = with_kinds(predicate, analyser.reader.labels)
+    return described(analyser, own)._replace(
+        subject_kinds=given.subject_types or own.subject_types,
+        object_kinds=given.object_types or own.object_types,
+        weights=weights,
     )
+
+
+def with_kinds(predicate: ChosenPredicate, labels: Labels) -> ChosenPredicate:
+    """With its types as the shipped models name them."""
+    typed = with_model_types(predicate, labels)
+    subjects, objects = (_kinds(types, labels) for types in (typed.subject_types, typed.object_types))
+    return replace(predicate, subject_types=subjects, object_types=objects)
 
 
 def with_model_types(predicate: ChosenPredicate, labels: Labels) -> ChosenPredicate:

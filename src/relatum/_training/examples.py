@@ -64,15 +64,13 @@ class Frame(NamedTuple):
 
 
 class DescribedPair(NamedTuple):
-    """Two mentions, to be matched with the examples of its step that `describe` a relation."""
+    """Two mentions that have all these relations. The matcher learns from them, and the encoder does not."""
 
     subject: Span
     object: Span
     relations: frozenset[str]
-    """All of them hold. Any other description is wrong, and so is each of these the other way round."""
-    unsure: frozenset[str] = frozenset()
-    """Relations that are taught neither way, such as near synonyms."""
-    symmetric: bool = False
+    holds: bool = True
+    """If not, they have none of them, and only seem to."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,8 +89,6 @@ class Example:
     events_labelled: bool = False
     """Whether every event has a frame, so that the other words are none."""
     described_pairs: tuple[DescribedPair, ...] = ()
-    describes: str | None = None
-    """The relation of which these words are a description."""
 
 
 def labelled_pairs(

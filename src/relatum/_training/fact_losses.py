@@ -36,7 +36,6 @@ class FactObjective:
         yield from self._predicates()
         yield from self._events()
         yield from self._roles()
-        yield from self._descriptions()
 
     def _predicates(self) -> Losses:
         labelled = [(pair, extent.start) for example, extent in self._batch for pair in example.fact_pairs]
@@ -115,29 +114,6 @@ class FactObjective:
         )
         yield "role", marginal_loss(scores, self._heads.tensor(right[real])).sum() / (1 + len(arguments))
 
-    def _descriptions(self) -> Losses:
-        names, descriptions = described_relations(self._heads, self._batch, self._words)
-        labelled = [
-            (pair, extent.start) for example, extent in self._batch for pair in example.described_pairs
-        ]
-        if not (names and labelled):
-            return
-        subjects, objects = self._head_words(shifted(pair[:2], start) for pair, start in labelled)
-        holds = np.array([[name in pair.relations for name in names] for pair, _ in labelled])
-        unsure = np.array([[name in pair.unsure for name in names] for pair, _ in labelled]) & ~holds
-        symmetric = np.array([pair.symmetric for pair, _ in labelled])
-        ways = np.column_stack([subjects < objects, subjects > objects]) | symmetric[:, None]
-        right = ways[:, :, None] & holds[:, None]
-        known = np.broadcast_to(~unsure[:, None] & (subjects != objects)[:, None, None], right.shape)
-
-        firsts, seconds = np.sort([subjects, objects], axis=0)
-        pairs = self._facts.pair_vectors(self._words, firsts, seconds, self._parse.opens_sentence)
-        scores = self._facts.meanings(pairs) @ descriptions.T
-        loss = functional.binary_cross_entropy_with_logits(
-            scores, self._heads.constant(right), self._heads.constant(known), reduction="sum"
-        )
-        yield "description", loss / (1 + right.sum())
-
     def _head_words(self, pairs: Iterable[Sequence[Span]]) -> Ints:
         """(2, pairs)"""
         spans = (span for pair in pairs for span in pair)
@@ -148,17 +124,6 @@ class FactObjective:
         rows = np.flatnonzero(right.any(axis=1))
         total = marginal_loss(self._heads.take(scores, rows), self._heads.tensor(right[rows])).sum()
         return total / max(len(rows), 1)
-
-
-def described_relations(
-    heads: TrainableHeads, batch: TrainingBatch, words: torch.Tensor
-) -> tuple[list[str], torch.Tensor]:
-    """The relations that the batch's examples describe, and the vectors of their descriptions."""
-    described = [(example.describes, extent) for example, extent in batch if example.describes]
-    shares = np.zeros((len(described), len(words)), dtype=np.float32)
-    for row, (_, (start, end)) in enumerate(described):
-        shares[row, start:end] = 1 / (end - start)
-    return [name for name, _ in described], FactHeads(heads).description_vectors(heads.tensor(shares) @ words)
 
 
 class _PredicateTargets:

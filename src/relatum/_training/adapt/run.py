@@ -19,7 +19,7 @@ from relatum._training.adapt.heads import CrossFittedHeads, detected
 from relatum._training.adapt.progress import reporting
 from relatum._training.adapt.relations import refit_relations, require_pairs
 from relatum._training.adapt.scores import nearest_scheme, scores
-from relatum._training.adapt.start import carried_over, corpus_labels, without_descriptions
+from relatum._training.adapt.start import carried_over, corpus_labels, without_fitted_weights
 from relatum._training.adapt.teacher import Teacher
 from relatum._training.adapt.thresholds import with_best_thresholds
 
@@ -77,7 +77,7 @@ def train_model(
     if fine_tuner:
         encoder = fine_tuner.tuned(model.encoder, tuned_on, Teacher(start, scheme, running, layers), seed)
         model = replace(model, encoder=encoder)
-        model = without_descriptions(model) if fine_tuner.pretrained else model
+        model = without_fitted_weights(model) if fine_tuner.pretrained else model
         running = started(model.encoder)
 
     heads = CrossFittedHeads(model.encoder, running, stacked_on, random)

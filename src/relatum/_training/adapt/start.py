@@ -12,14 +12,11 @@ from relatum._core.arrays import Floats
 from relatum._coref.fhmm.factors import Cell
 from relatum._facts.candidates import ARGUMENT_TYPES
 from relatum._facts.extractor import RelationModel
-from relatum._network.fact_heads import MEANING_WIDTH
 from relatum._network.labels import Labels
 from relatum._pipeline.model import Model
 from relatum._training.adapt.corpus import SCHEME, Item, Layers, words_of
 from relatum._training.adapt.progress import reporting
 from relatum._training.relabel import relabelled
-
-_NO_MATCH = -6.0
 
 
 def corpus_labels(analyser: Analyser, items: Sequence[Item], layers: Layers, *, own_scheme: bool) -> Labels:
@@ -45,19 +42,12 @@ def carried_over(start: Model, labels: Labels, scheme: str) -> Model:
     return model if labels.schemes == old.schemes else _with_own_scheme(model, scheme, old.schemes)
 
 
-def without_descriptions(model: Model) -> Model:
-    """A new encoder is taught no descriptions, so none may match. A user's predicate keeps its verbs."""
+def without_fitted_weights(model: Model) -> Model:
+    """They do not suit a new encoder, so a user's predicate is left with its description."""
     if not model.facts:
         return model
-    heads = {name: weight.copy() for name, weight in model.encoder.heads.items()}
-    # The first element of every pair's meaning becomes 1, and a description weighs nothing else.
-    heads["meaning.matrix"][:, ::MEANING_WIDTH] = 0
-    heads["meaning.bias"][::MEANING_WIDTH] = MEANING_WIDTH**0.5
-    heads["description.matrix"][:] = heads["description.bias"][:] = 0
-    heads["description.bias"][0] = _NO_MATCH
-    weights = [*heads["description.bias"].tolist(), 0.0]
-    facts = replace(model.facts, matchers=[each._replace(weights=weights) for each in model.facts.matchers])
-    return replace(model, encoder=replace(model.encoder, heads=heads), facts=facts)
+    fitted = [each._replace(weights=()) for each in model.facts.fitted]
+    return replace(model, facts=replace(model.facts, fitted=fitted))
 
 
 def _kinds(analyser: Analyser, items: Sequence[Item], types: Sequence[str]) -> tuple[str, ...]:

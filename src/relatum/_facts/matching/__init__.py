@@ -1,0 +1,1 @@
+"""Matching pairs of mentions with the predicates that a user describes."""
