@@ -1,6 +1,6 @@
 """Making an encoder smaller, as the start of a student that then imitates the whole."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
 import torch
@@ -37,13 +37,13 @@ def narrow(student: BertEncoder, heads: int, neurons: int, sample: Sequence[Wind
     for layer in layers:
         attention, size = layer.attention.self, layer.attention.self.attention_head_size
         attended = (attention(each[None], **windows)[0][0] for each in (whole, narrowed))
-        kept, whole, narrowed = _refit(layer.attention.output, whole, narrowed, *attended, heads, size)
+        kept, whole, narrowed = _refit(layer.attention.output, whole, narrowed, attended, heads, size)
         for projection in (attention.query, attention.key, attention.value):
             _set_weights(projection, projection.weight[kept], projection.bias[kept])
 
         expand = layer.intermediate.dense
         expanded = (layer.intermediate(each) for each in (whole, narrowed))
-        kept, whole, narrowed = _refit(layer.output, whole, narrowed, *expanded, neurons, 1)
+        kept, whole, narrowed = _refit(layer.output, whole, narrowed, expanded, neurons, 1)
         _set_weights(expand, expand.weight[kept], expand.bias[kept])
 
 
@@ -51,12 +51,12 @@ def _refit(
     block: Any,
     whole: torch.Tensor,
     narrowed: torch.Tensor,
-    whole_inputs: torch.Tensor,
-    inputs: torch.Tensor,
+    both_inputs: Iterable[torch.Tensor],
     count: int,
     size: int,
 ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
     """Leave `block` with `count` groups of `size` inputs: those inputs, and both encoders' next vectors."""
+    whole_inputs, inputs = both_inputs
     total = block.dense(whole_inputs) + whole
     wanted, old = total - narrowed, block.dense.weight.T.double()
     # An error counts as it will after the layer normalisation.
