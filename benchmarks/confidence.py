@@ -3,7 +3,8 @@
 A mention with a wrong span stands for a gold one with its head.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 import typer
@@ -54,8 +55,15 @@ def main(data: Data, model: str = DEFAULT_MODEL) -> None:
             kept = [right for confidence, right in replaced if confidence >= least]
             label = f"{least}, the default" if least == engine.least_replaced else str(least)
             print_row(label, sum(kept) / max(len(kept), 1), len(kept) / pronouns)
+        print_row("The lowest that is 90% right", 0.9, most_kept(replaced, 0.9) / pronouns)
         print_row("Calibration error of all mentions", calibration_error(placed))
         print_row("Calibration error of replaceable pronouns", calibration_error(replaced))
+
+
+def most_kept(outcomes: Iterable[Outcome], precision: float) -> int:
+    """By any one threshold, with at least this share of them right."""
+    rights = accumulate(each.right for each in sorted(outcomes, key=lambda each: -each.confidence))
+    return max((kept for kept, right in enumerate(rights, 1) if right >= precision * kept), default=0)
 
 
 def placements(document: Labelled, resolution: Resolution) -> Iterator[Outcome]:

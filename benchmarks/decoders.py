@@ -37,17 +37,17 @@ Decoder = Callable[[Analysis], Ints]
 
 def main(data: Data, model: str = DEFAULT_MODEL) -> None:
     loaded = read_model(model)
-    analyser, thresholds = loaded.encoder.analyser(Options().thread_count), loaded.coreference.thresholds
+    analyser, hybrid = loaded.encoder.analyser(Options().thread_count), loaded.coreference
     corpora = []
     for _, paths, scheme, singletons in dev_sets(data):
         texts = [text for text in read_labelled(paths) if isinstance(text, AnnotatedText)]
         words = (Words.from_sentences(text.words, text.sentences) for text in texts)
-        analyses = [analyser.analyse(each, scheme, thresholds[scheme].linked) for each in words]
-        corpora.append(partial(conll_f1, texts, analyses, thresholds[scheme].alone, singletons))
+        analyses = [hybrid.analyse(analyser, each, scheme) for each in words]
+        corpora.append(partial(conll_f1, texts, analyses, hybrid.thresholds[scheme].alone, singletons))
     print_row("Decoder", *(dev_set.name for dev_set in dev_sets(data)))
     for name, variants in systems(
-        loaded.coreference,
-        list(held_out_documents(analyser, Mix.plain(data, only=("gum", "litbank", "written")), thresholds)),
+        hybrid,
+        list(held_out_documents(analyser, Mix.plain(data, only=("gum", "litbank", "written")), hybrid)),
     ):
         print_row(name, *(max(map(corpus, variants)) for corpus in corpora))
 

@@ -11,6 +11,7 @@ from recipes.mix import Mix
 from recipes.settings import StackSettings
 from relatum._analysis.analysis import Analyser
 from relatum._analysis.remembering import remembering
+from relatum._core.corpus import Chain
 from relatum._core.options import Options
 from relatum._core.predicates import ACE_ARGUMENT_TYPES
 from relatum._coref.hybrid import HybridModel, Thresholds
@@ -19,7 +20,12 @@ from relatum._facts.finder import FactModel
 from relatum._pipeline.engine import Engine
 from relatum._pipeline.model import EncoderParts, Model
 from relatum._text.words import Words
-from relatum._training.coreference import Labelled, fit_antecedent_weights, fit_partition_weights
+from relatum._training.coreference import (
+    Labelled,
+    fit_antecedent_weights,
+    fit_extent_weights,
+    fit_partition_weights,
+)
 from relatum._training.examples import Example
 from relatum._training.pronouns import GoldDiscourse
 from relatum._training.relations import defaults
@@ -43,8 +49,7 @@ _LEAST_DECISIONS = 20
 def stacked(encoder: EncoderParts, analyser: Analyser, settings: StackSettings, mix: Mix) -> Model:
     logger.info("fitting the hybrid model")
     remembered = remembering(analyser)
-    held_out = list(held_out_documents(remembered, mix, settings.thresholds))
-    hybrid = fit_coreference(held_out, settings.thresholds)
+    hybrid, held_out = fit_coreference(remembered, mix, settings.thresholds)
     logger.info("fitting the pronoun resolvers")
     if settings.pronoun_tables:
         tables = named_model(settings.pronoun_tables).pronouns
@@ -90,15 +95,18 @@ def _first_words(examples: Iterable[Example]) -> Iterator[Example]:
             yield example
 
 
-def held_out_documents(
-    analyser: Analyser, mix: Mix, thresholds: Mapping[str, Thresholds]
-) -> Iterator[Labelled]:
+def held_out_documents(analyser: Analyser, mix: Mix, hybrid: HybridModel) -> Iterator[Labelled]:
     """Each held-out example under each of its schemes, with the mentions that the detector finds."""
+    for scheme in hybrid.thresholds:
+        for words, chains in _held_out_chains(mix, scheme):
+            yield Labelled.of(hybrid.analyse(analyser, words, scheme), chains)
+
+
+def _held_out_chains(mix: Mix, scheme: str) -> Iterator[tuple[Words, Sequence[Chain]]]:
     for example in mix.held_out():
-        for scheme, chains, exhaustive in example.coreference:
-            if exhaustive:
-                words = Words.from_sentences(example.words, example.sentences)
-                yield Labelled.of(analyser.analyse(words, scheme, thresholds[scheme].linked), chains)
+        for layer in example.coreference:
+            if layer.exhaustive and layer.scheme == scheme:
+                yield Words.from_sentences(example.words, example.sentences), layer.chains
 
 
 def gold_discourses(analyser: Analyser, mix: Mix) -> Iterator[GoldDiscourse]:
@@ -113,14 +121,16 @@ def gold_discourses(analyser: Analyser, mix: Mix) -> Iterator[GoldDiscourse]:
             yield GoldDiscourse.of(analysis, chains)
 
 
-def fit_coreference(documents: Sequence[Labelled], thresholds: Mapping[str, Thresholds]) -> HybridModel:
-    return HybridModel(
-        name_weights=fit_partition_weights(
-            [(NameGraph(analysis), entities) for analysis, entities in documents]
-        ),
-        antecedent_weights=fit_antecedent_weights(documents),
-        thresholds=thresholds,
-    )
+def fit_coreference(
+    analyser: Analyser, mix: Mix, thresholds: Mapping[str, Thresholds]
+) -> tuple[HybridModel, list[Labelled]]:
+    """The model, and the documents that its links were fitted on."""
+    extents = {
+        scheme: fit_extent_weights(analyser, scheme, _held_out_chains(mix, scheme)) for scheme in thresholds
+    }
+    documents = list(held_out_documents(analyser, mix, HybridModel({}, {}, thresholds, extents)))
+    names = fit_partition_weights([(NameGraph(analysis), entities) for analysis, entities in documents])
+    return HybridModel(names, fit_antecedent_weights(documents), thresholds, extents), documents
 
 
 def with_opening_biases(hybrid: HybridModel, biases: Mapping[str, float]) -> HybridModel:

@@ -42,7 +42,7 @@ def held_out_documents(model: Model, data: Path) -> Iterator[GoldDiscourse]:
     for example in (*gum(data).held_out, *litbank(data).held_out):
         for scheme, chains, _ in example.coreference:
             words = Words.from_sentences(example.words, example.sentences)
-            analysis = analyser.analyse(words, scheme, model.coreference.thresholds[scheme].linked)
+            analysis = model.coreference.analyse(analyser, words, scheme)
             yield GoldDiscourse.decoded(Labelled.of(analysis, chains), model.coreference)
 
 

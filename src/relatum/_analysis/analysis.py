@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from relatum._analysis.antecedents import PairDescriber
+from relatum._analysis.extents import LEAST_EXTENT_PROBABILITY, rescored
 from relatum._analysis.fact_scores import FactScores
 from relatum._analysis.layout_mentions import with_layout_spans, with_layout_types
 from relatum._analysis.links import Linker, Links
@@ -30,8 +31,6 @@ from relatum._text.words import Words
 
 _BLOCK = 128
 """Pairs that are scored at a time, which bounds the memory of intermediate arrays."""
-_LEAST_EXTENT_PROBABILITY = 0.03
-"""Of a span, for it to add to the probability of the others with its head."""
 
 
 @dataclass(frozen=True)
@@ -116,14 +115,21 @@ class Analyser:
     lexemes: LexemeTable
 
     def analyse(
-        self, words: Words, scheme: str, least_probability: float, given: Iterable[Span] | None = None
+        self,
+        words: Words,
+        scheme: str,
+        least_probability: float,
+        given: Iterable[Span] | None = None,
+        extent_weights: Mapping[str, float] | None = None,
     ) -> Analysis:
         """Analyse with the mentions that are `given`, or else those of at least `least_probability`."""
         heads, labels = self.reader.heads, self.reader.labels
-        floor = _LEAST_EXTENT_PROBABILITY if given is None else 1.0
+        floor = LEAST_EXTENT_PROBABILITY if given is None else 1.0
         reading = self.reader.read(words, labels.schemes.index(scheme), floor)
         lexemes = self.lexemes.look_up(words.forms)
         if given is None:
+            if extent_weights:
+                reading = rescored(reading, words.forms, lexemes, extent_weights)
             pooled = without_rivals(with_whole_names(reading.spans, reading), reading.parse, lexemes)
             if scheme == "gum":  # the others leave out some types, or appositions
                 pooled = with_missed_names(pooled, words.forms, reading)

@@ -1,17 +1,18 @@
 """Rennie's (2005) hybrid model: partition the names, then give the other mentions antecedents."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
-from relatum._analysis.analysis import Analysis
+from relatum._analysis.analysis import Analyser, Analysis
 from relatum._analysis.speakers import NOBODY, Identities
 from relatum._core.arrays import Floats, Ints
 from relatum._core.corpus import Constituent
+from relatum._core.document import Span
 from relatum._coref.aliases import Alias, stated_aliases, with_introductions
 from relatum._coref.antecedent_features import link_features, new_features, stated_genders
 from relatum._coref.attribution import Attribution, attribute, shipped_weights
@@ -31,6 +32,7 @@ from relatum._coref.partition import sparse_partition
 from relatum._coref.quoted_pronouns import settled_by_speakers
 from relatum._coref.speaker_features import Dialogue
 from relatum._coref.speeches import Speech, find_speeches
+from relatum._text.words import Words
 
 _NO_KEYS: Mapping[int, str] = MappingProxyType({})
 
@@ -71,6 +73,15 @@ class HybridModel:
     antecedent_weights: Weights
     thresholds: Mapping[str, Thresholds]
     """By scheme."""
+    extent_weights: Mapping[str, Weights] = field(default_factory=dict)
+    """By scheme. They adjust the detector's probabilities, which a scheme without any keeps."""
+
+    def analyse(
+        self, analyser: Analyser, words: Words, scheme: str, given: Iterable[Span] | None = None
+    ) -> Analysis:
+        """With the mentions that are `given`, or else those that this model would link."""
+        least, weights = self.thresholds[scheme].linked, self.extent_weights.get(scheme)
+        return analyser.analyse(words, scheme, least, given, weights)
 
     def resolve(
         self,

@@ -69,7 +69,7 @@ class Engine:
 
     def analyse(self, words: Words, mentions: Iterable[Span] | None = None) -> Analysis:
         with one_blas_thread():
-            analysis = self.analyser.analyse(words, self._scheme, self._thresholds.linked, mentions)
+            analysis = self._coreference.analyse(self.analyser, words, self._scheme, mentions)
         return with_known_names(analysis, self.known) if self.known.spellings else analysis
 
     def resolve(

@@ -1,19 +1,23 @@
 """Fitting the hybrid model on analysed documents that the encoder did not train on."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from relatum._analysis.analysis import Analysis
+from relatum._analysis.analysis import Analyser, Analysis
+from relatum._analysis.extents import LEAST_EXTENT_PROBABILITY, span_estimates
 from relatum._analysis.phrases import Phrases
 from relatum._core.arrays import Ints
 from relatum._core.corpus import Chain
 from relatum._core.errors import InputError
+from relatum._core.log_odds import Estimate
 from relatum._coref.antecedent_features import link_features, new_features
 from relatum._coref.linear import Features, Weights, feature_matrix
 from relatum._coref.name_features import NameGraph
+from relatum._text.words import Words
+from relatum._training.logistic import fit_adjustment
 from relatum._training.mixture import Choices, fit_mixture
 from relatum._training.perceptron import PartitionProblem, fit_partition
 
@@ -36,6 +40,22 @@ class Labelled(NamedTuple):
             for index, (span, head) in enumerate(zip(spans, detected.heads.tolist(), strict=True))
         ]
         return cls(analysis, np.array(entities, dtype=int))
+
+
+def fit_extent_weights(
+    analyser: Analyser, scheme: str, documents: Iterable[tuple[Words, Sequence[Chain]]], penalty: float = 5.0
+) -> Weights:
+    """The documents must mark every mention of the scheme."""
+    reader = analyser.reader
+
+    def outcomes() -> Iterator[tuple[Estimate, bool]]:
+        for words, chains in documents:
+            reading = reader.read(words, reader.labels.schemes.index(scheme), LEAST_EXTENT_PROBABILITY)
+            gold = {span for chain in chains for span in chain}
+            for span, estimate in span_estimates(reading, words.forms, analyser.lexemes.look_up(words.forms)):
+                yield estimate, span in gold
+
+    return fit_adjustment(outcomes(), penalty)
 
 
 def fit_antecedent_weights(

@@ -5,13 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.sparse import csr_array, hstack
-from scipy.special import expit
 
 from relatum._analysis.analysis import Analysis
 from relatum._baselines.learners import FARTHER, contests
-from relatum._core.arrays import Bools, Floats, Ints
+from relatum._core.arrays import Floats, Ints
 from relatum._core.corpus import Chain
 from relatum._coref.discourse import Discourse, Reference
 from relatum._coref.fhmm.factors import Cell
@@ -26,6 +24,7 @@ from relatum._coref.fhmm.mention_model import (
 )
 from relatum._coref.hybrid import HybridModel
 from relatum._training.coreference import Labelled
+from relatum._training.logistic import fit_logistic
 from relatum._training.mixture import Choices, fit_mixture
 
 _LEAST_CELL_COUNT = 5
@@ -161,7 +160,7 @@ class LearnerTrainer:
         return _named(self._cells, fit_mixture(self._choices, penalty))
 
     def fit_single(self, penalty: float) -> dict[Cell, float]:
-        return _named(self._cells, _fit_logistic(self._choices.features, self._choices.right, penalty))
+        return _named(self._cells, fit_logistic(self._choices.features, self._choices.right, penalty))
 
     def fit_twin(self, penalty: float) -> dict[Cell, float]:
         """Each wrong candidate is paired with the nearest right one."""
@@ -173,18 +172,7 @@ class LearnerTrainer:
             [features[np.minimum(winners, losers)], features[np.maximum(winners, losers)]], format="csr"
         )
         cells = [*self._cells, *((FARTHER, *cell) for cell in self._cells)]
-        return _named(cells, _fit_logistic(twins, winners < losers, penalty))
-
-
-def _fit_logistic(features: csr_array, truth: Bools, penalty: float) -> Floats:
-    def objective(weights: Floats) -> tuple[float, Floats]:
-        scores = features @ weights
-        loss = np.logaddexp(0, scores).sum() - scores[truth].sum() + penalty * weights @ weights / 2
-        return loss, (expit(scores) - truth) @ features + penalty * weights
-
-    start = np.zeros(features.shape[1])
-    weights: Floats = minimize(objective, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
-    return weights
+        return _named(cells, fit_logistic(twins, winners < losers, penalty))
 
 
 def _named(cells: Sequence[Cell], weights: Floats) -> dict[Cell, float]:

@@ -105,7 +105,10 @@ def _with_own_scheme(model: Model, scheme: str, old_schemes: Sequence[str]) -> M
     return replace(
         model,
         coreference=replace(
-            hybrid, antecedent_weights=weights, thresholds={SCHEME: hybrid.thresholds[scheme]}
+            hybrid,
+            antecedent_weights=weights,
+            thresholds={SCHEME: hybrid.thresholds[scheme]},
+            extent_weights={},
         ),
         pronouns=replace(model.pronouns, fhmm=fhmm._replace(cells=cells)),
     )
