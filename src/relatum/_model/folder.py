@@ -181,7 +181,7 @@ def _read_network(files: Mapping[str, bytes]) -> OnnxGraph | Adapters:
     return Adapters(BaseEncoder(**record["base"]), AdapterShape(**record["shape"]), weights)
 
 
-def _read_coreference(thresholds: dict[str, list[float]], **weights: dict[str, float]) -> HybridModel:
+def _read_coreference(thresholds: dict[str, list[float]], **weights: dict[str, Any]) -> HybridModel:
     return HybridModel(
         **weights, thresholds={scheme: Thresholds(*values) for scheme, values in thresholds.items()}
     )
