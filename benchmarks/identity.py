@@ -30,10 +30,22 @@ def main(data: Data, model: str = DEFAULT_MODEL) -> None:
         articles = list(map(json.loads, lines))
     documents = [nlp(article["text"], id=article["id"]) for article in articles]
     names = [list(gold_names(*pair)) for pair in zip(articles, documents, strict=True)]
-    conflated = [len(golds) > 1 for each in names for golds in golds_by_entity(each).values()]
-    print_row("People and organisations with two gold entities, per 1,000", f"{1000 * _mean(conflated):.1f}")
-    print_row("Pairs of different names of one entity that are joined", _mean(joined_pairs(names)))
-    print_row("Across documents: pairwise precision, recall", *across_documents(articles, documents, names))
+    half = len(articles) // 2
+    print_row(
+        "Articles",
+        "Two gold entities, per 1,000",
+        "Different names joined",
+        "Across documents: precision",
+        "Recall",
+    )
+    for label, part in {
+        "All": slice(None),
+        "First half": slice(half),
+        "Second half": slice(half, None),
+    }.items():
+        conflated = _mean(len(golds) > 1 for each in names[part] for golds in golds_by_entity(each).values())
+        across = across_documents(articles[part], documents[part], names[part])
+        print_row(label, f"{1000 * conflated:.1f}", _mean(joined_pairs(names[part])), *across)
 
 
 def gold_names(article: dict[str, Any], document: relatum.Document) -> Iterator[GoldName]:

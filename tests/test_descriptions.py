@@ -72,6 +72,12 @@ def test_a_tag_takes_no_entity_from_the_pronoun_that_it_reports(nlp):
     assert ("the child", "I") in found
 
 
+@pytest.mark.parametrize(("who", "is_barred"), [("An analyst at", True), ("A spokesman for", False)])
+def test_the_company_is_not_that_of_its_commentator(nlp, who, is_barred):
+    found = barred(nlp, f"{who} Kestrin Bank said that the company would grow.")
+    assert (("the company", "Kestrin Bank") in found) == is_barred
+
+
 def test_a_procedure_has_one_person_for_each_role(nlp):
     document = nlp("The porter weighs the bag. He prints a tag. The loader takes the bag. He signs a form.")
     assert (

@@ -1,5 +1,6 @@
 """What a mention does not refer to, whatever the encoder makes of it."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,12 +18,13 @@ _EQUATING = ("as", "for", "into", "like")
 """The prepositions of "served as", "passed for" and "grew into"."""
 _NEGATIONS = ("not", "n't")
 _THIRD_PERSON = (Pronoun.HE, Pronoun.SHE)
+_COMMENTATOR = re.compile(r"(analyst|broker|economist|strategist)s?", re.IGNORECASE)
 _UNQUOTED = -1
 
 
 def barred_links(analysis: Analysis, speeches: Sequence[Speech]) -> Bools:
     """Which of `analysis.links` the mixture must not follow."""
-    return _into_other_speeches(analysis, speeches) | _past_a_step(analysis)
+    return _into_other_speeches(analysis, speeches) | _past_a_step(analysis) | _to_commentators(analysis)
 
 
 def names_in_one_clause(analysis: Analysis) -> list[tuple[int, int]]:
@@ -43,7 +45,7 @@ def names_in_one_clause(analysis: Analysis) -> list[tuple[int, int]]:
         else:
             predicate = grammar.governors[head] if grammar.dependencies[head] in _ARGUMENTS else ROOT
         subject = None if predicate == ROOT or preposition in _EQUATING else grammar.subject_of(predicate)
-        if subject in people and subject < start:
+        if subject is not None and subject in people and subject < start:
             pairs.append((people[subject], mention))
     return pairs
 
@@ -59,8 +61,19 @@ def _into_other_speeches(analysis: Analysis, speeches: Sequence[Speech]) -> Bool
         speech_of[list(speech.quoted)] = number
     is_deictic = np.isin(mentions.pronouns, (Pronoun.I, Pronoun.YOU)) & (speech_of != _UNQUOTED)
     is_third_person = (mentions.forms == "nominal") | np.isin(mentions.pronouns, _THIRD_PERSON)
-    barred: Bools = is_third_person[links.later] & is_deictic[links.earlier]
-    return barred & (speech_of[links.later] != speech_of[links.earlier])
+    is_apart = speech_of[links.later] != speech_of[links.earlier]
+    barred: Bools = is_apart & is_third_person[links.later] & is_deictic[links.earlier]
+    return barred
+
+
+def _to_commentators(analysis: Analysis) -> Bools:
+    """From "the company" to the Whitlow of "analysts at Whitlow", who comment on another."""
+    forms, heads, links = analysis.words.forms, analysis.mentions.phrases.heads, analysis.links
+    is_company = np.array([forms[head] == "company" for head in heads.tolist()], bool)
+    barred: Bools = is_company[links.later] & analysis.mentions.is_name[links.earlier]
+    governors = analysis.parse.governors[heads[links.earlier[barred]]].tolist()
+    barred[barred.copy()] = [word != ROOT and bool(_COMMENTATOR.fullmatch(forms[word])) for word in governors]
+    return barred
 
 
 def _past_a_step(analysis: Analysis) -> Bools:

@@ -38,6 +38,7 @@ _UNAMBIGUOUS = 3.0
 _SAME_FULL_NAME = 10.0
 """With or without a title or a doubled letter. It outweighs the doubts about the short forms of each."""
 _SAME_THING = 1.0
+_PLACING = ("at", "from", "in", "near", "to")
 _WELL_KNOWN = 4
 """So many names must hold a word of a misspelt one, which occurs once."""
 
@@ -130,8 +131,15 @@ class NameConstraints:
         bearers, kinds = self._graph.bearers, {self._kinds[earlier], self._kinds[later]}
         return self._names[earlier].words == self._names[later].words and (
             len({bearers[earlier], bearers[later]} - {None}) > 1
-            or (kinds == {"person", "place"} and self._graph.have_sure_types(earlier, later))
+            or (kinds == {"person", "place"} and all(map(self._has_sure_kind, (earlier, later))))
         )
+
+    def _has_sure_kind(self, node: int) -> bool:
+        """A preposition confirms a doubtful place: "to Florence"."""
+        analysis = self._graph.analysis
+        start = analysis.mentions.phrases.starts.item(self._graph.first_mentions[node])
+        is_placed = start > 0 and analysis.words.forms[start - 1].lower() in _PLACING
+        return self._graph.have_sure_types(node) or (is_placed and self._kinds[node] == "place")
 
     def _is_named_after(self, earlier: int, later: int, *, nested: bool) -> bool:
         """Whether the longer name holds the shorter as that of something else: "Ana and Tom", "Dorn Bay"."""

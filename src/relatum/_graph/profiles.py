@@ -112,7 +112,7 @@ class ProfileReader:
                     self._facts[fact.object].append(replace(fact, subject=fact.object, object=fact.subject))
         countries = [entity for entity in document.entities if entity.aliases and country_named(entity.name)]
         main = max(countries, key=lambda entity: len(entity.mentions), default=None)
-        self._main_country = _set_of([main and main.name])
+        self._main_country = _set_of([main.name] if main else [])
         self._played_for = {fact.object for fact in document.facts if fact.predicate == "plays_for"}
 
     def is_team(self, entity: Entity) -> bool:
