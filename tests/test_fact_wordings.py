@@ -50,6 +50,8 @@ STATUSES = [
     ("asserted", "Castor Inc's takeover of Halden Group was completed.", f"{TAKEOVER} ~possible"),
     ("denied", "Brazil blocked Castor Inc's takeover of Halden Group.", TAKEOVER),
     ("possible", "Castor Inc's takeover of Halden Group will be completed in May.", f"{TAKEOVER} ~possible"),
+    ("asserted", "Ada Voss may resign as chair of Castor Inc.", LEADS, "!resign: SUBJECT=Ada"),
+    ("denied", "Castor Inc's plan to buy Halden Group collapsed.", "Castor acquired Group @buy"),
     ("possible", "Ada Voss is the nominee for President of Brazil.", "Ada leads Brazil @President"),
     ("possible", "Ada Voss, a candidate for mayor of Leeds, spoke.", "Ada leads Leeds @mayor"),
     ("possible", "Ada Voss was nominated as chair of Castor Inc.", LEADS),
@@ -188,7 +190,7 @@ CASES = {
     ),
     "a planned sale ends nothing": (
         ["Castor Inc will sell Halden Group.", "sell~possible: SUBJECT=Castor OBJECT=Group"],
-        ["Halden Group | subsidiary_of | Castor Inc"],
+        ["Castor Inc | sell | Halden Group | ~possible"],
     ),
 }
 

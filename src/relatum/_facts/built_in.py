@@ -138,9 +138,8 @@ def _stated(
 ) -> Proposition:
     """With the likeliest status. `probability` is that the predicate is stated with any."""
     (subject, other), predicate = ends_of(proposal), BUILT_IN[proposal.label.label]
-    evident = evident_status(referents.tree, proposal.trigger, predicate.name) or departures.status(
-        subject, predicate.name, other, proposal.trigger
-    )
+    departed = departures.status(subject, predicate.name, other, proposal.trigger)
+    evident = departed or evident_status(referents.tree, proposal.trigger, predicate.name)
     shares = dict(zip(STATUSES, proposal.statuses.tolist(), strict=True))
     if is_beginning(referents.tree, proposal.trigger):
         # Who "joined Acme from Orbell" has left only the second.

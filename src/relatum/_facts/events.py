@@ -54,7 +54,6 @@ _CIRCUMSTANCES = frozenset(
     until via without
     """.split()
 )
-_CORE = frozenset({"nsubj", "nsubj:pass", "obj", "iobj", "obl", "obl:agent", "nmod", "nmod:poss", "compound"})
 
 
 class _Clause(NamedTuple):
@@ -251,7 +250,6 @@ def _propositions(
         "noun": float(not tree.is_verb(word)),
         "no object": float(other is None),
         "oblique": float(other is not None and other.role == Role.OBLIQUE),
-        "unattached": float(sum(not _is_attached(tree, word, end.word) for end in ends)),
         "hedged": float(status != "asserted"),
     }
     probability *= subject.probability * (other.probability if other else 1)
@@ -271,10 +269,3 @@ def _propositions(
             yield Proposition(
                 mentions[0], predicate, second, "open", probability, status, word, signals=signals
             )
-
-
-def _is_attached(tree: Tree, word: int, argument: int) -> bool:
-    """Whether the parse agrees that it is an argument of this word."""
-    argument = tree.first_conjunct(argument)
-    is_dependent = tree.governors[argument] in (word, tree.first_conjunct(word))
-    return (is_dependent and tree.dependencies[argument] in _CORE) or tree.governors[word] == argument

@@ -48,6 +48,7 @@ _OUTCOMES: dict[str | None, Status] = {
     ),
 }
 _DISPOSALS: dict[str | None, Status] = dict.fromkeys(("divest", "offload", "sell"), "former")
+_PLANS = frozenset("bid negotiation offer plan proposal talk".split())
 
 _HEARSAY = frozenset("accusation allegation rumor rumour speculation suggestion suspicion".split())
 _STATEMENTS = _HEARSAY | {"assertion", "claim", "report"}
@@ -109,9 +110,11 @@ def _status_of_clause(tree: Tree, clause: int) -> Status | None:
         return "asserted" if is_delayed else None
     if helpers & {"may", "might"}:
         return "possible"
-    if (above := tree.governors[clause]) == ROOT or not (
-        "that" in marks or tree.dependencies[clause] == "ccomp"
-    ):
+    if (above := tree.governors[clause]) == ROOT:
+        return None
+    if tree.dependencies[clause] == "acl" and marks and tree.forms[above].removesuffix("s") in _PLANS:
+        return _outcome(tree, above, _OUTCOMES) or "possible"  # "Talks on merging the two collapsed"
+    if not ("that" in marks or tree.dependencies[clause] == "ccomp"):
         return None
     noun = tree.forms[above].removesuffix("s") if tree.tags[above].startswith("NN") else None
     if noun in _STATEMENTS:  # "Reports that ... are false"

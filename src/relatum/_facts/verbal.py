@@ -23,7 +23,7 @@ class _Sense(NamedTuple):
     object_kinds: tuple[str, ...] = ()
     """If only some of the predicate's will do."""
     status: Status = "asserted"
-    """If the event is asserted. What a sale would end holds until then."""
+    """If the event is asserted. What a divorce would end holds until then."""
 
 
 _FIRM = ("organization",)
@@ -145,6 +145,8 @@ def _status(tree: Tree, event: Proposition, sense: _Sense) -> Status:
 def _readings(referents: Referents, event: Proposition, sense: _Sense) -> Iterator[Proposition]:
     predicate = BUILT_IN[sense.predicate]
     status = _status(referents.tree, event, sense)
+    if sense is _DISPOSAL and status != "former":
+        return  # the news is then the sale, as an open fact
     for subject in _filling(event, sense.subject):
         for other in _filling(event, sense.object):
             if (
