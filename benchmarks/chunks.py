@@ -2,9 +2,10 @@
 
 A gold mention is a proper name if its head, or a word in close apposition to it, is a proper noun. An entity
 is unnamed in a chunk that mentions it and holds none of those words, so a bare surname counts as a name. An
-added name is right if the gold entity of its mention is somewhere called by those words. The speaker that a
-quotation gets is judged by the gold entity of its "I", and not at all without one. A turn's label is repeated
-and not guessed, so it can name an entity but does not count among the added names.
+added name is right if the gold entity of its mention is somewhere called by those words, or if it is that of
+the corpus's speaker of an "I". The speaker that a quotation gets is judged by the gold entity of its "I", and
+not at all without one. A turn's label is repeated and not guessed, so it can name an entity but does not count
+among the added names.
 """
 
 import re
@@ -58,6 +59,7 @@ class GoldMention(NamedTuple):
 class Gold:
     def __init__(self, corpus: AnnotatedText) -> None:
         self.text, words = corpus.spaced()
+        self._turns = [(words[word].start, _words(label or "")) for word, label in corpus.speakers]
         self._in_corpus = Spans(words)
         self.is_expository = corpus.genre in _EXPOSITORY_GENRES
         self.mentions = [
@@ -81,6 +83,11 @@ class Gold:
             if each.span == (mention.start, mention.end) or head.start <= each.head.start < head.end
         }
         return gaps[min(gaps)] if gaps else None
+
+    def is_speaker(self, mention: Mention, name: str) -> bool:
+        """Whether it is the "I" of a turn with this label. GUM links none to "my name is Bo"."""
+        labels = [label for start, label in self._turns if start <= mention.start]
+        return mention.text.lower() in _FIRST_PERSON and bool(labels) and _words(name) <= labels[-1]
 
     def speaker_of(self, quotation: Span) -> int | None:
         inside = (each for each in self.mentions if quotation.start <= each.head.start < quotation.end)
@@ -222,7 +229,8 @@ def judged(gold: Gold, document: Document, draft: Draft) -> Iterator[tuple[Entit
         around = (each for each in quotations if each.start <= edit.span.start < each.end)
         meant = gold.entity_at(mention) if mention else next(map(gold.speaker_of, around), None)
         if mention or meant is not None:
-            yield entity, meant, gold.calls(meant, added_name(entity, document.text))
+            name = added_name(entity, document.text)
+            yield entity, meant, gold.calls(meant, name) or bool(mention and gold.is_speaker(mention, name))
 
 
 def _cause(gold: Gold, document: Document, unnamed: int, chunk: Span) -> str:

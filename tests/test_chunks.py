@@ -104,6 +104,7 @@ def texts(document, *arguments, **options):
         ("{1:Our} sales grew.", "Our [Norvik Group's] sales grew."),
         ("{0:I} left.", "I left."),
         ('"{0:You} never know."', '"You never know."'),
+        ('"Ask {1:this firm}."', '"Ask this firm."'),
         ("They met at {6:school}.", "They met at school."),
         ("They met {7:NYC} Transit.", "They met NYC Transit."),
         ("They hired {0:an engineer}.", "They hired an engineer."),

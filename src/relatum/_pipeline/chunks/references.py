@@ -165,6 +165,10 @@ class _Editor:
         """Its words stay, as a search may be for them. "A nurse" and "at school" do not say which."""
         if not _DEFINITE.match(mention.text) or name.casefold() in mention.text.casefold():
             return None
+        # A speaker's "this court" or "this city" is where they stand, and not the last one named.
+        is_here = mention.text.lower().startswith("this ") and entity.type in ("place", "organization")
+        if is_here and mention.start in self._quoted:
+            return None
         noun = self._text[slice(*mention.head)].lower()
         # Two descriptions are too often two things unless they share a noun, and "the states" is no country.
         if (noun.endswith("s") and country_named(name)) or not (entity.aliases or noun in name_words(name)):
