@@ -4,8 +4,8 @@ A gold mention is a proper name if its head, or a word in close apposition to it
 is unnamed in a chunk that mentions it and holds none of those words, so a bare surname counts as a name. An
 added name is right if the gold entity of its mention is somewhere called by those words, or if it is that of
 the corpus's speaker of an "I". The speaker that a quotation gets is judged by the gold entity of its "I", and
-not at all without one. A turn's label is repeated and not guessed, so it can name an entity but does not count
-among the added names.
+not at all without one. A turn's label is repeated and not guessed, so it can name an entity but does not
+count among the added names.
 """
 
 import re

@@ -40,17 +40,17 @@ def pieces(text: str, blocks: Sequence[TextBlock], max_words: int) -> Iterator[P
 def table_headers(text: str, blocks: Sequence[TextBlock], max_words: int) -> Iterator[tuple[int, str]]:
     """The index of each row below a header, with that header, unless it would crowd the rows out."""
     header = None
-    for index, (above, block) in enumerate(pairwise([None, *blocks])):
-        gap = text[above.sentences[-1].end : block.sentences[0].start] if above else ""
+    for index, block in enumerate(blocks):
         if block.kind != "row":
             continue
-        if above and above.kind == "row" and not _EMPTY_LINE.search(gap):
-            yield from [(index, header)] if header else []
-            continue
-        cells = [text[slice(*cell)] for cell in block.sentences]
-        # Two columns are as often a box of facts, whose first row is no header.
-        fits = len(cells) > 2 and 2 * len(" | ".join(cells).split()) <= max_words
-        header = " | ".join(cells) if fits else None
+        above = blocks[index - 1]
+        gap = above.sentences[-1].end, block.sentences[0].start
+        if not index or above.kind != "row" or _EMPTY_LINE.search(text, *gap):
+            cells = " | ".join(text[slice(*cell)] for cell in block.sentences)
+            # Two columns are as often a box of facts, whose first row is no header.
+            header = cells if len(block.sentences) > 2 and 2 * len(cells.split()) <= max_words else None
+        elif header:
+            yield index, header
 
 
 def leads_in(text: str, block: TextBlock) -> bool:
