@@ -47,6 +47,8 @@ _CORPORA: Mapping[str, tuple[Callable[[Path], Source], int]] = {
 """With the most sentences to take for a relation."""
 _LEAST_SENTENCES = 3
 _MOST_FOR_A_VERB = 3
+_ROLE = re.compile(r"is (?:the|an?) (\w+(?: \w+)?) of")
+"""Its noun names the inverse relation, as "employer" does."""
 _LONGEST = 38
 _LEAST_MENTION = 0.5
 
@@ -103,7 +105,7 @@ def statements(analyser: Analyser, data: Path) -> Statements:
 
 
 def wordings(analyser: Analyser, data: Path, relations: Iterable[str]) -> dict[str, list[Wording]]:
-    """Ours, in both directions, and any that is published."""
+    """Ours in both directions, and any published one twice, so that it is drawn as often."""
     published = _published(data)
 
     @cache
@@ -116,13 +118,16 @@ def wordings(analyser: Analyser, data: Path, relations: Iterable[str]) -> dict[s
 
     def of(name: str) -> Iterator[Wording]:
         relation = relation_named(name)
-        for is_inverse, phrases in enumerate([relation.phrases, relation.inverse_phrases]):
+        for is_inverse, (phrases, opposites) in enumerate([relation[:2], relation[1::-1]]):
             if phrases:
-                names = [named(re.sub(r"^(?:is|was) (?:an? |the )?", "", each)) for each in phrases]
-                sentences = [described(f"The subject {each} the object.") for each in phrases]
-                yield Wording(names, sentences, bool(is_inverse))
+                names = [re.sub(r"^(?:is|was) (?:an? |the )?", "", each) for each in phrases]
+                names += (role[1] for each in opposites if (role := _ROLE.fullmatch(each)))
+                sentences = [f"The subject {each} the object." for each in phrases]
+                sentences += (f"The object {each} the subject." for each in opposites[-1:])
+                yield Wording(list(map(named, names)), list(map(described, sentences)), bool(is_inverse))
         if name in published:
-            yield Wording([named(published[name][0])], [described(published[name][1])])
+            label, description = published[name]
+            yield from [Wording([named(label)], [described(description)])] * 2
 
     return {name: list(of(name)) for name in relations}
 

@@ -67,6 +67,19 @@ def test_a_verb_alone_gives_a_fact_without_an_object():
     assert not read("Ana resigned.", {"resigned": {"object": "organization"}}, "resigned: SUBJECT=Ana").facts
 
 
+def test_the_subject_of_a_passive_is_not_that_of_a_bare_verb():
+    text, frame = "Ana was arrested.", "arrested: OBJECT=Ana"
+    assert not read(text, "arrested", frame).facts
+    assert told(read(text, "was_arrested", frame)) == ["Ana | was_arrested"]
+
+
+def test_a_word_gives_one_pair_of_phrases_its_predicate():
+    frame = "mentored: SUBJECT=Ana OBJECT=Bo"
+    script = frame, "Ana friend_of Cy @mentored 0.01"
+    document = read("Ana mentored Bo for Cy.", "mentors", *script, alike=("Ana", "Cy"))
+    assert [line.split(" | ")[:3] for line in told(document)] == [["Ana", "mentors", "Bo"]]
+
+
 def test_a_match_takes_the_status_of_the_nearest_built_in_predicate():
     text, nearest = "Ana is a former pupil of Bo.", "Ana colleague_of Bo @pupil ~former 0.01"
     assert told(read(text, "mentors", nearest, alike=("Bo", "Ana"))) == ["Bo | mentors | Ana | ~former"]

@@ -26,13 +26,14 @@ class Phrasing(NamedTuple):
 
 def of_name(name: str) -> Iterator[Phrasing]:
     words = name_words(name)
+    may_be_passive = len(words) > 1  # whoever "was fined" is the object of `fined`
     while len(words) > 1 and words[0] in _AUXILIARIES:
         del words[0]
     verb, *rest = lemma(words[0], "VBD") or words[0], *words[1:]
     if rest[-1:] in (["by"], ["of"]):
         yield Phrasing("_".join([verb, *rest[:-1]]), reversed=rest[-1] == "by")
     yield Phrasing("_".join([verb, *rest]))
-    if verb != words[0] and not words[0].endswith("s"):
+    if may_be_passive and verb != words[0] and not words[0].endswith("s"):
         yield Phrasing("_".join([_PASSIVE, verb, *rest]))
 
 
