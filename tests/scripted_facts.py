@@ -133,7 +133,7 @@ class _Scores:
         statuses = [STATUSES.index(self._events.get(word, "asserted")) for word in words]
         return EventScores(np.isin(words, list(self._events)) * 0.99, np.eye(len(STATUSES))[statuses])
 
-    def roles(self, predicates, _among):
+    def roles(self, predicates, _among=None):
         sentences = (range(*self._referents.analysis.parse.sentence_around(word)) for word in predicates)
         return [
             np.eye(len(Role))[[self._frames.get(predicate, {}).get(word, Role.NONE) for word in sentence]]
