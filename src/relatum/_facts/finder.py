@@ -1,6 +1,6 @@
 """The facts that a model with heads for them finds in a text."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -47,7 +47,7 @@ class FactModel:
         others = (
             each._replace(probability=each.probability * _WELL_WORDED)
             for each in events
-            if each.trigger not in taken
+            if (each.trigger, each.clause) not in taken
         )
         return [*built_in, *not_built_in(referents, confident(referents, others, min_confidence), built_in)]
 
@@ -64,16 +64,15 @@ class FactModel:
 
     def _built_in(
         self, referents: Referents, events: Sequence[Proposition], min_confidence: float
-    ) -> tuple[list[Proposition], set[int | None]]:
-        """With the verbs that mean a built-in predicate, however sure."""
+    ) -> tuple[list[Proposition], set[Hashable]]:
+        """With the clauses whose verb means a built-in predicate, however sure."""
         proposed = self.of_pairs(referents)
-        verbal = list(
-            paired_off(referents, self._calibrated("verbal", as_built_in(referents, events, proposed)))
-        )
+        readings = list(self._calibrated("verbal", as_built_in(referents, events, proposed)))
+        verbal = list(paired_off(referents, readings))
         found = [*verbal, *not_overruled(referents, proposed, verbal, events)]
         found += (*in_wider_places(referents, found), *table_propositions(referents))
         kept = without_rivals(referents, confident(referents, found, min_confidence))
-        return with_qualifiers(referents, kept), {each.trigger for each in verbal}
+        return with_qualifiers(referents, kept), {(each.trigger, each.clause) for each in readings}
 
     def _calibrated(self, way: str, propositions: Iterable[Proposition]) -> Iterator[Proposition]:
         return (calibrated(each, self.calibration[way]) for each in propositions)

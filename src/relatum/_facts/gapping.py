@@ -97,11 +97,19 @@ def _is_parallel(referents: Referents, proposition: Proposition, remnant: _Remna
         and remnant.preposition == tree.preposition(heads[second])
         and (remnant.preposition is not None or heads[first] < verb)
         and FINITE.isdisjoint(tree.tags[heads[second] : remnant.start])
-        and referents.kind(first) in referents.possible_kinds(remnant.first)
-        and referents.kind(second) in referents.possible_kinds(remnant.second)
+        and _may_stand_for(referents, remnant.first, first)
+        and _may_stand_for(referents, remnant.second, second)
         # In "Ana met Bo in Oslo and Cy in Leeds", Cy stands for Bo.
         and not any(referents.forms[each] == "name" and _is_like(referents, each, first) for each in others)
     )
+
+
+def _may_stand_for(referents: Referents, mention: int, other: int) -> bool:
+    """Little tells whether a name of one word that is used once is a person's or a firm's."""
+    start, end = referents.analysis.mentions.phrases.span(mention)
+    is_obscure = end - start == 1 and len(referents.mentions_of[referents.entity_of[mention]]) == 1
+    are_alike = {referents.kind(mention), referents.kind(other)} == {"person", "organization"}
+    return referents.kind(other) in referents.possible_kinds(mention) or (is_obscure and are_alike)
 
 
 def _is_like(referents: Referents, one: int, other: int) -> bool:
