@@ -87,7 +87,7 @@ class _RoleReader:
         for head, mention in self._people.items():
             start, wording = phrases.starts.item(mention), self._mentions.wordings[mention]
             noun = wording.core.start - 1 if wording.form == "name" else head
-            if wording.form == "pronoun" or noun < start or (owner := self._owner(noun)) is None:
+            if wording.form == "pronoun" or noun < start or (owner := self._owner(noun, start)) is None:
                 continue
             start = max(start, phrases.ends.item(owner)) if phrases.heads[owner] < noun else start
             *modifiers, last = (word.lower() for word in self._forms[min(start, noun) : noun + 1])
@@ -118,7 +118,13 @@ class _RoleReader:
             return doer, self._by_word.get(self._grammar.governors[verb])
         return doer, self._dependents.get((verb, "nsubj:pass"))
 
-    def _owner(self, head: int) -> int | None:
+    def _owner(self, head: int, start: int) -> int | None:
+        if (
+            self._parse.tags[start] == "PRP$"
+            and start in self._by_head
+            and (head, "nmod:poss") not in self._dependents
+        ):
+            return self._by_head[start]  # which the parser has hung on another noun
         owners = [self._dependents.get((head, link)) for link in _OWNERS]
         verb = self._grammar.governors[head]
         appointer = self._dependents.get((verb, "nsubj"), self._by_word.get(verb - 1))
