@@ -76,7 +76,7 @@ class StackSettings:
     """Of a relation."""
     least_feature_count: int
     """Of the relation models, whose size it bounds."""
-    min_fact_confidence: float = 0.6
+    min_fact_confidence: float = 0.65
     """Of a whole fact, if the encoder has heads for them."""
     pronoun_tables: str | None = None
     """A model whose tables to keep. They use no evidence about links, so they suit any encoder."""
