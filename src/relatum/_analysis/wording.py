@@ -154,17 +154,21 @@ class WordingReader:
 
     def _continuation(self, word: int, head: int, span: Span) -> int:
         """How many words from this one on belong to the name before it."""
-        if self._continues_name(word) or self._joins(word, head):
+        continues = self._continues_name(word) or self._joins(word, head)
+        # The taggers often end a name early: Office |for Tidal Power, Bank of |Wick, 14|-302, Ana |"Gus" Roy.
+        if (
+            self._forms[word] in ("of", "for")
+            and (continues or self._forms[word - 1].lower() in GENERIC_NOUNS)
+            and (proper := len(list(takewhile(bool, self._proper[word + 1 : span.end]))))
+        ):
+            return 1 + proper
+        if continues:
             return 1
-        # The taggers often end a name early: 14|-302, Augusta |"Gus" Thorne, Office |for Tidal Power.
         tags = self._tags[word : span.end]
         if tags[0] == "HYPH" and len(tags) > 1 and self._name_tags[word + 1] == NameTag.CONTINUES:
             return 2
         if tags[:4] == ["``", "NNP", "''", "NNP"]:
             return 4
-        if self._forms[word] in ("of", "for") and self._forms[word - 1].lower() in GENERIC_NOUNS:
-            proper = len(list(takewhile(bool, self._proper[word + 1 : span.end])))
-            return proper and 1 + proper
         return 0
 
     def _personal_name(self, name: Span, span: Span) -> Wording:
