@@ -35,6 +35,7 @@ _NOT_YET = frozenset("applicant candidate contender designate elect frontrunner 
 _SEEKING = _NOT_YET | frozenset(
     "apply bid campaign candidacy favorite favourite nominate propose race run shortlist stand tip".split()
 )
+_BETROTHED = frozenset({"betrothed", "fiance", "fiancee", "fiancé", "fiancée"})
 _BYGONE = frozenset({"formerly", "once", "previously"})
 _BEGINNING = frozenset("appoint elect extend hire join loan move name renew sign stay".split())
 """They tell of no end, or of one that lies ahead."""
@@ -55,6 +56,7 @@ _STATEMENTS = _HEARSAY | {"assertion", "claim", "report"}
 _UNTRUE = frozenset("baseless false groundless inaccurate incorrect unfounded untrue wrong".split())
 _DENYING = frozenset({"deny", "dismiss", "refute", "reject"})
 _ALLEGING = frozenset({"allege", "speculate", "suspect"})
+_WISHING = frozenset("aspire contemplate dream hope intend long want wish yearn".split())
 _NEGATIONS = frozenset({"not", "n't", "never", "neither", "nor", "no"})
 
 
@@ -72,7 +74,7 @@ def evident_status(tree: Tree, trigger: int, predicate: str | None = None) -> St
         return status
     if predicate not in _STATES:
         return None
-    if predicate in OFFICES and _is_sought(tree, trigger):
+    if (predicate in OFFICES and _is_sought(tree, trigger)) or tree.forms[trigger] in _BETROTHED:
         return "possible"
     return "former" if clause is not None and _is_bygone(tree, clause) else _status_of_title(tree, trigger)
 
@@ -112,6 +114,9 @@ def _status_of_clause(tree: Tree, clause: int) -> Status | None:
         return "possible"
     if (above := tree.governors[clause]) == ROOT:
         return None
+    is_aim = tree.dependencies[clause] == "xcomp" or marks & {"about", "of", "to"}
+    if is_aim and verb_of(tree, above) in _WISHING and tree.tags[above].startswith("V"):
+        return None if _is_negated(tree, above) else "possible"
     if tree.dependencies[clause] == "acl" and marks and tree.forms[above].removesuffix("s") in _PLANS:
         return _outcome(tree, above, _OUTCOMES) or "possible"  # "Talks on merging the two collapsed"
     if not ("that" in marks or tree.dependencies[clause] == "ccomp"):
