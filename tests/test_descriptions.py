@@ -28,7 +28,7 @@ def barred(nlp, text):
         ("Ines Holt founded Orbell Steel in 1990. Orbell Steel grew after its founder left.", "its founder"),
         ("Orbell Steel, founded by Ines Holt, makes nails. Its founder was a smith.", "Its founder"),
         ("Orbell chairman Ines Holt spoke on Monday. Workers booed Orbell's chairman.", "Orbell's chairman"),
-        ("Orbell Steel is owned by Ines Holt. In May Orbell Steel sued its owner.", "its owner"),
+        ("Orbell Steel is owned by Ines Holt. In May Orbell Steel mourned its owner.", "its owner"),
         (
             "Ines Holt is head brewer of Orbell Ales. Orbell Ales sent its head brewer away.",
             "its head brewer",

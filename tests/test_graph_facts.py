@@ -64,7 +64,7 @@ def test_it_reads_saved_results_and_says_what_else_it_was_given(tmp_path):
     for wrong, cause in (
         (tmp_path, "is a text"),
         ("Ana ran. " * 99, "neither"),
-        ([{}], "neither"),
+        ([{}], "not a record"),
         (3, "neither"),
     ):
         with pytest.raises(relatum.InputError, match=cause):

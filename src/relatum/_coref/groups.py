@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.names import mention_kinds
+from relatum._analysis.syntax import Parse
 from relatum._core.arrays import Ints
 from relatum._coref.corrections import Correction
 from relatum._coref.mixture import Mixture
@@ -125,13 +126,18 @@ def _just_before(
                 seen[kinds[earlier]][labels.item(earlier)] = earlier
             earlier -= 1
         for found in (sorted(each.values()) for each in seen.values() if len(each) >= (count or 2)):
-            subjects = all(parse.dependencies[heads[each]].startswith("nsubj") for each in found)
+            subjects = all(_is_subject(parse, heads[each]) for each in found)
             if not count and subjects and _follows_subject(analysis, labels, found, earlier, kinds):
                 continue
             third_person = all(mentions.pronouns[each] not in (Pronoun.I, Pronoun.YOU) for each in found)
             fits = len(found) == (count or 2) or (subjects and not count)
             return tuple(found) if fits and third_person and not mentions.is_plural[found].any() else ()
     return ()
+
+
+def _is_subject(parse: Parse, head: int) -> bool:
+    first = parse.governors[head] if parse.dependencies[head] == "conj" else head
+    return bool(parse.dependencies[first].startswith("nsubj"))
 
 
 def _follows_subject(

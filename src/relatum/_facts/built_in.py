@@ -103,12 +103,32 @@ def proposals(referents: Referents) -> Iterator[list[Proposal]]:
             details = zip(
                 scores.statuses(chosen, columns), scores.triggers(chosen, columns).tolist(), strict=True
             )
-            yield [
+            made = [
                 Proposal(
                     block[row], classes[column], log_odds.item(row, column), favourites[row] == column, *rest
                 )
                 for row, column, rest in zip(rows.tolist(), columns.tolist(), details, strict=True)
             ]
+            yield list(_not_borrowed(referents, made))
+
+
+def _not_borrowed(referents: Referents, block: Sequence[Proposal]) -> Iterator[Proposal]:
+    """What a sentence says of one end is not also said of the next sentence's, without a word of its own."""
+    stated = {
+        (each.label.label, role, end)
+        for each in block
+        if each.log_odds > 0 and not _is_across(referents, each.pair)
+        for role, end in enumerate(ends_of(each))
+    }
+    for each in block:
+        ends, sentence = ends_of(each), referents.tree.sentence_around(each.trigger)
+        is_borrowed = _is_across(referents, each.pair) and any(
+            (each.label.label, role, ends[role]) in stated
+            and (head == each.trigger or not sentence.start <= head < sentence.end)
+            for role, head in enumerate(referents.heads[end] for end in reversed(ends))
+        )
+        if not is_borrowed:
+            yield each
 
 
 def describe_proposals(referents: Referents, block: Sequence[Proposal]) -> Iterator[list[str]]:

@@ -227,7 +227,8 @@ def _completes(tree: Tree, word: int, oblique: int) -> bool:
     """Whether its preposition can be a part of the predicate."""
     is_own = oblique > word and tree.governors[tree.first_conjunct(oblique)] == word
     preposition = tree.preposition(oblique)
-    is_apart = preposition == "of" and tree.forms[word + 1] != "of"  # as in "lies south of"
+    after = max([word, *tree.children(word, "compound:prt")]) + 1
+    is_apart = preposition == "of" and tree.forms[after : after + 1] != ["of"]  # as in "lies south of"
     return is_own and preposition not in (None, *_CIRCUMSTANCES) and not is_apart
 
 
