@@ -104,13 +104,13 @@ def clause_of(tree: Tree, trigger: int) -> int | None:
 
 def _status_of_clause(tree: Tree, clause: int) -> Status | None:
     marks = {tree.forms[each] for each in tree.children(clause, "mark")}
-    if marks & {"if", "unless", "whether"} or _is_asked(tree, clause):
+    if marks & {"if", "unless", "whether"} or _is_asked(tree, clause) or _is_supposed(tree, clause):
         return "possible"
     helpers = {tree.forms[each] for each in tree.children(clause, "aux")}
     if _is_negated(tree, clause):
         is_delayed = "did" in helpers and "until" in tree.forms[slice(*tree.finite_clause(clause))]
         return "asserted" if is_delayed else None
-    if helpers & {"may", "might"}:
+    if helpers & {"may", "might"} or ("have" in helpers and helpers & {"could", "should", "would"}):
         return "possible"
     if (above := tree.governors[clause]) == ROOT:
         return None
@@ -127,6 +127,13 @@ def _status_of_clause(tree: Tree, clause: int) -> Status | None:
     if _denies(tree, above):
         return "denied"
     return "possible" if verb_of(tree, above) in _ALLEGING else None
+
+
+def _is_supposed(tree: Tree, clause: int) -> bool:
+    """A condition without "if": "Had Acme bought it", "Should she join"."""
+    first = tree.first_word(clause)
+    is_inverted = any(first < each < clause for each in tree.children(clause, "nsubj", "nsubj:pass"))
+    return is_inverted and tree.forms[first] in ("had", "should", "were") and not _is_negated(tree, clause)
 
 
 def _is_asked(tree: Tree, clause: int) -> bool:
