@@ -4,6 +4,9 @@ from functools import cache
 
 import numpy as np
 import pytest
+
+pytest.importorskip("torch", reason="needs the train extra")
+
 import torch
 
 import relatum
