@@ -21,6 +21,15 @@ STATUSES = [
     ("former", "Ada Voss, then chair of Castor Inc, agreed.", LEADS),
     ("former", "Ada Voss was the chair of Castor Inc until 2018.", LEADS),
     ("former", "Ada Voss worked for Castor Inc from 2001 to 2009.", "Ada works_for Castor @worked"),
+    ("former", "Ada Voss was the chair of Castor Inc.", LEADS),
+    ("former", "Ada Voss served as chair of Castor Inc.", LEADS),
+    ("former", "Ada Voss lived in Leeds for over ten years.", "Ada lives_in Leeds @lived"),
+    ("asserted", "Ada Voss has been the chair of Castor Inc for ten years.", LEADS),
+    ("asserted", "Ada Voss was elected chair of Castor Inc.", LEADS),
+    ("asserted", "Ada Voss was the chair of Castor Inc, and still is.", LEADS),
+    ("asserted", "Tom Reed said that Ada Voss was the chair of Castor Inc.", LEADS),
+    ("asserted", "Ada Voss signed for Castor Inc for three years.", "Ada works_for Castor @signed"),
+    ("denied", "Ada Voss was never the chair of Castor Inc.", f"{LEADS} ~denied"),
     ("former", "Ada Voss joined the firm from Castor Inc.", "Ada works_for Castor @joined"),
     ("former", "Prior to joining us, Ada Voss was the chair of Castor Inc.", LEADS),
     ("former", "Castor Inc sold its stake in Halden Group.", "Castor has_stake_in Group @stake"),
@@ -227,3 +236,20 @@ def test_the_head_for_relations_moves_only_the_likeliest_predicate_up():
     stated, rival, unstated, denied = (each.probability for each in with_second_opinion(referents, doubtful))
     assert unstated < 0.3 < 0.5 < stated
     assert (rival, denied) == (0.1, 0.4)
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "is_an_end"),
+    [
+        ("Ada Voss is Minister of Information.", "Information", False),
+        ("Ada Voss, the Minister for Foreign Affairs, spoke.", "Affairs", False),
+        ("Ada Voss is Secretary of State.", "State", False),
+        ("Ada Voss is the secretary of Castor Energy.", "Energy", True),
+        ("Ada Voss works at the Ministry of Defence.", "Ministry", True),
+    ],
+)
+def test_a_ministers_portfolio_is_no_end_of_a_fact(text, word, is_an_end):
+    reader = engine()
+    words = reader.split(text)
+    referents = Referents.apart(reader.analyse(words))
+    assert (referents.mention_at(words.forms.index(word)) is not None) == is_an_end

@@ -21,6 +21,13 @@ ACTORS = frozenset({"person", "organization", "place"})
 _PARTS_OF_NAMES = frozenset({"co", "ex", "the"})
 _PARTS_OF_TITLES = OFFICES | {"acting", "first", "foreign", "interim", "prime", "vice"}
 """The name tagger can take one of these for a name of its own."""
+_MINISTERS = frozenset({"minister", "ministers", "secretary", "undersecretary"})
+_PORTFOLIOS = frozenset(
+    """affairs agriculture arts business commerce communications culture defence defense development economy
+    education employment energy environment external finance fisheries foreign health home homeland housing
+    immigration industry information interior internal justice natural public resources science security
+    services social sport sports state technology tourism trade transport transportation war water""".split()
+)
 _APPOSED = ("appos", "nmod:desc")
 _LEAST_KIND_SHARE = 0.2
 
@@ -66,7 +73,7 @@ class Referents:
     def usable(self) -> list[int]:
         """The mentions that can be an end of a fact."""
         found = arguments(self.analysis, self.entity_of, self.analysis.labels.entity_types)
-        return [mention for mention in found if not self._is_fragment(mention)]
+        return [each for each in found if not (self._is_fragment(each) or self._is_portfolio(each))]
 
     def sentence_of(self, mention: int) -> int:
         return self.tree.sentence_of[self.heads[mention]]
@@ -128,6 +135,18 @@ class Referents:
         is_one_word = self.analysis.mentions.phrases.span(mention) == (head, head + 1)
         neighbours = (*forms[head - 1 : head], *forms[head + 1 : head + 2])
         return is_one_word and not _PARTS_OF_TITLES.isdisjoint(neighbours)
+
+    def _is_portfolio(self, mention: int) -> bool:
+        """Such as the "Defence" of "Minister of Defence", which names no body."""
+        forms = self.tree.forms
+        if forms[self.heads[mention]] not in _PORTFOLIOS:
+            return False
+        start, end = self.analysis.mentions.phrases.span(mention)
+        before, after = forms[max(start - 2, 0) : start], forms[end : end + 1]
+        is_in_title = not _MINISTERS.isdisjoint(after) or (
+            before[-1:] in (["of"], ["for"]) and before[0] in _MINISTERS
+        )
+        return is_in_title and all(form in _PORTFOLIOS or form in ("and", "the") for form in forms[start:end])
 
     def _gives_name(self, mention: int) -> bool:
         speakers = self.analysis.speakers.known

@@ -1,5 +1,6 @@
 """The wordings that settle a status, whatever the heads say."""
 
+import re
 from collections.abc import Mapping
 from itertools import islice
 
@@ -37,6 +38,9 @@ _SEEKING = _NOT_YET | frozenset(
 )
 _BETROTHED = frozenset({"betrothed", "fiance", "fiancee", "fiancé", "fiancée"})
 _BYGONE = frozenset({"formerly", "once", "previously"})
+_DURATION = re.compile(r"\bfor (?!the\b)(?:\S+ ){0,3}(?:decade|month|season|term|year)s?\b")
+_CARRYING_ON = frozenset({"remains", "since", "still"})
+_REPORTING = frozenset("add announce believe claim confirm know learn report reveal say tell think".split())
 _BEGINNING = frozenset("appoint elect extend hire join loan move name renew sign stay".split())
 """They tell of no end, or of one that lies ahead."""
 
@@ -76,7 +80,10 @@ def evident_status(tree: Tree, trigger: int, predicate: str | None = None) -> St
         return None
     if (predicate in OFFICES and _is_sought(tree, trigger)) or tree.forms[trigger] in _BETROTHED:
         return "possible"
-    return "former" if clause is not None and _is_bygone(tree, clause) else _status_of_title(tree, trigger)
+    has_ended = clause is not None and (
+        _is_bygone(tree, clause) or (predicate in POSTS and _was_held(tree, clause))
+    )
+    return "former" if has_ended else _status_of_title(tree, trigger)
 
 
 def is_beginning(tree: Tree, word: int) -> bool:
@@ -173,7 +180,7 @@ def _outcome(tree: Tree, deal: int, outcomes: Mapping[str | None, Status]) -> St
 
 
 def _is_bygone(tree: Tree, clause: int) -> bool:
-    """ "Was once", "worked there until 1996", "was chair from 2012 to 2018", "prior to that"."""
+    """ "Was once", "worked there until 1996", "from 2012 to 2018", "for six years", "prior to that"."""
     if _is_negated(tree, clause):
         return False
     if any(tree.forms[each] in _BYGONE and each < clause for each in tree.children(clause, "advmod")):
@@ -186,11 +193,25 @@ def _is_bygone(tree: Tree, clause: int) -> bool:
     is_bounded = (
         is_earlier
         or "until" in forms
+        or (_DURATION.search(" ".join(forms)) and "since" not in forms)
         or (len(years) == 2 and {"between", "from"} & {*forms[: years[0]][-3:]})
     )
     own = range(clause if is_earlier else words.start, words.end)
     is_past = any(tree.tags[each] == "VBD" for each in (clause, *tree.children(clause, "cop", "aux:pass")))
     return is_past and bool(is_bounded) and not any(is_beginning(tree, word) for word in own)
+
+
+def _was_held(tree: Tree, clause: int) -> bool:
+    """ "Was the mayor" and "served as chair". Reported speech puts what still holds in the past tense too."""
+    verb = next(iter(tree.children(clause, "cop")), clause)
+    if tree.forms[verb] not in ("was", "were", "served") or tree.tags[verb] != "VBD":
+        return False
+    sentence = tree.sentence_around(clause)
+    is_reported = any(verb_of(tree, word) in _REPORTING for word in range(*sentence) if tree.is_verb(word))
+    # The parser can take "was elected chair" for a copula.
+    is_passive = "VBN" in tree.tags[verb:clause]
+    carries_on = not _CARRYING_ON.isdisjoint(tree.forms[slice(*sentence)])
+    return not (is_reported or is_passive or carries_on or _is_negated(tree, clause))
 
 
 def _is_sought(tree: Tree, title: int) -> bool:
