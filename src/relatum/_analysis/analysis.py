@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.special import log_softmax
 
 from relatum._analysis.antecedents import PairDescriber
 from relatum._analysis.extents import LEAST_EXTENT_PROBABILITY, rescored
@@ -25,7 +24,7 @@ from relatum._core.document import Span
 from relatum._network.fact_heads import FactHeads
 from relatum._network.heads import Heads
 from relatum._network.labels import Labels, tagged_names
-from relatum._network.rows import row_slices
+from relatum._network.rows import log_softmax, row_slices
 from relatum._text.lexemes import Lexemes, LexemeTable
 from relatum._text.words import Words
 
@@ -105,8 +104,7 @@ class Analysis:
                 second_heads[block] - start,
                 self.parse.opens_sentence[words],
             )
-        scores = self._heads.relation_scores(vectors)
-        return np.asarray(log_softmax(scores, axis=1) if len(scores) else scores)
+        return log_softmax(self._heads.relation_scores(vectors))
 
 
 @dataclass(frozen=True)

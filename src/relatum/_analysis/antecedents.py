@@ -97,18 +97,17 @@ class PairDescriber:
             overlap=self._overlap(later, earlier),
             acronym=1 * (self._abbreviates(later, earlier) | self._abbreviates(earlier, later)),
             nested=1 * (phrases.ends[later] <= phrases.ends[earlier]),
-            attachment=np.select(
-                [
-                    self._governors[later] == phrases.heads[earlier],
-                    self._governors[earlier] == phrases.heads[later],
-                    (self._governors[later] == self._governors[earlier]) & (self._governors[later] >= 0),
-                ],
-                [1, 2, 3],
-            ),
+            attachment=self._attachment(later, earlier),
             quotes_between=np.minimum(abs(self._quotes_before[later] - self._quotes_before[earlier]), 3),
             pronouns=self._pronouns[later] * len(Pronoun) + self._pronouns[earlier],
             gender_cues=self._cues[later] * len(GenderCue) + self._cues[earlier],
         )
+
+    def _attachment(self, later: Ints, earlier: Ints) -> Ints:
+        """1 if the earlier governs the later, 2 if the reverse, and 3 if one word governs both."""
+        heads, ours, theirs = self._phrases.heads, self._governors[later], self._governors[earlier]
+        siblings = (ours == theirs) & (ours >= 0)
+        return np.where(ours == heads[earlier], 1, np.where(theirs == heads[later], 2, 3 * siblings))
 
     def _out_of_reach(self, later: Ints, earlier: Ints) -> Bools:
         """(later, earlier)."""

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_softmax
 
 from relatum._analysis.antecedents import NO_CANDIDATE, PairDescriber
 from relatum._analysis.mentions import Mentions
@@ -12,7 +11,7 @@ from relatum._core.arrays import Bools, Floats, Ints
 from relatum._core.document import Span
 from relatum._network.features import Overlap, PairFeatures
 from relatum._network.heads import Heads
-from relatum._network.rows import CACHED_ROWS, by_slices, distinct, row_slices, widened
+from relatum._network.rows import CACHED_ROWS, by_slices, distinct, log_softmax, row_slices, widened
 
 _CANDIDATES = 32
 """Fewer than in training. The rest almost never win."""
@@ -60,7 +59,7 @@ class Linker:
             pairs = slice(bounds[block.start], bounds[block.stop])
             rows = PairFeatures(*features[:, pairs]).rows()
             scores[block, 1:][kept[block]] = self._scores(later[pairs], earlier[pairs], rows)
-        normal = log_softmax(scores, axis=1) if len(scores) else scores
+        normal = log_softmax(scores)
         new = normal[:, 0].copy()  # a view would keep all the scores alive
         return Links(later, earlier, normal[:, 1:][kept], new, PairFeatures(*features), bounds)
 

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from relatum._analysis.syntax import Parse
-from relatum._core.arrays import Bools, Floats, Ints, Strings
+from relatum._core.arrays import Bools, Floats, Ints, Strings, is_among
 from relatum._core.document import Span
 from relatum._network.features import MentionFeatures, padded_words
 from relatum._network.rows import row_slices
@@ -78,15 +78,18 @@ def _heads(starts: Ints, ends: Ints, parse: Parse, lexemes: Lexemes) -> Ints:
     # "The city of Leeds" is Leeds, but "the state of the Union" and "a city of hills" are not names.
     after_of = np.minimum(heads + 2, ends - 1)
     introduces = (lexemes.place_nouns[heads] == 1) & (lexemes.ofs[after_of - 1] == 1) & (after_of > heads + 1)
-    names = real & (governors == heads[:, None]) & parse.proper[words] & (words >= after_of[:, None])
-    moves = introduces & parse.proper[after_of] & names.any(axis=1)
-    heads = np.where(moves, starts + names.argmax(axis=1), heads)
+    if introduces.any():
+        names = real & (governors == heads[:, None]) & parse.proper[words] & (words >= after_of[:, None])
+        moves = introduces & parse.proper[after_of] & names.any(axis=1)
+        heads = np.where(moves, starts + names.argmax(axis=1), heads)
 
     # Likewise "the poet Ana Ruiz" is Ana Ruiz, whichever of the two the parser puts on top.
     following = np.minimum(heads + 1, ends - 1)
+    if not parse.proper[following].any():
+        return np.asarray(heads)
     describes = parse.nominal[heads] & ~parse.proper[heads] & (lexemes.pronouns[heads] == 0)
     above = parse.governors[following]
-    apposed = (above == heads) & np.isin(parse.dependencies[following], ("appos", "flat"))
+    apposed = (above == heads) & is_among(parse.dependencies[following], ("appos", "flat"))
     describes |= apposed & (parse.tags[heads] == "FW")
     named = describes & parse.proper[following] & (apposed | (above < starts) | (above >= ends))
     return np.asarray(np.where(named, following, heads))
@@ -104,7 +107,7 @@ def all_spans(sentence_bounds: Ints) -> tuple[Ints, Ints]:
 def phrase_edges(governors: Ints, dependencies: Strings) -> tuple[Bools, Bools]:
     """Which words can be the first, and which the last, of a mention in one of the PHRASAL_SCHEMES."""
     leans_forward = governors > np.arange(len(governors))
-    return ~np.isin(dependencies, _NEVER_FIRST), ~(leans_forward & np.isin(dependencies, _NEVER_LAST))
+    return ~is_among(dependencies, _NEVER_FIRST), ~(leans_forward & is_among(dependencies, _NEVER_LAST))
 
 
 def text_order(span: Span) -> tuple[int, int]:

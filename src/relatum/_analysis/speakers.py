@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 
 from relatum._analysis.names import proper_names
-from relatum._core.arrays import Bools, Ints
+from relatum._core.arrays import Bools, Ints, is_among
 from relatum._core.known import KnownEntity
 from relatum._names.known import KnownEntities
 from relatum._names.matching import Match, match
@@ -52,7 +52,7 @@ def identify_speakers(analysis: "Analysis", labels: Sequence[str]) -> Identities
 
     known = np.where(pronouns == Pronoun.I, speakers[turn_of], NOBODY)
     by_name = KnownEntities(KnownEntity(label, label) for label in labels)
-    is_other = np.isin(pronouns, _OTHERS)
+    is_other = is_among(pronouns, _OTHERS)
     for mention, name in proper_names(analysis).items():
         known[mention] = numbers.get(by_name.key_of(name) or "", NOBODY)
         # Speakers give their own names as predicates, and do not speak of themselves by them.

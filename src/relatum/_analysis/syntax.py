@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from relatum._core.arrays import Bools, Floats, Ints, Strings
+from relatum._core.arrays import Bools, Floats, Ints, Strings, is_among
 from relatum._core.corpus import ROOT
 from relatum._core.document import Span
 
@@ -32,11 +32,11 @@ class Parse:
 
     @cached_property
     def proper(self) -> Bools:
-        return np.isin(self.tags, ("NNP", "NNPS"))
+        return is_among(self.tags, ("NNP", "NNPS"))
 
     @cached_property
     def nominal(self) -> Bools:
-        return self.proper | np.isin(self.tags, ("NN", "NNS", "PRP"))
+        return self.proper | is_among(self.tags, ("NN", "NNS", "PRP"))
 
     @cached_property
     def predicates(self) -> Bools:
@@ -48,7 +48,7 @@ class Parse:
     @cached_property
     def content_words(self) -> Bools:
         """Those that can head a phrase."""
-        return ~np.isin(self.dependencies, _OF_FUNCTION_WORDS)
+        return ~is_among(self.dependencies, _OF_FUNCTION_WORDS)
 
     def sentence_around(self, word: int) -> Span:
         sentence = self.sentence_of.item(word)

@@ -7,7 +7,7 @@ import numpy as np
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.names import mention_kinds
-from relatum._core.arrays import Bools
+from relatum._core.arrays import Bools, is_among
 from relatum._core.corpus import ROOT
 from relatum._coref.roles import Grammar
 from relatum._coref.speeches import Speech
@@ -56,11 +56,13 @@ def _into_other_speeches(analysis: Analysis, speeches: Sequence[Speech]) -> Bool
     Such a link may well be right, but whom the quoted pronoun means is not known until the speakers are.
     """
     mentions, links = analysis.mentions, analysis.links
+    if not speeches:
+        return np.zeros(len(links.later), bool)
     speech_of = np.full(len(mentions), _UNQUOTED)
     for number, speech in enumerate(speeches):
         speech_of[list(speech.quoted)] = number
-    is_deictic = np.isin(mentions.pronouns, (Pronoun.I, Pronoun.YOU)) & (speech_of != _UNQUOTED)
-    is_third_person = (mentions.forms == "nominal") | np.isin(mentions.pronouns, _THIRD_PERSON)
+    is_deictic = is_among(mentions.pronouns, (Pronoun.I, Pronoun.YOU)) & (speech_of != _UNQUOTED)
+    is_third_person = (mentions.forms == "nominal") | is_among(mentions.pronouns, _THIRD_PERSON)
     is_apart = speech_of[links.later] != speech_of[links.earlier]
     barred: Bools = is_apart & is_third_person[links.later] & is_deictic[links.earlier]
     return barred
@@ -85,11 +87,11 @@ def _past_a_step(analysis: Analysis) -> Bools:
     """
     mentions, parse, links = analysis.mentions, analysis.parse, analysis.links
     heads, is_person = mentions.phrases.heads, mention_kinds(analysis) == "person"
-    is_pronoun, verbs = np.isin(mentions.pronouns, _THIRD_PERSON), parse.governors[heads]
+    is_pronoun, verbs = is_among(mentions.pronouns, _THIRD_PERSON), parse.governors[heads]
     is_individual = mentions.is_name | (~is_pronoun & (mentions.gender_cues != GenderCue.NONE))
-    if (is_person & is_individual).any():
-        return np.zeros(len(links.later), bool)
     acts = is_person & (parse.dependencies[heads] == "nsubj") & (parse.tags[verbs] == "VBZ")
+    if (is_person & is_individual).any() or not acts.any():
+        return np.zeros(len(links.later), bool)
     acts &= parse.governors[verbs] == ROOT
     is_role = (
         acts

@@ -7,6 +7,7 @@ import numpy as np
 
 from relatum._analysis.analysis import Analysis
 from relatum._analysis.speakers import NOBODY, Identities
+from relatum._core.arrays import is_among
 from relatum._coref.attribution import attribute, shipped_weights
 from relatum._coref.corrections import Correction
 from relatum._coref.speaker_features import Dialogue
@@ -35,8 +36,8 @@ def narrator_identities(analysis: Analysis, speeches: Sequence[Speech]) -> Ident
     is_narration, heads = np.ones(len(analysis.words), bool), mentions.phrases.heads
     for quotation in (each for speech in speeches for each in speech.quotations):
         is_narration[slice(*quotation.words)] = False
-    is_stated = parse.predicates[heads] | np.isin(parse.dependencies[heads], _NAMING)
-    is_other = np.isin(mentions.pronouns, (Pronoun.HE, Pronoun.SHE)) & is_narration[heads]
+    is_stated = parse.predicates[heads] | is_among(parse.dependencies[heads], _NAMING)
+    is_other = is_among(mentions.pronouns, (Pronoun.HE, Pronoun.SHE)) & is_narration[heads]
     is_other |= (mentions.forms != "pronoun") & ~(is_stated & is_narration[heads])
     return Identities(
         np.where(is_first_person & is_narration[heads], _NARRATOR, NOBODY),

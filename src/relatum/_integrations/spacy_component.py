@@ -9,6 +9,7 @@ import numpy as np
 from spacy.tokens import Doc, SpanGroup
 from spacy.tokens import Span as TokenSpan
 
+from relatum._core.arrays import mask_of
 from relatum._core.document import Document, Mention, Span
 from relatum._core.errors import LanguageError
 from relatum._integrations.spacy_factory import CLUSTER_PREFIX
@@ -66,7 +67,7 @@ def _words(doc: Doc, own: Words) -> Words:
         return words
     # A sentence that spaCy opens with white space begins at the next word.
     openings = np.searchsorted(words.ends, [sentence.start_char for sentence in doc.sents], side="right")
-    breaks = np.isin(np.arange(len(words)), openings)
+    breaks = mask_of(openings, len(words))
     if doc.has_annotation("SENT_START", require_complete=True):
         return replace(words, breaks=breaks, segmented=True)
     return replace(words, breaks=breaks | words.breaks)

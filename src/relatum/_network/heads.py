@@ -21,6 +21,8 @@ from relatum._text.agreement import Gender, GenderCue, Number, Pronoun
 _AROUND_FIRST, _AROUND_SECOND = np.arange(-3, 13), np.arange(-12, 4)
 _CONTEXT_SLOTS = len(_AROUND_FIRST) + len(_AROUND_SECOND)
 _ATTENTION_HEADS = 4
+_FEW_ROWS = 48
+"""For so few, building a sparse matrix takes longer than it saves."""
 PAIR_WIDTH = 256
 
 Shapes = dict[str, tuple[int, ...]]
@@ -134,6 +136,8 @@ class Heads:
 
     def sum_rows(self, table: Tensor, indices: Ints) -> Tensor:
         """The sum of the distinct rows `indices[i]` of a small table, for each `i`."""
+        if len(indices) <= _FEW_ROWS:
+            return table.take(indices.T, axis=0).sum(axis=0)
         bounds = np.arange(0, indices.size + 1, indices.shape[1])
         entries = np.ones(indices.size, dtype=np.float32), indices.ravel(), bounds
         return csr_array(entries, shape=(len(indices), len(table))) @ table
@@ -281,7 +285,9 @@ class Heads:
         return self.linear("relation", vectors)
 
     def linear(self, name: str, inputs: Tensor) -> Tensor:
-        return inputs @ self.weights[f"{name}.matrix"] + self.weights[f"{name}.bias"]
+        outputs = inputs @ self.weights[f"{name}.matrix"]
+        outputs += self.weights[f"{name}.bias"]
+        return outputs
 
     def hidden(self, name: str, inputs: Tensor) -> Tensor:
         return self.activate(self.linear(name, inputs))

@@ -25,6 +25,13 @@ def softmax(scores: Floats, axis: int) -> Floats:
     return weights
 
 
+def log_softmax(scores: Floats) -> Floats:
+    """Of each row, which must have a finite score."""
+    shifted: Floats = scores - scores.max(1, keepdims=True)
+    shifted -= np.log(np.exp(shifted).sum(1, keepdims=True))
+    return shifted
+
+
 def distinct(rows: Ints) -> tuple[Ints, Ints]:
     """What `np.unique` gives with `return_inverse`, but without sorting, for indices of rows."""
     used = np.bincount(rows.ravel()) > 0

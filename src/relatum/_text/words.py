@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from relatum._core.arrays import Bools, Ints
+from relatum._core.arrays import Bools, Ints, mask_of
 from relatum._core.corpus import AnnotatedText
 from relatum._core.document import Span
 from relatum._text.blocks import PlacedBlock
@@ -132,7 +132,7 @@ class Words:
             forms=tuple(_form(self.shown(Span(*word))) for word in zip(starts, ends, strict=True)),
             starts=np.array(starts, dtype=np.int64),
             ends=np.array(ends, dtype=np.int64),
-            breaks=np.isin(np.arange(len(starts)), [moved[word] for word in np.flatnonzero(self.breaks)]),
+            breaks=mask_of([moved[word] for word in np.flatnonzero(self.breaks)], len(starts)),
             turns=tuple(turn for turn in turns if turn.words.start < turn.words.end),
         )
 
@@ -145,7 +145,7 @@ class Words:
         starts, ends = origins[found.starts], stops[found.ends - 1]
         openings = [span.start for block in blocks for span in block.spans]
         openings += (mark.end() for mark in re.finditer(f"{BREAK}+", cleaned))
-        breaks = np.isin(np.arange(len(found)), np.searchsorted(starts, [0, *openings]))
+        breaks = mask_of(np.searchsorted(starts, [0, *openings]), len(found))
         words = cls(text, cleaned, found.forms, starts, ends, breaks, segmented=False, blocks=blocks)
         if not any(block.speaker for block in blocks):
             return words
@@ -161,7 +161,7 @@ class Words:
         forms = tuple(
             form(text[start:end]) for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
         )
-        breaks = np.isin(np.arange(len(forms)), paragraphs)
+        breaks = mask_of(paragraphs, len(forms))
         return cls(text, text, forms, starts, ends, breaks, segmented=False)
 
     @classmethod
@@ -178,7 +178,7 @@ class Words:
     ) -> Self:
         """Words and sentences as given, which stand in `text` at `starts`."""
         offsets, lengths = np.array([starts, [len(word) for word in words]], dtype=np.int64)
-        breaks = np.isin(np.arange(len(words)), [sentence.start for sentence in sentences])
+        breaks = mask_of([sentence.start for sentence in sentences], len(words))
         return cls(text, text, tuple(map(_form, words)), offsets, offsets + lengths, breaks, segmented=True)
 
 
