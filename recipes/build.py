@@ -5,7 +5,7 @@ import json
 import logging
 import sys
 from dataclasses import asdict, replace
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 from pathlib import Path
 from typing import Annotated, Any
@@ -81,13 +81,16 @@ def _teaching(recipe: Recipe, mix: Mix, network: Network, work: Path) -> Teachin
     if not (settings := recipe.teaching):
         return None
     teacher = Network.of(named_model(settings.teacher).encoder)
-    lessons = prepare_lessons(teacher, mix.draw_taught, settings.lessons, work / _lessons_name(teacher, mix))
-    return Teaching.of(network, teacher, lessons, settings.loss_weights)
+    courses = []
+    for course in mix.settings.courses:
+        folder = work / _lessons_name(teacher, mix, course)
+        courses.append(prepare_lessons(teacher, partial(mix.draw_lesson, course), settings.lessons, folder))
+    return Teaching.of(network, teacher, list(zip(*courses, strict=True)), settings.loss_weights)
 
 
-def _lessons_name(teacher: Network, mix: Mix) -> str:
+def _lessons_name(teacher: Network, mix: Mix, course: str) -> str:
     """Students share a folder of lessons if they have the same teacher and draw their passages alike."""
-    drawn = mix.settings.taught_per_step, mix.settings.renamed_share, mix.settings.regendered_share
+    drawn = mix.settings.courses[course], mix.settings.renamed_share, mix.settings.regendered_share
     digest = hashlib.sha256(json.dumps(drawn).encode())
     for weight in teacher.encoder.state_dict().values():
         digest.update(weight.numpy().tobytes())

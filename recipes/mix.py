@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -12,6 +12,7 @@ from typing import Self
 import numpy as np
 
 from recipes import coreference_corpora, distant_corpora, qasrl, relation_corpora
+from recipes.contested_passages import ContestedPassages
 from recipes.earlier_models import named_model
 from recipes.excerpts import excerpts, halves
 from recipes.fact_passages import labelled_facts, written_facts
@@ -32,6 +33,7 @@ from relatum._core.document import Span
 from relatum._core.options import Options, require_choice
 from relatum._core.predicates import BUILT_IN
 from relatum._network.labels import Labels
+from relatum._text.agreement import GenderLexicon
 from relatum._training.examples import Example
 
 _COMPLETED = {"re-docred": relation_corpora.re_docred, "knowledgenet": relation_corpora.knowledgenet}
@@ -40,7 +42,7 @@ _PARTS: Mapping[str, tuple[str, Callable[[Source], Source]]] = {
     "litbank halves": ("litbank", halves),
 }
 """Sources that are cut from another."""
-_PLAIN = {f"{name} text": read for name, read in TEXTS.items()}
+_UNLABELLED = {f"{name} {kind}": read for name, read in TEXTS.items() for kind in ("text", "contests")}
 
 
 @dataclass(frozen=True)
@@ -49,14 +51,14 @@ class Mix:
     names: NameSwapper
     genders: GenderSwapper
     settings: DataSettings
-    texts: Mapping[str, Passages]
+    texts: Mapping[str, Passages | ContestedPassages]
     """Unlabelled, for a teacher."""
 
     @classmethod
     def read(cls, data: Path, settings: DataSettings) -> Self:
         readers, wanted = _readers(settings.detector), settings.sources
         for name in (*wanted, *settings.links_only):
-            require_choice("a source", name, [*readers, *_PARTS, *_PLAIN])
+            require_choice("a source", name, [*readers, *_PARTS, *_UNLABELLED])
         whole = {_PARTS[name][0] if name in _PARTS else name for name in wanted}
         sources = {
             name: _chosen(read(data), name, settings) for name, read in readers.items() if name in whole
@@ -68,12 +70,9 @@ class Mix:
         # Babies are named Angeles and Arizona too.
         places = set(words_of_type(examples, "place") - words_of_type(examples, "person"))
         swappers = NameSwapper(genders, inventor, proper), GenderSwapper(genders, inventor, proper - places)
-        texts = {
-            name: Passages(islice(read(data), settings.most_examples))
-            for name, read in _PLAIN.items()
-            if name in wanted
-        }
-        return cls(sources, *swappers, settings, texts)
+        texts = {name: read(data) for name, read in _UNLABELLED.items() if name in wanted}
+        passages = {name: _passages(name, each, genders, settings) for name, each in texts.items()}
+        return cls(sources, *swappers, settings, passages)
 
     @classmethod
     def plain(cls, data: Path, only: Collection[str] | None = None) -> Self:
@@ -98,9 +97,9 @@ class Mix:
         """The labelled examples of one training step."""
         return self._drawn(self.settings.examples_per_step, random)
 
-    def draw_taught(self, random: np.random.Generator) -> list[Example]:
+    def draw_lesson(self, course: str, random: np.random.Generator) -> list[Example]:
         """The passages of one lesson, which a teacher labels."""
-        while not (drawn := self._drawn(self.settings.taught_per_step, random)):
+        while not (drawn := self._drawn(self.settings.courses[course], random)):
             continue
         return drawn
 
@@ -168,6 +167,13 @@ def _readers(detector_name: str | None) -> dict[str, Callable[[Path], Source]]:
         "articles": partial(documents, kinds=("lives", "news", "things")),
         "short documents": partial(documents, kinds=("short",)),
     }
+
+
+def _passages(
+    name: str, texts: Iterable[str], genders: GenderLexicon, settings: DataSettings
+) -> Passages | ContestedPassages:
+    texts = islice(texts, settings.most_examples)
+    return ContestedPassages(texts, genders) if name.endswith("contests") else Passages(texts)
 
 
 def _chosen(source: Source, name: str, settings: DataSettings) -> Source:

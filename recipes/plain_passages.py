@@ -10,7 +10,7 @@ from relatum._core.document import Span
 from relatum._text.words import Words
 from relatum._training.examples import Example
 
-_SENTENCE_START = re.compile(r"^|(?<=[a-z\d]{2}[.!?] )(?=[A-Z])", re.MULTILINE)
+SENTENCE_START = re.compile(r"^|(?<=[a-z\d]{2}[.!?] )(?=[A-Z])", re.MULTILINE)
 _THIRD_PERSON = re.compile(r"\b(?:s?he|him|his|her|its?|they|them|their)\b", re.IGNORECASE)
 _SHORTEST, _LONGEST = 60, 3000
 """In characters. Short texts are where a model invents links, and long ones teach far ones."""
@@ -27,12 +27,9 @@ class Passages:
         self._cumulative = weights / weights[-1]
 
     def draw(self, random: np.random.Generator) -> Example:
-        while not len(words := Words.from_text(self._passage(random))):
+        while not (example := plain_example(self._passage(random))).words:
             continue
-        after_stop = np.isin([".", *words.forms[:-1]], [".", "!", "?"])
-        bounds = [*np.flatnonzero(words.breaks | after_stop).tolist(), len(words)]
-        sentences = tuple(starmap(Span, pairwise(bounds)))
-        return Example(words=words.forms, sentences=sentences, sentences_labelled=False)
+        return example
 
     def _passage(self, random: np.random.Generator) -> str:
         """Of two, the one with more pronouns, which are what a teacher knows best."""
@@ -47,6 +44,15 @@ class Passages:
         return text[start : min(_sentence_start(text, start + length), start + 2 * _LONGEST)]
 
 
+def plain_example(text: str) -> Example:
+    """Its sentences are a guess, which serves only to place windows."""
+    words = Words.from_text(text)
+    after_stop = np.isin([".", *words.forms][:-1], [".", "!", "?"])
+    bounds = [*np.flatnonzero(words.breaks | after_stop).tolist(), len(words)]
+    sentences = tuple(starmap(Span, pairwise(bounds)))
+    return Example(words=words.forms, sentences=sentences, sentences_labelled=False)
+
+
 def _sentence_start(text: str, earliest: int) -> int:
-    found = _SENTENCE_START.search(text, earliest)
+    found = SENTENCE_START.search(text, earliest)
     return found.start() if found else len(text)

@@ -6,6 +6,7 @@ Where a setting names a model, it is a shipped one, a folder, or `NAME@COMMIT` f
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -40,7 +41,7 @@ class TeachingSettings:
     teacher: str
     """A model, whose labels the student takes."""
     lessons: int
-    """One for each step. After them, the student finishes on the labelled examples alone."""
+    """Of each course, one a step. After them, the student finishes on the labelled examples alone."""
     loss_weights: Mapping[str, float] = field(default_factory=dict)
     """As in the schedule, whose own weights are for the labelled examples."""
 
@@ -51,8 +52,8 @@ class DataSettings:
     """On average. A GUM document has about 1,000 words, a LitBank one 2,000, and the rest 15 to 500."""
     renamed_share: float
     regendered_share: float
-    taught_per_step: Mapping[str, float] = field(default_factory=dict)
-    """Likewise, of the passages in a lesson, which have 160 words on average."""
+    courses: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """Likewise the passages in a lesson of each kind. One of "text" has about 160 words, and a contest 55."""
     detector: str | None = None
     """A model that adds the pronouns and descriptions that the relation corpora leave unmarked."""
     links_only: Sequence[str] = ()
@@ -62,7 +63,7 @@ class DataSettings:
 
     @property
     def sources(self) -> list[str]:
-        return list({**self.examples_per_step, **self.taught_per_step})
+        return list(dict.fromkeys(chain(self.examples_per_step, *self.courses.values())))
 
 
 @dataclass(frozen=True)
@@ -112,6 +113,10 @@ class Recipe:
     teaching: TeachingSettings | None = None
     facts: FactStage | None = None
     """Without it, facts are learnt together with everything else."""
+
+    def __post_init__(self) -> None:
+        if bool(self.teaching) != bool(self.data.courses):
+            raise ValueError("[teaching] and [data.courses] need each other")
 
     @property
     def forerunners(self) -> list[str]:

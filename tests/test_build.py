@@ -75,7 +75,7 @@ most_examples = 2
 renamed_share = 0.2
 regendered_share = 0.2
 examples_per_step = { "short documents" = 1, "written facts" = 1 }
-taught_per_step = { "wikinews text" = 1 }
+courses = { plain = { "wikinews text" = 1 }, contests = { "fiction contests" = 1 } }
 """
 
 
@@ -118,7 +118,7 @@ def test_a_second_student_learns_from_the_lessons_of_the_first(data, tmp_path, m
     for name in ("one", "other"):
         (tmp_path / f"{name}.toml").write_text(STUDENT)
         build(tmp_path / f"{name}.toml", data, tmp_path / "work")
-    assert len(list(tmp_path.glob("work/lessons-*/*"))) == 3
+    assert len(list(tmp_path.glob("work/lessons-*/*"))) == 6
     assert caplog.text.count("taught imitation") == 2
     assert "LitBank, fold 0 train" in about(Recipe.read(tmp_path / "one.toml"))["training_data"]
 

@@ -72,7 +72,7 @@ def test_a_lesson_is_read_by_the_teacher_only_once(teacher, tmp_path):
 
 def test_a_student_learns_every_layer_from_unlabelled_text(teacher, tmp_path):
     student = tiny_network(seed=1)
-    lessons = prepare_lessons(teacher, lambda _: [UNLABELLED], 1, tmp_path / "lessons") * SCHEDULE.steps
+    lessons = [prepare_lessons(teacher, lambda _: [UNLABELLED], 2, tmp_path / "lessons")] * SCHEDULE.steps
     teaching = Teaching.of(student, teacher, lessons, SCHEDULE.loss_weights)
     train_network(
         student, lambda _: OTHER_TEXTS, SCHEDULE, Checkpoint(tmp_path / "a.pt", every=1000), teaching
@@ -81,3 +81,10 @@ def test_a_student_learns_every_layer_from_unlabelled_text(teacher, tmp_path):
     assert learnt.parse.governors.tolist() == list(EXAMPLE.syntax.governors)
     assert Mixture.of_encoder(learnt).best_antecedents().tolist() == [0, 1, 0, 3]
     assert with_facts(UNLABELLED, learnt) == with_facts(UNLABELLED, taught)
+
+
+def test_joined_lessons_are_the_lesson_on_all_their_passages(teacher):
+    passages = [UNLABELLED, *OTHER_TEXTS]
+    joined = Lesson.joined(Lesson.by(teacher, [each]) for each in passages)
+    assert joined.passages == passages
+    torch.testing.assert_close(joined.encoding, Lesson.by(teacher, passages).encoding, atol=0.05, rtol=0.05)

@@ -5,8 +5,8 @@ What is kept is the encoder's output. The teacher's heads cost little, and turn 
 
 import json
 import logging
-from collections.abc import Callable, Sequence
-from itertools import starmap
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, starmap
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -17,7 +17,7 @@ import torch
 from relatum._core.document import Span
 from relatum._core.files import replacing
 from relatum._network.encoder import Encoding
-from relatum._network.torch_encoder import encode
+from relatum._network.torch_encoder import mixed_precision
 from relatum._training.batch import plain_windows
 from relatum._training.examples import Example
 from relatum._training.network import Network, training_device
@@ -26,16 +26,22 @@ logger = logging.getLogger(__name__)
 
 
 class Lesson(NamedTuple):
-    """The passages of one training step, and the teacher's encoding of all their words."""
+    """Some passages, and the teacher's encoding of all their words."""
 
     passages: Sequence[Example]
     encoding: Encoding
 
     @classmethod
+    @torch.no_grad()
     def by(cls, teacher: Network, passages: Sequence[Example]) -> Self:
-        encodings = encode(teacher.encoder, plain_windows(passages, teacher.splitter, teacher.windowing))
-        parts = (torch.from_numpy(np.concatenate(part)) for part in zip(*encodings, strict=True))
-        return cls(passages, Encoding(*parts))
+        with mixed_precision(next(teacher.parameters()).device):
+            encoding = teacher.encoder(plain_windows(passages, teacher.splitter, teacher.windowing))
+        return cls(passages, Encoding(*(part.float().cpu() for part in encoding)))
+
+    @classmethod
+    def joined(cls, lessons: Iterable[Self]) -> Self:
+        passages, encodings = zip(*lessons, strict=True)
+        return cls(list(chain(*passages)), Encoding(*map(torch.cat, zip(*encodings, strict=True))))
 
     @classmethod
     def read(cls, path: Path) -> Self:

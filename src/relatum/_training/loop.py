@@ -27,7 +27,7 @@ from relatum._training.network import Network, TrainableHeads, training_device
 
 logger = logging.getLogger(__name__)
 
-_FITTED_LESSONS = 25
+_FITTED_STEPS = 25
 
 Sampler = Callable[[np.random.Generator], list[Example]]
 """Draws the examples of one step."""
@@ -62,19 +62,23 @@ class Schedule:
 class Teaching(NamedTuple):
     heads: TrainableHeads
     """The teacher's."""
-    lessons: Sequence[Path]
-    """One for each step. After them, the student finishes on the labelled examples alone."""
+    lessons: Sequence[Sequence[Path]]
+    """Those of each step. After them, the student finishes on the labelled examples alone."""
     imitation: Imitation
     loss_weights: Mapping[str, float]
 
     @classmethod
     @torch.no_grad()
     def of(
-        cls, student: Network, teacher: Network, lessons: Sequence[Path], loss_weights: Mapping[str, float]
+        cls,
+        student: Network,
+        teacher: Network,
+        lessons: Sequence[Sequence[Path]],
+        loss_weights: Mapping[str, float],
     ) -> Self:
         device = training_device()
         student.to(device).eval()
-        first = [Lesson.read(path) for path in lessons[:_FITTED_LESSONS]]
+        first = [Lesson.read(path) for paths in lessons[:_FITTED_STEPS] for path in paths]
         learnt = torch.cat([Lesson.by(student, each.passages).encoding.vectors for each in first])
         taught = torch.cat([each.encoding.vectors for each in first])
         heads = TrainableHeads(teacher.to(device).requires_grad_(False).head_weights(), dropout=0)
@@ -135,7 +139,9 @@ def train_network(
         _backward(losses, schedule.loss_weights)
         if teaching and lesson:
             passages, encoding = lesson
+            network.eval()  # a lesson is read only once, so dropout would only blur it
             student = Side(heads, _encoded(network, passages.windows))
+            network.train()
             teacher = Side(teaching.heads, Encoding(*(part.to(device) for part in encoding)))
             taught = dict(Distillation(student, teacher, network.labels, passages, random).losses())
             taught["imitation"] = teaching.imitation.loss(student.words, teacher.words)
@@ -201,7 +207,7 @@ def _draw(
     labelled = batch(sample(random), schedule.masked_share)
     if not teaching or step >= len(teaching.lessons):
         return _Draw(labelled, None, random)
-    passages, encoding = Lesson.read(teaching.lessons[step])
+    passages, encoding = Lesson.joined(map(Lesson.read, teaching.lessons[step]))
     return _Draw(labelled, (batch(passages, 0), encoding), random)
 
 
