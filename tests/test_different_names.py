@@ -78,7 +78,7 @@ def test_no_resolver_bridges_them(nlp):
         ("Edith Crane was a novelist. She was known as Max Thorn.", "Edith Crane", "Max Thorn"),
         ("Ana Holm (née Berg) teaches law.", "Ana Holm", "Berg"),
         ('Everybody calls Gustav Lind "Bear".', "Gustav Lind", "Bear"),
-        ("Neighbours know Gustav Lind as Bear.", "Gustav Lind", "Bear"),
+        ("Neighbours know Gustav Lind as Gusse.", "Gustav Lind", "Gusse"),
         ("Edith Crane, whose pen name is Max Thorn, lives in Hull.", "Edith Crane", "Max Thorn"),
     ],
 )

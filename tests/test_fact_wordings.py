@@ -86,6 +86,14 @@ def test_statuses(case):
 
 
 CASES = {
+    "an arrest is no post": (
+        [
+            "Ada Voss was arrested by Interpol.",
+            "Ada works_for Interpol @arrested",
+            "arrested: SUBJECT=Interpol OBJECT=Ada",
+        ],
+        ["Interpol | arrest | Ada Voss"],
+    ),
     "gapping with a comma": (
         [
             "Halden Group bought Mirel Foods, and Castor Bank, Orbell Steel.",

@@ -83,3 +83,10 @@ def test_no_replacement_leaves_a_verb_in_the_wrong_number(nlp, verb):
 def test_a_compound_name_has_its_last_word_as_head(nlp):
     text = "Maria Lopez now lives in New York with her son."
     assert text[slice(*entity_at(nlp(text), "New York").mentions[0].head)] == "York"
+
+
+def test_what_they_did_is_a_fact_of_those_who_were_named_apart(nlp):
+    document = nlp("Ines Holt met Bram Rao in Hull. They married in 2010.")
+    (marriage,) = (fact for fact in document.main_facts() if fact.predicate == "spouse_of")
+    names = {document.entities[end].name for end in (marriage.subject, marriage.object)}
+    assert names == {"Ines Holt", "Bram Rao"}

@@ -74,7 +74,8 @@ class _AliasReader:
             return
         if (bearer := self._explicit_bearer(name, before)) is not None:
             alike = (self._kinds[bearer] == "person") == (self._kinds[name] == "person")
-            yield Alias(bearer, name, explicit=alike or self._is_quoted(name))
+            is_plain = alike or self._is_quoted(name) or self._is_nickname(name, bearer, before)
+            yield Alias(bearer, name, explicit=is_plain)
         elif (bearer := self._apposed_to(head, before)) is not None and not self._are_listed(bearer, name):
             yield Alias(bearer, name, explicit=self._is_abbreviation(name, bearer))
 
@@ -105,6 +106,16 @@ class _AliasReader:
             bearer
             if (verb in _KNOWING_VERBS if has_as else verb in _NAMING_VERBS and is_complement)
             else None
+        )
+
+    def _is_nickname(self, name: int, bearer: int, before: list[int]) -> bool:
+        """A person who is "known as" one word. Alone, such a word is easily taken for a firm or a thing."""
+        start, end = self._phrases.span(name)
+        wording = " ".join(self._forms[word].lower() for word in before[-2:])
+        return (
+            end - start == 1
+            and self._kinds[bearer] == "person"
+            and wording.endswith(("known as", "nicknamed"))
         )
 
     def _is_quoted(self, name: int) -> bool:

@@ -64,7 +64,7 @@ def plurals_for_pairs(analysis: Analysis, labels: Ints) -> Iterator[Correction]:
         elif label not in called_they:
             members = _just_before(analysis, labels, mention, kinds) if label != mention else ()
             named = all(mentions.is_name[each] and kinds[each] == "person" for each in members)
-            if named and label in labels[list(members)]:
+            if named and (label in labels[list(members)] or _is_said_of(analysis, label, members)):
                 detached[label] = mention
                 yield Correction(mention, None, 1.0, "group")
             else:
@@ -102,9 +102,21 @@ def _split_antecedents(analysis: Analysis, labels: Ints, mixture: Mixture) -> It
         if members and (kinds[mention] == kinds[members[0]] or (is_they and kinds[mention] in _MEMBER_KINDS)):
             # The mixture has no expert for a group, so it shares its probability among the members and "new".
             shares = mixture.entity_probabilities(mention, labels)
-            probability = shares[mention] + sum(shares.get(labels.item(each), 0.0) for each in members)
+            own = {mention, *labels[list(members)].tolist()}
+            probability = sum(
+                share
+                for label, share in shares.items()
+                if label in own or _is_said_of(analysis, label, members)
+            )
             if probability >= _LEAST_PROBABILITY:
                 yield Group(mention, members, min(probability, 1.0))
+
+
+def _is_said_of(analysis: Analysis, mention: int, members: Sequence[int]) -> bool:
+    """Such as "doctors" in "Ana and Tom are doctors"."""
+    parse, heads = analysis.parse, analysis.mentions.phrases.heads
+    head = heads[mention]
+    return bool(members and parse.predicates[head] and parse.governors[heads[members[0]]] == head)
 
 
 def _just_before(

@@ -27,6 +27,7 @@ from relatum._names.matching import (
     match,
     undoubled,
 )
+from relatum._names.parsing import Name
 from relatum._names.vocabulary import BODIES, STATES
 
 _KNOWN = 1e6
@@ -103,6 +104,8 @@ class NameConstraints:
                 and "mrs" not in one.titles + other.titles
             ):
                 return max(score, _SAME_FULL_NAME)
+            if close and _differ_by_a_nickname(one, other):
+                return score + _UNAMBIGUOUS
             # The type of a thing with an unfamiliar name wavers. A town and its club are two things.
             kinds = {self._kinds[earlier], self._kinds[later]}
             if found == Match.SAME and "person" not in kinds and kinds != {"place", "organization"}:
@@ -231,3 +234,9 @@ class NameConstraints:
             if len(name.words) > 1 and not name.personal and not self._graph.coordinated[node]:
                 nodes[name.words[0][0]].append(node)
         return nodes
+
+
+def _differ_by_a_nickname(one: Name, other: Name) -> bool:
+    """Of two variants: "Robert Amsel" and "Bob Amsel", but not "R. Amsel"."""
+    are_full = all(name.personal and len(name.words) > 1 and len(name.words[0]) > 1 for name in (one, other))
+    return are_full and one.words[0] != other.words[0] and one.words[1:] == other.words[1:]

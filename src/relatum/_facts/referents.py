@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
+from types import MappingProxyType
 from typing import Self
 
 import numpy as np
@@ -33,7 +34,10 @@ _LEAST_KIND_SHARE = 0.2
 
 
 class Referents:
-    """`confidences` are those of `Resolution`. `familiar` entities have a name from elsewhere."""
+    """`confidences` are those of `Resolution`. `familiar` entities have a name from elsewhere.
+
+    A group is named if all its `members` are.
+    """
 
     def __init__(
         self,
@@ -41,6 +45,7 @@ class Referents:
         entity_of: Mapping[int, int],
         confidences: Floats,
         familiar: Collection[int] = (),
+        members: Mapping[int, Collection[int]] = MappingProxyType({}),
     ) -> None:
         self.analysis, self.entity_of, self._confidences = analysis, entity_of, confidences
         self.heads: list[int] = analysis.mentions.phrases.heads.tolist()
@@ -49,6 +54,7 @@ class Referents:
         for mention, entity in entity_of.items():
             self.mentions_of[entity].append(mention)
         self._named = {*familiar, *(entity_of[each] for each in entity_of if self._gives_name(each))}
+        self._named |= {group for group, entities in members.items() if self._named.issuperset(entities)}
 
     @classmethod
     def apart(cls, analysis: Analysis) -> Self:

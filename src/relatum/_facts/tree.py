@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from itertools import compress, count
 
+import numpy as np
+
 from relatum._analysis.analysis import Analysis
 from relatum._core.corpus import ROOT
 from relatum._core.document import Span
@@ -29,9 +31,17 @@ class Tree:
         for hyphen in self.words_spelt("-"):
             if 0 < hyphen < len(words) - 1 and words.starts[hyphen + 1] - words.ends[hyphen - 1] == 1:
                 self._join_verb(hyphen - 1, hyphen + 1)
+        for word in np.flatnonzero(parse.proper[1:] & parse.proper[:-1]).tolist():
+            self._join_subjects(word, word + 1)
         self._children: defaultdict[int, list[int]] = defaultdict(list)
         for word, governor in enumerate(self.governors):
             self._children[governor].append(word)
+
+    def _join_subjects(self, first: int, second: int) -> None:
+        """A verb has one subject, so "Castor" and "Inc" side by side are one name."""
+        are_subjects = self.dependencies[first] == self.dependencies[second] == "nsubj"
+        if are_subjects and self.governors[first] == self.governors[second]:
+            self.governors[first], self.dependencies[first] = second, "compound"
 
     def words_spelt(self, form: str) -> Iterator[int]:
         return compress(count(), map(form.__eq__, self.forms))

@@ -8,7 +8,7 @@ from relatum._core.document import Status
 from relatum._core.predicates import BUILT_IN
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import Referents
-from relatum._facts.statuses import evident_status, is_under_way
+from relatum._facts.statuses import POSTS, evident_status, is_under_way
 from relatum._facts.tree import Tree
 
 _SURE = 0.5
@@ -70,6 +70,8 @@ _SENSES_OF: Mapping[str, Sequence[_Sense]] = {
     "compose design direct invent write": [_Sense("created", object_kinds=("object", "abstract"))],
     "win": [_Sense("won")],
 }
+_ENFORCING = frozenset("accuse arrest convict detain fine indict investigate prosecute question sue".split())
+"""Whom a body treats so holds no post in it on that account."""
 _SENSES = {verb: senses for verbs, senses in _SENSES_OF.items() for verb in verbs.split()}
 
 
@@ -115,7 +117,10 @@ def not_overruled(
     remnants = {
         frozenset(each.ends) for each in events if each.clause and each.trigger not in range(*each.clause)
     }
+    enforcing = {each.trigger for each in events if each.predicate.removeprefix("be_") in _ENFORCING}
     for each in proposed:
+        if each.predicate in POSTS and each.trigger in enforcing:
+            continue
         claim, entities = _claim(referents, each), {referents.entity_of[end] for end in each.ends}
         is_settled = (each.trigger, each.predicate) in verbs and entities <= parties[each.trigger]
         is_misread = is_settled and (each.trigger, claim) not in readings

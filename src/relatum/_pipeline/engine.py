@@ -12,6 +12,7 @@ from relatum._core.corpus import Constituent
 from relatum._core.document import Document, Explanation, Span
 from relatum._core.options import Options
 from relatum._coref.fhmm.mention_model import MentionFhmm
+from relatum._coref.groups import member_entities
 from relatum._coref.hybrid import Linking, Resolution
 from relatum._coref.speeches import find_speeches
 from relatum._facts.referents import Referents
@@ -124,7 +125,9 @@ class Engine:
         statements = Statements()
         if self._finder:
             analysis, spare = self.with_spare_names(analysis, resolution) if spare_names else (analysis, {})
-            referents = Referents(analysis, resolution.entity_of() | spare, resolution.confidences, familiar)
+            entity_of = resolution.entity_of() | spare
+            members = dict(member_entities(resolution.groups, entity_of))
+            referents = Referents(analysis, entity_of, resolution.confidences, familiar, members)
             least = self.options.least_fact_confidence(self._finder.min_confidence)
             with one_blas_thread():
                 statements = find_statements(self._finder, referents, least)
