@@ -22,7 +22,7 @@ from relatum._facts.medlda import MedLda
 from relatum._facts.propositions import Proposition
 from relatum._facts.referents import ACTORS, Referents
 from relatum._facts.second_opinion import with_second_opinion
-from relatum._facts.statuses import EVIDENT, evident_status, is_beginning
+from relatum._facts.statuses import EVIDENT, clause_of, evident_status, is_beginning
 from relatum._network.labels import Directed
 
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -161,7 +161,8 @@ def _stated(
     departed = departures.status(subject, predicate.name, other, proposal.trigger)
     evident = departed or evident_status(referents.tree, proposal.trigger, predicate.name)
     shares = dict(zip(STATUSES, proposal.statuses.tolist(), strict=True))
-    if is_beginning(referents.tree, proposal.trigger):
+    clause = clause_of(referents.tree, proposal.trigger)  # "was ELECTED mayor"
+    if clause is not None and is_beginning(referents.tree, clause):
         # Who "joined Acme from Orbell" has left only the second.
         is_left = referents.tree.preposition(referents.heads[other]) == "from"
         held = shares["asserted"] + shares["former"]

@@ -9,7 +9,7 @@ from relatum._facts.events import event_status
 from relatum._facts.frames import Argument, read_frames
 from relatum._facts.lemmas import verb_of
 from relatum._facts.referents import Referents
-from relatum._facts.statuses import OFFICES, POSTS, is_under_way, steps_down
+from relatum._facts.statuses import OFFICES, POSTS, clause_of, is_under_way, steps_down
 from relatum._facts.tree import Tree
 from relatum._network.labels import Role
 
@@ -93,7 +93,9 @@ class Departures:
             return referents.kind(body) != "place" or verb_of(tree, departure.verb) not in _NEEDING_A_POST
         is_own_title = not tree.is_verb(trigger) and tree.distance(trigger, departure.leaver) <= 1
         is_plain = not departure.bodies and verb_of(tree, departure.verb) not in _NEEDING_A_POST
-        return predicate in OFFICES and is_own_title and is_plain
+        clause = clause_of(tree, trigger)  # "was APPOINTED chair and resigned"
+        is_sequel = clause != departure.verb and clause == tree.first_conjunct(departure.verb)
+        return predicate in OFFICES and (is_own_title or is_sequel) and is_plain
 
 
 def _is_own(tree: Tree, verb: int, word: int) -> bool:

@@ -1,8 +1,7 @@
 """The wordings that settle a status, whatever the heads say."""
 
-import re
 from collections.abc import Mapping
-from itertools import islice
+from itertools import islice, pairwise
 
 from relatum._core.corpus import ROOT
 from relatum._core.document import Status
@@ -38,7 +37,8 @@ _SEEKING = _NOT_YET | frozenset(
 )
 _BETROTHED = frozenset({"betrothed", "fiance", "fiancee", "fiancé", "fiancée"})
 _BYGONE = frozenset({"formerly", "once", "previously"})
-_DURATION = re.compile(r"\bfor (?!the\b)(?:\S+ ){0,3}(?:decade|month|season|term|year)s?\b")
+_PERIODS = frozenset({"decade", "month", "season", "term", "year"})
+_HEDGES = frozenset("allegedly almost nearly purportedly reportedly supposedly".split())
 _CARRYING_ON = frozenset({"remains", "since", "still"})
 _REPORTING = frozenset("add announce believe claim confirm know learn report reveal say tell think".split())
 _BEGINNING = frozenset("appoint elect extend hire join loan move name renew sign stay".split())
@@ -83,7 +83,10 @@ def evident_status(tree: Tree, trigger: int, predicate: str | None = None) -> St
     has_ended = clause is not None and (
         _is_bygone(tree, clause) or (predicate in POSTS and _was_held(tree, clause))
     )
-    return "former" if has_ended else _status_of_title(tree, trigger)
+    if has_ended:
+        return "former"
+    has_lasted = clause is not None and _has_lasted(tree, clause)
+    return _status_of_title(tree, trigger) or ("asserted" if has_lasted else None)
 
 
 def is_beginning(tree: Tree, word: int) -> bool:
@@ -119,6 +122,8 @@ def _status_of_clause(tree: Tree, clause: int) -> Status | None:
         return "asserted" if is_delayed else None
     if helpers & {"may", "might"} or ("have" in helpers and helpers & {"could", "should", "would"}):
         return "possible"
+    if _is_hedged_predicate(tree, clause):
+        return "possible"
     if (above := tree.governors[clause]) == ROOT:
         return None
     is_aim = tree.dependencies[clause] == "xcomp" or marks & {"about", "of", "to"}
@@ -134,6 +139,16 @@ def _status_of_clause(tree: Tree, clause: int) -> Status | None:
     if _denies(tree, above):
         return "denied"
     return "possible" if verb_of(tree, above) in _ALLEGING else None
+
+
+def _is_hedged_predicate(tree: Tree, clause: int) -> bool:
+    """ "Was reportedly the chair", "was almost the chair", "is to be the chair"."""
+    copula = next(iter(tree.children(clause, "cop")), None)
+    if copula is None:
+        return False
+    words = tree.forms[max(copula - 2, 0) : copula + 3]
+    is_due = any(form in ("is", "are", "was", "were") and after == "to" for form, after in pairwise(words))
+    return is_due or tree.forms[min(copula + 1, clause)] in _HEDGES
 
 
 def _is_supposed(tree: Tree, clause: int) -> bool:
@@ -193,12 +208,27 @@ def _is_bygone(tree: Tree, clause: int) -> bool:
     is_bounded = (
         is_earlier
         or "until" in forms
-        or (_DURATION.search(" ".join(forms)) and "since" not in forms)
+        or ("since" not in forms and any(_is_duration(tree, word) for word in range(*words)))
         or (len(years) == 2 and {"between", "from"} & {*forms[: years[0]][-3:]})
     )
     own = range(clause if is_earlier else words.start, words.end)
     is_past = any(tree.tags[each] == "VBD" for each in (clause, *tree.children(clause, "cop", "aux:pass")))
     return is_past and bool(is_bounded) and not any(is_beginning(tree, word) for word in own)
+
+
+def _has_lasted(tree: Tree, clause: int) -> bool:
+    """ "Has been the mayor for six years" and "has lived there since 2010" reach the present."""
+    helpers = [tree.forms[each] for each in tree.children(clause, "aux")]
+    words = range(*tree.finite_clause(clause))
+    is_timed = any(tree.forms[word] == "since" or _is_duration(tree, word) for word in words)
+    return helpers in (["has"], ["have"]) and is_timed and not _is_negated(tree, clause)
+
+
+def _is_duration(tree: Tree, word: int) -> bool:
+    """The noun of "for six years", but not of "for the season" or "for next year"."""
+    if tree.forms[word].removesuffix("s") not in _PERIODS or tree.preposition(word) != "for":
+        return False
+    return tree.forms[word].endswith("s") or tree.forms[word - 1] in ("a", "one")
 
 
 def _was_held(tree: Tree, clause: int) -> bool:
@@ -208,10 +238,10 @@ def _was_held(tree: Tree, clause: int) -> bool:
         return False
     sentence = tree.sentence_around(clause)
     is_reported = any(verb_of(tree, word) in _REPORTING for word in range(*sentence) if tree.is_verb(word))
-    # The parser can take "was elected chair" for a copula.
-    is_passive = "VBN" in tree.tags[verb:clause]
+    # The parser can take "was elected chair" and "was to be chair" for a plain copula.
+    is_qualified = any(tree.is_verb(word) for word in range(verb + 1, clause))
     carries_on = not _CARRYING_ON.isdisjoint(tree.forms[slice(*sentence)])
-    return not (is_reported or is_passive or carries_on or _is_negated(tree, clause))
+    return not (is_reported or is_qualified or carries_on or _is_negated(tree, clause))
 
 
 def _is_sought(tree: Tree, title: int) -> bool:
